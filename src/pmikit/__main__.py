@@ -1,0 +1,6 @@
+"""`python -m pmikit`."""
+
+from pmikit.cli.main import main
+
+if __name__ == "__main__":
+    main()

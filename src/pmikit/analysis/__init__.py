@@ -1,0 +1,1 @@
+"""Questions put to a corpus, counts, scores or vectors. `Model` has a method for each."""

@@ -1,0 +1,88 @@
+"""How sure is a neighbour? Fit the vectors again on resamples of the corpus's units.
+
+Antoniak and Mimno 2018 show how much neighbours move under such resampling.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pmikit.arrays import Array, best, chunks, unit_rows
+from pmikit.counts.count import recount
+from pmikit.counts.counts import Counts
+from pmikit.errors import InputError
+from pmikit.results import Results
+from pmikit.runtime.report import progress
+from pmikit.runtime.scratch import Spool
+from pmikit.scores.scores import score
+from pmikit.scores.settings import Scoring
+from pmikit.vectors.settings import Embedding
+from pmikit.vectors.svd import svd
+from pmikit.vectors.vectors import Vectors
+
+FEWEST_UNITS = 10
+TOP_TEN = 10
+
+
+@dataclass(frozen=True)
+class SureNeighbour:
+    """A neighbour, the middle 95% of its cosines in the resamples, and how often it is in the top ten."""
+
+    word: str
+    cosine: float
+    low: float | None
+    high: float | None
+    top_ten: float
+
+
+def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int) -> Array:
+    """Return the directions of all words in each resample, one below the other, in half precision."""
+    size = counts.text("--bootstrap").corpus.unit_count
+    if size < FEWEST_UNITS:
+        raise InputError(
+            f"the corpus has {size} units, too few to resample. Build with a smaller --unit."
+        )
+    if counts.counting and not counts.counting.word_contexts:
+        raise InputError(
+            "--bootstrap needs plain words as contexts. Build without --contexts or --by."
+        )
+    directions = Spool(np.float16, embedding.dim)
+    with progress("Resampling", times) as advance:
+        for number in range(times):
+            units = np.sort(
+                np.random.default_rng([embedding.seed, number]).integers(size, size=size)
+            )
+            vectors = svd(
+                score(recount(counts, "--bootstrap", units), scoring), **embedding.record()
+            )
+            for _, rows in chunks(vectors.matrix):
+                directions.add(unit_rows(rows))
+            advance(1)
+    return directions.finish()
+
+
+def sure_neighbours(
+    vectors: Vectors, resamples: Array, word: str, top: int | None
+) -> Results[SureNeighbour]:
+    """List a word's neighbours with their spread. A resample that lacks a word gives it no cosine."""
+    neighbours = vectors.similar(word, top)
+    ids, node = [vectors.words.locate(row.word) for row in neighbours], vectors.words.locate(word)
+    times = len(resamples) // len(vectors)
+    found, stays = np.full((times, len(ids)), np.nan), np.zeros(len(ids))
+    for number, directions in enumerate(np.split(resamples, times)):
+        if (centre := directions[node].astype(np.float32)).any():
+            cosines = np.concatenate(
+                [rows.astype(np.float32) @ centre for _, rows in chunks(directions)]
+            )
+            cosines[node] = -np.inf
+            present = directions[ids].any(axis=1)
+            found[number, present] = np.clip(cosines[ids], -1, 1)[present]
+            stays += present & np.isin(ids, best(cosines, TOP_TEN))
+    rows = []
+    for row, values, stayed in zip(neighbours, found.T, stays.tolist(), strict=True):
+        seen = values[~np.isnan(values)]
+        low, high = np.quantile(seen, [0.025, 0.975]).tolist() if len(seen) else (None, None)
+        rows.append(SureNeighbour(row.word, row.cosine, low, high, stayed / times))
+    return Results(SureNeighbour, rows, caption=f"From {times} resamples of the corpus's units.")

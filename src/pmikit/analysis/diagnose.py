@@ -1,0 +1,137 @@
+"""A report on a whole model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from textwrap import indent
+
+import numpy as np
+
+from pmikit.analysis.geometry import LISTED, Collapsed, Width, collapsed_pairs, spectrum
+from pmikit.analysis.separation import Separation
+from pmikit.analysis.survey import Extreme, Survey, Survivors
+from pmikit.display import figure
+from pmikit.results import Report, Results, listing
+from pmikit.vectors.vectors import Vectors
+
+SHOWN_WIDTHS = {1, 2, 3, 4, 5, 8, 16, 32, 64, 100, 200, 300, 500, 1000}
+SHOWN_WORDS = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Diagnosis(Report):
+    """The table under the counting settings, then the vectors, then any groups.
+
+    The parts about vectors are None for a model that has none.
+    """
+
+    cells: int
+    above: int
+    below: int
+    unseen: int
+    mean_below: float | None
+    clipped_count_share: float
+    mutual_information: float | None
+    lowest: Extreme | None
+    highest: Extreme | None
+    alpha: float
+    kept: int
+    asymmetric: int | None
+    widest_gap: Extreme | None
+    shifts: Results[Survivors]
+    dim: int | None = None
+    spectrum: Results[Width] | None = None
+    no_direction: int | None = None
+    no_direction_words: tuple[str, ...] | None = None
+    collapsed: int | None = None
+    collapsed_pairs: Results[Collapsed] | None = None
+    separation: Results[Separation] | None = None
+    verdict: str | None = None
+
+    def __str__(self) -> str:
+        parts = [
+            "The table (textbook PMI, in nats)\n" + listing(self._table()),
+            f"At alpha {self.alpha:g}\n" + listing(self._smoothed()),
+            indent(str(self.shifts), "  "),
+        ]
+        if self.spectrum is None:
+            parts.append("This model has no vectors. Make them with `pmikit embed`.")
+        else:
+            shown = {*SHOWN_WIDTHS, self.dim, len(self.spectrum)}
+            widths = Results(Width, (row for row in self.spectrum if row.dim in shown))
+            parts += [
+                f"The vectors ({self.dim} dimensions)\n" + listing(self._vectors()),
+                indent(str(widths), "  "),
+            ]
+        if self.separation is not None:
+            parts.append("Separation of the groups\n" + indent(str(self.separation), "  "))
+        return "\n\n".join(parts)
+
+    def _table(self) -> list[tuple[str, object]]:
+        def share(cells: int) -> str:
+            return f"{cells:,} ({cells / self.cells:.2%})"
+
+        clipped = "nothing: no seen pair is at or below chance"
+        if self.below:
+            clipped = (
+                f"{self.below / (self.above + self.below):.1%} of the seen cells, which hold "
+                f"{self.clipped_count_share:.1%} of the counts; their mean PMI is {figure(self.mean_below)}"
+            )
+        return [
+            ("cells", self.cells),
+            ("above chance", share(self.above)),
+            ("at or below chance", share(self.below)),
+            ("unseen", share(self.unseen)),
+            ("the clip discards", clipped),
+            ("mutual information", self.mutual_information),
+            ("lowest", _pair(self.lowest)),
+            ("highest", _pair(self.highest)),
+        ]
+
+    def _smoothed(self) -> list[tuple[str, object]]:
+        lines: list[tuple[str, object]] = [("cells that the clip keeps", self.kept)]
+        if self.asymmetric is None:
+            return [
+                *lines,
+                ("unlike their mirror cell", "not measured: the counts are not symmetric"),
+            ]
+        return [
+            *lines,
+            ("unlike their mirror cell", self.asymmetric),
+            ("widest gap", _pair(self.widest_gap)),
+        ]
+
+    def _vectors(self) -> list[tuple[str, object]]:
+        pairs = [f"{row.word}/{row.other}" for row in self.collapsed_pairs or ()]
+        return [
+            (
+                "words with no direction",
+                _some(self.no_direction, list(self.no_direction_words or ())),
+            ),
+            ("pairs collapsed into one", _some(self.collapsed, pairs)),
+        ]
+
+
+def _pair(extreme: Extreme | None) -> str | None:
+    return extreme and f"{extreme.score:.4f} ({extreme.word} / {extreme.context})"
+
+
+def _some(total: int | None, names: list[str]) -> str:
+    if not total:
+        return "none"
+    return f"{total:,}: {', '.join(names[:SHOWN_WORDS])}{', ...' * (total > SHOWN_WORDS)}"
+
+
+def diagnosis(
+    table: Survey, vectors: Vectors | None, separation: Results[Separation] | None
+) -> Diagnosis:
+    """Put the report together."""
+    parts = {f.name: getattr(table, f.name) for f in fields(Survey) if f.name != "histogram"}
+    if vectors:
+        empty = np.flatnonzero(vectors.lengths == 0)
+        parts |= {"dim": vectors.dim, "spectrum": spectrum(vectors), "no_direction": len(empty)}
+        parts["no_direction_words"] = tuple(vectors.words.take(empty[:LISTED]))
+        parts["collapsed"], parts["collapsed_pairs"] = collapsed_pairs(vectors)
+    return Diagnosis(
+        **parts, separation=separation, verdict=separation.caption if separation else None
+    )

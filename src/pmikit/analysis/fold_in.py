@@ -1,0 +1,47 @@
+"""Vectors for what was not in the fit: words under the minimum count, and texts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pmikit.arrays import Array
+from pmikit.counts.table import ScaledTable
+from pmikit.counts.window_table import WindowTable
+from pmikit.errors import InputError, MissingStageError
+from pmikit.labels import normalise
+from pmikit.readers.settings import Reading
+from pmikit.scores.scores import Scores
+from pmikit.vectors.vectors import Vectors, no_direction
+
+
+def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
+    """Count a word's contexts, score them as the table's were, and project the row."""
+    selection, fit = scores.counts.text("folding a word in"), vectors.fitted()
+    table, weights = scores.counts.table, 1
+    if isinstance(table, ScaledTable):
+        table, weights = table.table, table.columns  # type: ignore[assignment]
+    if not isinstance(table, WindowTable) or scores.counts.whole_unit or fit.projection is None:
+        raise MissingStageError("only a model with a window of plain words can fold a word in.")
+    counts = table.around(selection.corpus.words.locate(word))[: scores.shape[1]] * weights
+    row = scores.formula.row(counts, counts.sum() + scores.scoring.add * len(counts))
+    contexts = np.flatnonzero(row)
+    vector = row[contexts] @ fit.projection[contexts] * fit.scale
+    if not vector.any():
+        raise no_direction(word)
+    return np.asarray(vector, np.float32)
+
+
+def words_of(text: Any, reading: dict[str, Any] | None) -> list[str]:
+    """Tokenise a text as a model's own text was. A list of words passes through."""
+    from pmikit.corpus.rules import tokeniser
+
+    if not isinstance(text, str):
+        return list(map(str, text))
+    recorded = {name: (reading or {}).get(name) for name in ("tokenizer", "pattern", "keep_case")}
+    if str(recorded["tokenizer"]).startswith("function"):
+        raise InputError("this model was tokenised by a function of yours. Pass a list of words.")
+    settings = Reading.of(recorded)
+    words = (token if isinstance(token, str) else token[1] for token in tokeniser(settings)(text))
+    return [normalise(word, lower=not settings.keep_case) for word in words]

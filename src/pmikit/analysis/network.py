@@ -1,0 +1,40 @@
+"""A collocation network: words, their collocates, and theirs in turn."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pmikit.analysis.collocates import collocates
+from pmikit.analysis.ranking import Collocate, Ranking
+from pmikit.counts.counts import Counts
+from pmikit.errors import OptionError
+from pmikit.options import whole
+from pmikit.results import Results
+
+MOST_NODES = 2000
+
+
+def network(
+    counts: Counts, words: Iterable[str], ranking: Ranking, top: int, depth: int
+) -> Results[Collocate]:
+    """List the edges from some words to their best collocates, `depth` steps out."""
+    frontier, edges = list(dict.fromkeys(words)), []
+    whole(1)("top", top)
+    visited = set(frontier)
+    for _ in range(whole(1, 5)("depth", depth)):
+        if len(visited) > MOST_NODES:
+            raise OptionError(
+                f"the network would grow past {MOST_NODES:,} words. Lower --depth or --top."
+            )
+        found = [
+            row
+            for word in frontier
+            for row in [
+                r for r in collocates(counts, word, ranking, top + 1) if r.context != r.word
+            ][:top]
+        ]
+        edges += found
+        reached = dict.fromkeys(row.context for row in found)
+        frontier = [word for word in reached if word not in visited and word in counts.words]
+        visited.update(frontier)
+    return Results(Collocate, edges)

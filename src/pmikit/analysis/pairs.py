@@ -1,0 +1,110 @@
+"""The strongest pairs in a whole table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pmikit.analysis.measures import DIRECTED
+from pmikit.analysis.query import matching_ids
+from pmikit.analysis.ranking import Collocate, Ranking, make_results
+from pmikit.arrays import Array, best
+from pmikit.counts.counts import Counts
+from pmikit.counts.table import Block
+from pmikit.counts.window_table import WindowTable
+from pmikit.options import check_top
+from pmikit.results import Results
+
+DEFAULT_MEASURE = "log-likelihood"
+
+Found = tuple[Array, Array, Array, Array]  # scores, rows, columns and counts
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    """Finds the best pairs of one block."""
+
+    ranking: Ranking
+    totals: tuple[Array, Array, float]
+    allowed: tuple[Array, Array]
+    once: bool  # whether to pass over b/a, which is the same as a/b
+    top: int | None
+    each: bool
+
+    def __call__(self, block: Block) -> Found:
+        rows, columns = block.rows(), block.indices
+        wanted = (block.data >= self.ranking.min_pair_count) & self.allowed[1][columns]
+        wanted &= block.spread(self.allowed[0])
+        kept = np.flatnonzero(wanted & (columns >= rows) if self.once else wanted)
+        rows, columns, counts = rows[kept], columns[kept], block.data[kept]
+        by_word, by_context, total = self.totals
+        cells = self.ranking.cells(counts, by_word[rows], by_context[columns], total)
+        scores, passing = self.ranking.scores(cells)
+        return self.cut((scores[passing], rows[passing], columns[passing], counts[passing]))
+
+    def cut(self, found: Found) -> Found:
+        """Keep the best, in order."""
+        scores, rows, columns, counts = found
+        if self.each:
+            order = np.lexsort((-scores, columns))
+            places = np.arange(len(order)) - np.searchsorted(columns[order], columns[order])
+            order = order if self.top is None else order[places < self.top]
+        else:
+            order = best(scores, self.top)
+        return scores[order], rows[order], columns[order], counts[order]
+
+
+def pairs(
+    counts: Counts, ranking: Ranking, top: int | None, context: str | None, each: bool
+) -> Results[Collocate]:
+    """Rank every pair, those with one context, or with `each` the best of every context."""
+    ranking = ranking.but(measure=ranking.measure or DEFAULT_MEASURE)
+    counts = ranking.table(counts)
+    columns = np.ones(counts.shape[1], bool)
+    if not (counts.counting and (counts.counting.by or counts.counting.contexts == "units")):
+        columns = ranking.allowed(counts, counts.contexts)
+    if context is not None:
+        columns &= np.isin(np.arange(len(columns)), matching_ids(counts.contexts, context))
+    once = counts.symmetric and ranking.measure not in DIRECTED and context is None and not each
+    totals = counts.word_totals, counts.context_totals, counts.total
+    allowed = ranking.allowed(counts, counts.words), columns
+    search = _Search(ranking, totals, allowed, once, check_top(top), each)
+    found = zip(*counts.table.blocks(search), strict=True)
+    _, rows, contexts, observed = search.cut(tuple(map(np.concatenate, found)))  # type: ignore[arg-type]
+    extra = {}
+    if isinstance(counts.table, WindowTable) and not counts.whole_unit and len(rows):
+        extra = _sides(counts, counts.table, rows, contexts, observed)
+        if once:  # show each pair in the order in which it is usually met
+            turn = extra["left"] > extra["right"]
+            rows, contexts = np.where(turn, contexts, rows), np.where(turn, rows, contexts)
+            left, right = np.sort([extra["left"], extra["right"]], axis=0)
+            extra = {"left": left, "right": right}
+    cells = ranking.cells(observed, totals[0][rows], totals[1][contexts], counts.total)
+    labels = counts.words.take(rows), counts.contexts.take(contexts)
+    return make_results(counts, ranking, labels, observed, cells, extra)
+
+
+def _sides(
+    counts: Counts, table: WindowTable, rows: Array, columns: Array, observed: Array
+) -> dict[str, Array]:
+    """Split each pair's count by side, by counting one side again."""
+    left, right = table.selection.counting.sides
+    if not left or not right:
+        return {"left": observed * bool(left), "right": observed * bool(right)}
+    width, order = counts.shape[1], np.lexsort((columns, rows))
+    wanted = (rows * width + columns)[order]
+
+    def look_up(block: Block) -> Array:
+        some = wanted[
+            slice(*np.searchsorted(wanted, [block.first * width, block.span.stop * width]))
+        ]
+        if not len(some) or not len(block.data):
+            return np.zeros(len(some), block.data.dtype)
+        cells = block.rows() * width + block.indices
+        places = np.minimum(np.searchsorted(cells, some), len(cells) - 1)
+        return np.asarray(np.where(cells[places] == some, block.data[places], 0))
+
+    on_left = np.empty_like(observed)
+    on_left[order] = np.concatenate(list(table.left_blocks(look_up)))
+    return {"left": on_left, "right": observed - on_left}

@@ -1,0 +1,98 @@
+"""Small helpers for NumPy arrays that may be memory-mapped."""
+
+from __future__ import annotations
+
+import mmap
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+CHUNK = 1 << 20
+
+
+def mapping_of(array: Array) -> np.memmap[Any, Any] | None:
+    """Return the memory-mapped array that an array is a view of, if there is one."""
+    while isinstance(array.base, np.ndarray):
+        array = array.base
+    return array if isinstance(array, np.memmap) and isinstance(array.base, mmap.mmap) else None
+
+
+def is_mapped(array: Array) -> bool:
+    """Tell whether an array lives in a file."""
+    return mapping_of(array) is not None
+
+
+def release(array: Array) -> None:
+    """Drop a mapped array's pages from this process. The data stays in its file."""
+    mapping: Any = mapping_of(array)
+    if mapping is not None and hasattr(mmap, "MADV_DONTNEED"):
+        mapping.base.madvise(mmap.MADV_DONTNEED)
+
+
+def chunks(array: Array) -> Iterator[tuple[int, Array]]:
+    """Yield the start and contents of each stretch of rows, keeping little of a file resident."""
+    step = max(1, CHUNK * len(array) // max(array.size, 1))
+    for start in range(0, len(array), step):
+        yield start, array[start : start + step]
+        release(array)
+
+
+def edges(lengths: Array) -> Array:
+    """Turn the lengths of runs into their starts, followed by the end of the last."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """Join `arange(start, start + length)` for each start and length."""
+    offsets = edges(lengths)
+    joined: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return joined
+
+
+def owner(starts: Array, positions: Array) -> Array:
+    """Find the run that each position lies in, given the starts of the runs."""
+    return np.searchsorted(starts, positions, side="right") - 1
+
+
+def split_evenly(costs: Array, limit: float) -> list[tuple[int, int]]:
+    """Cut a sequence into ranges that each cost about `limit`, or hold one dearer item."""
+    if not len(costs):
+        return []
+    bins = edges(costs)[:-1] // max(int(limit), 1)
+    cuts = [0, *(np.flatnonzero(np.diff(bins)) + 1).tolist(), len(costs)]
+    return list(zip(cuts, cuts[1:], strict=False))
+
+
+def best(values: Array, top: int | None) -> Array:
+    """Return the places of the highest values, highest first; ties keep their order."""
+    if top is None or top >= len(values):
+        return np.argsort(-values, kind="stable")
+    contenders = np.flatnonzero(values >= np.partition(values, -top)[-top])
+    return contenders[np.argsort(-values[contenders], kind="stable")[:top]]
+
+
+def tally(ids: Array, size: int) -> Array:
+    """Count how often each id below `size` occurs."""
+    totals = np.zeros(size, np.int64)
+    for _, chunk in chunks(ids):
+        np.add.at(totals, chunk, 1)
+    return totals
+
+
+def row_norms(rows: Array) -> Array:
+    """Return the length of each row."""
+    lengths: Array = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return lengths
+
+
+def unit_rows(rows: Array) -> Array:
+    """Scale each row to length one; a row of zeros stays as it is."""
+    lengths = row_norms(rows)
+    scaled: Array = rows / np.where(lengths > 0, lengths, 1)[:, None]
+    return scaled

@@ -1,0 +1,122 @@
+"""The commands that ask about words and pairs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import pmikit
+from pmikit.analysis.coherence import Windowing
+from pmikit.analysis.concordance import Showing
+from pmikit.analysis.ranking import Ranking, Span
+from pmikit.cli import flags
+from pmikit.cli.flags import command, flags_of
+from pmikit.cli.output import say, show
+from pmikit.phrases.settings import Phrasing
+from pmikit.scores.settings import Scoring
+
+
+@command
+@flags.model
+@click.argument("pattern", required=False)
+@flags.top(20, "words")
+@click.option("--removed", is_flag=True, help="List the rare words and stop words too.")
+@flags_of(Span, only=("where",))
+@flags.format
+def words(model: str, pattern: str | None, style: str, **options: Any) -> None:
+    """List words by frequency, with their range and dispersion.
+
+    PATTERN is a wildcard, such as 'democra*'.
+    """
+    show(pmikit.load(model).words(pattern, **options), style)
+
+
+@command
+@flags.model
+@click.argument("word")
+@click.argument("context")
+@flags_of(Scoring, only=("alpha", "shift", "add", "base"))
+@flags.format
+def explain(model: str, word: str, context: str, style: str, **options: Any) -> None:
+    """Show the numbers and the arithmetic behind one score."""
+    show(pmikit.load(model).explain(word, context, **options), style)
+
+
+@command
+@flags.model
+@click.argument("query", metavar="WORD")
+@flags.top(20, "collocates")
+@flags_of(Ranking, defaults={"measure": "log-dice", "min_pair_count": None})
+@flags.format
+def collocates(model: str, query: str, style: str, **options: Any) -> None:
+    """Rank the words that occur beside a word.
+
+    WORD may be a wildcard ('democra*') or several words in a row ('civil war').
+    """
+    show(pmikit.load(model).collocates(query, **options), style)
+
+
+@command
+@flags.model
+@flags.top(20, "pairs")
+@click.option("--context", metavar="WORD", help="List only the pairs with this context or label.")
+@click.option("--each", is_flag=True, help="List the top pairs of each context or label.")
+@flags_of(Ranking, defaults={"measure": "log-likelihood", "min_pair_count": None})
+@flags.format
+@flags.threads_and_memory
+def pairs(model: str, style: str, **options: Any) -> None:
+    """Rank the strongest pairs in the corpus."""
+    with flags.machine_of(options):
+        show(pmikit.load(model, verify=True).pairs(**options), style)
+
+
+@command
+@flags.model
+@click.argument("query", metavar="WORD")
+@click.argument("context", required=False)
+@flags.top(100, "lines")
+@flags_of(Showing)
+@flags.format
+def concordance(model: str, query: str, context: str | None, style: str, **options: Any) -> None:
+    """Show the lines in which a word, or a pair, occurs.
+
+    WORD and CONTEXT may be wildcards or several words in a row. With a CONTEXT there is one line
+    for each time that the pair was counted.
+    """
+    show(pmikit.load(model).concordance(query, context, **options), style)
+
+
+@command
+@flags.model
+@flags.top(20, "phrases")
+@flags_of(Phrasing)
+@click.option("--save", metavar="FILE", help="Write every phrase found, for `build --phrase-list`.")
+@flags.overwrite
+@flags.format
+@flags.threads_and_memory
+def phrases(
+    model: str, top: int | None, save: str | None, overwrite: bool, style: str, **options: Any
+) -> None:
+    """Find expressions of two to five words."""
+    with flags.machine_of(options):
+        opened = pmikit.load(model, verify=True)
+        if save:
+            found = opened.phrases(None, **options)
+            pmikit.PhraseList(found).save(save, overwrite=overwrite)
+            say(f"Saved {len(found):,} phrases in {save}.")
+        show(opened.phrases(top, **options), style)
+
+
+@command
+@flags.model
+@click.argument("topics")
+@flags_of(Windowing)
+@flags.encoding
+@flags.format
+def coherence(model: str, topics: str, style: str, **options: Any) -> None:
+    """Score a topic model's word lists: NPMI, UCI, UMass and C_V.
+
+    TOPICS is a file with one topic a line, most probable word first.
+    """
+    show(pmikit.load(model).coherence(topics, **options), style)

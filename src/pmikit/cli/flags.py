@@ -1,0 +1,147 @@
+"""Turn groups of settings into flags, and declare the flags that many commands share."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import click
+
+from pmikit.errors import flag
+from pmikit.options import Settings, names, several, switch
+from pmikit.runtime.workspace import Resources, resources
+
+Decorator = Callable[[Any], Any]
+
+
+class Flag(click.Option):
+    """An option that is listed under a heading."""
+
+    def __init__(self, *args: Any, heading: str = "Options", **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.heading = heading
+
+
+class Command(click.Command):
+    """A command whose help groups its options."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the options under their headings."""
+        headed: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                headed.setdefault(getattr(parameter, "heading", "Options"), []).append(record)
+        for heading, records in headed.items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
+
+
+def command(function: Callable[..., None]) -> click.Command:
+    """Declare a subcommand."""
+    return click.command(cls=Command)(function)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    """Apply several decorators, keeping their order in the help."""
+
+    def apply(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def flags_of(
+    group: type[Settings],
+    heading: str = "Options",
+    only: tuple[str, ...] | None = None,
+    defaults: Mapping[str, Any] | None = None,
+) -> Decorator:
+    """Make a flag of each field. One that is not given reaches the command as None.
+
+    `defaults` replaces, in the help, the defaults that a command does not use.
+    """
+    decorators = []
+    for field in dataclasses.fields(group):
+        if only is not None and field.name not in only:
+            continue
+        about, default = field.metadata, (defaults or {}).get(field.name, field.default)
+        help = about["help"]
+        if default is not None and default is not False and not isinstance(default, tuple):
+            shown = f"{default:g}" if isinstance(default, float) else default
+            help = f"{help.removesuffix('.')} (default: {shown})."
+        kind: dict[str, Any] = {"metavar": about["metavar"]}
+        if about["check"] is switch:
+            kind = {"is_flag": True, "callback": _unset_is_none}
+        elif about["check"] in (several, names):
+            kind |= {"multiple": True, "callback": _unset_is_none}
+        name = flag(about["flag"] or field.name)
+        decorators.append(
+            click.option(name, field.name, cls=Flag, heading=heading, help=help, **kind)
+        )
+    return together(*decorators)
+
+
+def _unset_is_none(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    return value or None
+
+
+def top(default: int, what: str = "rows") -> Decorator:
+    """Declare `--top` and `--all`. The command gets `top`, which is None for all."""
+
+    def choose(context: click.Context, parameter: click.Parameter, value: int) -> int | None:
+        return None if context.meta.get("all") else value
+
+    def remember(context: click.Context, parameter: click.Parameter, value: bool) -> None:
+        context.meta["all"] = value
+
+    return together(
+        click.option(
+            "--top",
+            type=int,
+            default=default,
+            metavar="N",
+            callback=choose,
+            help=f"How many {what} to show (default: {default}).",
+        ),
+        click.option(
+            "--all",
+            is_flag=True,
+            is_eager=True,
+            expose_value=False,
+            callback=remember,
+            help=f"Show all the {what}.",
+        ),
+    )
+
+
+model = click.argument("model")
+format = click.option(
+    "--format",
+    "style",
+    type=click.Choice(["table", "json", "csv"], case_sensitive=False),
+    default="table",
+    help="How to write the result (default: table).",
+)
+encoding = click.option(
+    "--encoding", metavar="NAME", help="The encoding of the files (default: utf-8)."
+)
+groups = click.option(
+    "--groups", metavar="FILE", help="Groups of words: `name: word word ...` on each line."
+)
+overwrite = click.option("--overwrite", is_flag=True, help="Replace what an earlier run wrote.")
+space = click.option(
+    "--space",
+    default="svd",
+    metavar="svd|ppmi|counts",
+    help="The vectors (default), or rows of PPMI or of counts.",
+)
+machine = flags_of(Resources, "Resources")
+threads_and_memory = flags_of(Resources, "Resources", ("threads", "memory", "scratch"))
+
+
+def machine_of(options: dict[str, Any]) -> Any:
+    """Take the resources out of a command's options, and return a context that uses them."""
+    return resources(**{name: options.pop(name, None) for name in Resources.names()})

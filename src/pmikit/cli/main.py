@@ -1,0 +1,125 @@
+"""The `pmikit` command: find the subcommand, and turn every failure into one message."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from pmikit import __version__
+from pmikit.display import printable
+from pmikit.errors import PmikitError
+
+# Each module is imported only when one of its commands runs.
+SECTIONS = {
+    "making": ("Make a model", "demo build embed merge tune"),
+    "counting": (
+        "Ask about words and pairs",
+        "words explain collocates pairs concordance phrases coherence",
+    ),
+    "meaning": ("Ask about meaning", "similar similarity analogy evaluate compare"),
+    "showing": ("Look at a model, or hand it on", "info diagnose plot explore export"),
+}
+
+
+class Commands(click.Group):
+    """The subcommands, listed in sections."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """Name them all."""
+        return [name for _, names in SECTIONS.values() for name in names.split()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import one."""
+        for module, (_, names) in SECTIONS.items():
+            if cmd_name in names.split():
+                command: click.Command = getattr(
+                    importlib.import_module(f"pmikit.cli.{module}"), cmd_name
+                )
+                return command
+        if not cmd_name.startswith("-") and not ctx.resilient_parsing:
+            from pmikit.errors import did_you_mean
+
+            ctx.fail(
+                f"there is no command {cmd_name!r}.{did_you_mean(cmd_name, self.list_commands(ctx))}"
+            )
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List each section's commands with their first lines."""
+        for title, names in SECTIONS.values():
+            commands = {name: self.get_command(ctx, name) for name in names.split()}
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{n:11}", c.get_short_help_str(80)) for n, c in commands.items() if c]
+                )
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="pmikit")
+@click.pass_context
+def pmikit(context: click.Context) -> None:
+    """Word statistics and word vectors, by counting. Start with `pmikit demo`."""
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+class Notes(logging.Handler):
+    """Writes the library's notes to standard error."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        """Write one."""
+        print(f"note: {printable(record.getMessage())}", file=sys.stderr)
+
+
+def _fail(message: str, status: int = 2) -> int:
+    print(f"error: {printable(message)}", file=sys.stderr)
+    return status
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    logger, notes = logging.getLogger("pmikit"), Notes()
+    logger.addHandler(notes)
+    try:
+        pmikit.main(arguments, "pmikit", standalone_mode=False)
+        sys.stdout.flush()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "pmikit"
+        message = " ".join(error.format_message().split())
+        return _fail(f"{message[:1].lower()}{message[1:]} See `{command} --help`.")
+    except PmikitError as error:
+        return _fail(str(error))
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("interrupted. Any model that was already saved is whole.", 130)
+    except MemoryError:
+        return _fail(
+            "the machine ran out of memory. Pass a smaller --memory, or lower --max-words."
+        )
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        return _fail(f"{error.filename or 'cannot write the output'}: {error.strerror or error}.")
+    finally:
+        logger.removeHandler(notes)
+    return 0
+
+
+def main() -> NoReturn:
+    """The entry point."""
+    # pmikit runs its own threads, and starting BLAS's only slows a query down.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    sys.exit(run())

@@ -1,0 +1,191 @@
+"""The commands that make a model."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from typing import Any
+
+import click
+
+import pmikit
+from pmikit.cli import flags
+from pmikit.cli.flags import Flag, command, flags_of
+from pmikit.cli.output import say, show
+from pmikit.counts.settings import Counting
+from pmikit.errors import OptionError
+from pmikit.model import recipe
+from pmikit.model.folder import check_target
+from pmikit.readers.settings import Reading
+from pmikit.runtime.report import plural
+from pmikit.runtime.workspace import Resources
+from pmikit.scores.settings import Scoring
+from pmikit.vectors.settings import Embedding
+
+RECIPE = "Vector recipe"
+_THE_RECIPES = dict.fromkeys(recipe.RECIPE_OPTIONS)
+_COUNTING = tuple(name for name in Counting.names() if name != "weighting")
+
+output = click.option(
+    "-o", "--output", required=True, metavar="MODEL", help="The folder to save the model in."
+)
+no_vectors = click.option("--no-vectors", is_flag=True, help="Stop before the SVD.")
+
+
+def recipe_flags(*window: str) -> flags.Decorator:
+    """Declare the options of the vector recipe."""
+    return flags.together(
+        click.option(
+            "--recipe",
+            cls=Flag,
+            heading=RECIPE,
+            metavar="tuned|textbook",
+            help="Where the settings below start from. `pmikit info` shows their values.",
+        ),
+        flags_of(Counting, RECIPE, window, _THE_RECIPES),
+        flags_of(Scoring, RECIPE, recipe.SCORE_OPTIONS, _THE_RECIPES),
+        flags_of(Embedding, RECIPE, None, {**_THE_RECIPES, "seed": 0}),
+    )
+
+
+def _saved(model: pmikit.Model, path: str, began: float) -> None:
+    info = model.info()
+    sizes = [plural(info.tokens, "token")] if info.tokens else []
+    sizes += [plural(info.words, "word")] + [plural(info.contexts, "context")] * (
+        info.contexts != info.words
+    )
+    sizes += [plural(info.dim, "dimension")] if info.dim else []
+    say(f"Saved {path}: {', '.join(sizes)}, in {time.monotonic() - began:.1f} s.")
+    word, name = shlex.quote(model.counts.words[min(info.words // 10, 150)]), shlex.quote(path)
+    if info.counting and info.counting["by"]:
+        say(f"Next: pmikit pairs {name} --each --top 5")
+    else:
+        say(
+            f"Next: pmikit collocates {name} {word}"
+            + f", or pmikit similar {name} {word}" * bool(info.dim)
+        )
+
+
+@command
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@output
+@flags.overwrite
+@no_vectors
+@click.option("--no-corpus", is_flag=True, help="Store the table of counts, and none of the text.")
+@click.option(
+    "--phrases", is_flag=True, help="Find phrases and join them, so that new_york is a word."
+)
+@click.option("--phrase-list", metavar="FILE", help="Join the phrases in this file instead.")
+@flags_of(Reading, "Reading")
+@flags_of(Counting, "Counting", _COUNTING, {"min_count": 5})
+@recipe_flags("weighting")
+@flags.machine
+def build(
+    inputs: tuple[str, ...],
+    no_vectors: bool,
+    no_corpus: bool,
+    phrases: bool,
+    phrase_list: str | None,
+    **options: Any,
+) -> None:
+    """Make a model from text or from a table of counts.
+
+    An INPUT is a file, a folder, a glob, or - for standard input. It may be compressed.
+    """
+    if phrases and phrase_list:
+        raise OptionError("--phrases and --phrase-list each say what to join. Give only one.")
+    began = time.monotonic()
+    model = pmikit.build(
+        list(inputs),
+        vectors=not no_vectors,
+        keep_corpus=not no_corpus,
+        phrases=phrase_list or phrases,
+        **options,
+    )
+    _saved(model, options["output"], began)
+
+
+@command
+@flags.model
+@click.option("-o", "--output", metavar="MODEL", help="Save here, and leave MODEL as it is.")
+@flags.overwrite
+@recipe_flags(*recipe.WINDOW_OPTIONS)
+@click.option("--keep-gaps", cls=Flag, heading=RECIPE, is_flag=True, help="Undo --close-gaps.")
+@flags.machine
+def embed(model: str, output: str | None, overwrite: bool, keep_gaps: bool, **options: Any) -> None:
+    """Make new vectors, without reading the text again.
+
+    Settings that are not given stay as the model has them.
+    """
+    began, overwrite = time.monotonic(), overwrite or output is None
+    opened = pmikit.load(model, verify=True)
+    check_target(output or model, overwrite=overwrite)
+    embedded = opened.embed(**{**options, **({"close_gaps": False} if keep_gaps else {})})
+    embedded.save(output or model, overwrite=overwrite)
+    _saved(embedded, output or model, began)
+
+
+@command
+@click.argument("models", nargs=-1, required=True, metavar="MODEL...")
+@output
+@flags.overwrite
+@no_vectors
+@recipe_flags("weighting")
+@flags.machine
+def merge(
+    models: tuple[str, ...], output: str, overwrite: bool, no_vectors: bool, **options: Any
+) -> None:
+    """Join models, with the counts of one build over all their text."""
+    began = time.monotonic()
+    check_target(output, overwrite=overwrite)
+    merged = pmikit.merge(models, vectors=False if no_vectors else None, **options)
+    merged.save(output, overwrite=overwrite)
+    _saved(merged, output, began)
+
+
+@command
+@flags.model
+@click.argument("gold", nargs=-1)
+@flags.groups
+@click.option("--seed", type=int, default=0, metavar="N", help="The seed of the split into halves.")
+@click.option("--apply", is_flag=True, help="Give MODEL the vectors of the best recipe.")
+@flags.encoding
+@flags.format
+@flags.machine
+def tune(model: str, gold: tuple[str, ...], apply: bool, style: str, **options: Any) -> None:
+    """Search for the recipe that suits your own gold sets or groups."""
+    opened = pmikit.load(model, verify=True)
+    tuning = pmikit.tune(opened, *gold, **options)
+    show(tuning.trials if style == "csv" else tuning, style)
+    if apply:
+        began = time.monotonic()
+        embedded = opened.embed(**tuning.options, **Resources.pick(options))
+        embedded.save(model, overwrite=True)
+        _saved(embedded, model, began)
+
+
+@command
+@click.option("-o", "--output", metavar="MODEL", help="Keep the model in this folder.")
+@flags.overwrite
+def demo(output: str | None, overwrite: bool) -> None:
+    """Build from Python's own documentation, and show some results."""
+    from pmikit.examples import python_docs
+
+    began = time.monotonic()
+    model = pmikit.build(python_docs(), dim=100, output=output, overwrite=overwrite)
+    print(
+        f"Read {model.corpus.token_count:,} tokens of Python's documentation and made vectors for "
+        f"{len(model.vectors):,} words, in {time.monotonic() - began:.1f} s.\n\nWords that keep the same company:"
+    )
+    for word in ("socket", "thread", "directory", "integer"):
+        if word in model.vectors:
+            print(f"  {word:11}{', '.join(row.word for row in model.similar(word, 7))}")
+    print(f"\nOne pair, explained:\n\n{model.explain('working', 'directory')}")
+    name = shlex.quote(output or "pydocs")
+    steps = [] if output else [(f"demo -o {name}", "keep this model")]
+    steps += [
+        (f"collocates {name} thread", "the words that occur beside it"),
+        (f"concordance {name} working directory", "the lines behind the score above"),
+        ("build your-text.txt -o mine", "a model of your own text"),
+    ]
+    print("\nTry next:", *(f"  pmikit {step:40}# {why}" for step, why in steps), sep="\n")

@@ -1,0 +1,192 @@
+"""The commands that ask about vectors."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+import pmikit
+from pmikit.analysis.evaluate import Testing
+from pmikit.cli import flags
+from pmikit.cli.flags import command, flags_of
+from pmikit.cli.output import show
+from pmikit.display import printable
+from pmikit.errors import OptionError, UnknownWordError
+from pmikit.results import Report
+
+
+@dataclass(frozen=True, repr=False)
+class Similarity(Report):
+    """The cosine of two words, and the contexts behind it if they were asked for."""
+
+    word: str
+    other: str
+    space: str
+    cosine: float
+    shared_contexts: pmikit.Results[Any] | None
+
+    def __str__(self) -> str:
+        line = printable(f"{self.word} / {self.other}: cosine {self.cosine:.4f} ({self.space})")
+        return line if self.shared_contexts is None else f"{line}\n\n{self.shared_contexts}"
+
+
+def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit.Vectors:
+    if not os.path.isfile(path):
+        return pmikit.load(path)
+    if needs_model:
+        raise OptionError(f"{needs_model} needs a model, and {path} is a file. Name a model.")
+    return pmikit.load_vectors(path)
+
+
+@command
+@flags.model
+@click.argument("word")
+@flags.top(10, "neighbours")
+@flags.space
+@click.option(
+    "--fold-in", is_flag=True, help="Give a word that was too rare a vector from its contexts."
+)
+@click.option("--text", is_flag=True, help="Take WORD as a sentence or document.")
+@click.option(
+    "--bootstrap", type=int, metavar="N", help="Say how sure each neighbour is, from N resamples."
+)
+@click.option(
+    "--keep", is_flag=True, help="Store the resamples in MODEL, so that later questions are quick."
+)
+@flags.format
+@flags.threads_and_memory
+def similar(
+    model: str,
+    word: str,
+    top: int | None,
+    space: str,
+    bootstrap: int | None,
+    keep: bool,
+    style: str,
+    **options: Any,
+) -> None:
+    """List the words that keep the same company as a word.
+
+    MODEL may also be a word2vec or GloVe file.
+    """
+    modes = {
+        "--space": space != "svd",
+        "--fold-in": options.pop("fold_in"),
+        "--text": options.pop("text"),
+    }
+    asked = [name for name, on in {**modes, "--bootstrap": bootstrap is not None}.items() if on]
+    if len(asked) > 1:
+        raise OptionError(f"{asked[0]} and {asked[1]} do not go together. Give only one.")
+    if keep and bootstrap is None:
+        raise OptionError("--keep stores resamples. Say how many with --bootstrap.")
+    opened = _open(model, needs_model=asked[0] if asked else None)
+    with flags.machine_of(options):
+        if isinstance(opened, pmikit.Vectors):
+            show(opened.similar(word, top), style)
+        elif bootstrap is not None:
+            opened.similar(word, top)
+            if keep and opened.info().resamples < bootstrap:
+                (opened := opened.resampled(bootstrap)).save(model, overwrite=True)
+            show(opened.bootstrap(word, bootstrap, top=top), style)
+        elif modes["--text"]:
+            show(opened.vectors.similar(opened.text_vector(word), top), style)
+        elif modes["--fold-in"] and word not in opened.vectors:
+            show(opened.vectors.similar(opened.vector(word), top), style)
+        else:
+            show(_neighbours(opened, word, top, space), style)
+
+
+def _neighbours(model: pmikit.Model, word: str, top: int | None, space: str) -> pmikit.Results[Any]:
+    try:
+        return model.similar(word, top, space=space)
+    except UnknownWordError as error:
+        if "too rare" not in str(error) or space != "svd":
+            raise
+        raise UnknownWordError(f"{error} --fold-in gives it a rough vector.") from None
+
+
+@command
+@flags.model
+@click.argument("word")
+@click.argument("other", metavar="WORD")
+@flags.space
+@click.option("--why", is_flag=True, help="List the contexts that the two words share.")
+@flags.top(10, "shared contexts")
+@flags.format
+def similarity(
+    model: str, word: str, other: str, space: str, why: bool, top: int | None, style: str
+) -> None:
+    """Give the cosine of two words, and say why they are alike."""
+    opened, shared = (
+        _open(model, needs_model="--why" if why else "--space" * (space != "svd")),
+        None,
+    )
+    if isinstance(opened, pmikit.Vectors):
+        cosine = opened.similarity(word, other)
+    else:
+        cosine = opened.similarity(word, other, space=space)
+        shared = opened.shared_contexts(word, other, top=top, space=space) if why else None
+    result = Similarity(word, other, space, cosine, shared)
+    show(shared if shared is not None and style == "csv" else result, style)
+
+
+@command
+@flags.model
+@click.argument("a")
+@click.argument("b")
+@click.argument("c")
+@click.option("--method", default="add", metavar="add|mul", help="3CosAdd (default) or 3CosMul.")
+@flags.top(10, "answers")
+@flags.format
+def analogy(model: str, a: str, b: str, c: str, style: str, **options: Any) -> None:
+    """A is to B as C is to what?"""
+    show(_open(model).analogy(a, b, c, **options), style)
+
+
+@command
+@flags.model
+@click.argument("gold", nargs=-1, required=True)
+@flags_of(Testing)
+@flags.encoding
+@flags.format
+def evaluate(model: str, gold: tuple[str, ...], style: str, **options: Any) -> None:
+    """Score vectors on sets of rated pairs and of analogies.
+
+    MODEL may also be a word2vec or GloVe file.
+    """
+    show(pmikit.evaluate(model, *gold, **options), style)
+
+
+@command
+@click.argument("a")
+@click.argument("b")
+@click.argument("word", required=False)
+@click.option(
+    "--meaning", is_flag=True, help="Align the vectors, and rank words by how far they moved."
+)
+@click.option(
+    "--min-count",
+    type=int,
+    default=20,
+    metavar="N",
+    help="With --meaning, pass over rarer words (default: 20).",
+)
+@flags.top(20, "words")
+@flags.format
+def compare(
+    a: str, b: str, word: str | None, meaning: bool, min_count: int, top: int | None, style: str
+) -> None:
+    """Show how two models differ: in frequencies, collocates or meanings.
+
+    With no WORD, list the words whose frequency differs most. With a WORD, list the collocates
+    that it gained and lost from A to B.
+    """
+    if meaning:
+        show(pmikit.compare_meanings(a, b, word, top=top, min_count=min_count), style)
+    elif word is None:
+        show(pmikit.compare_words(pmikit.load(a), pmikit.load(b), top=top), style)
+    else:
+        show(pmikit.compare_collocates(pmikit.load(a), pmikit.load(b), word, top=top), style)

@@ -1,0 +1,221 @@
+"""The commands that look at a whole model, or hand it to another tool."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import click
+
+import pmikit
+from pmikit.analysis.ranking import Ranking
+from pmikit.cli import flags
+from pmikit.cli.flags import command, flags_of
+from pmikit.cli.output import say, show
+from pmikit.errors import OptionError, flag
+from pmikit.exporters.export import FORMATS, NETWORK_PAIRS, format_for
+from pmikit.options import names
+from pmikit.scores.settings import Scoring
+
+CHARTS = ("heatmap", "scores", "split", "alpha", "bias", "spectrum", "separation", "map")
+SCORE_FLAGS = ("alpha", "shift", "add", "base")
+
+
+@command
+@flags.model
+@click.option("--verify", is_flag=True, help="Check every byte against its checksum.")
+@flags.format
+def info(model: str, verify: bool, style: str) -> None:
+    """Show what a model holds, and its settings."""
+    show(pmikit.load(model, verify=verify).info(), style)
+
+
+@command
+@flags.model
+@flags.groups
+@click.option(
+    "--alpha",
+    metavar="A",
+    help="The alpha whose asymmetry and shifts to report (default: the recipe's).",
+)
+@click.option(
+    "--refit",
+    is_flag=True,
+    help="With --groups, fit an SVD for each alpha and shift even on a large table.",
+)
+@flags.encoding
+@flags.format
+@flags.threads_and_memory
+def diagnose(model: str, style: str, **options: Any) -> None:
+    """Report what the table is made of, and whether each step helped."""
+    with flags.machine_of(options):
+        show(pmikit.load(model, verify=True).diagnose(**options), style)
+
+
+@command
+@flags.model
+@click.argument("chart", type=click.Choice(CHARTS, case_sensitive=False))
+@click.argument("words", nargs=-1, metavar="[WORD]...")
+@click.option(
+    "-o", "--output", metavar="FILE", help="A .png, .svg or .html file (default: CHART.png)."
+)
+@flags.overwrite
+@click.option(
+    "--contexts", metavar="WORD,...", help="heatmap: the columns (default: the same words)."
+)
+@click.option(
+    "--value", metavar="count|pmi|ppmi", help="heatmap: what the cells show (default: ppmi)."
+)
+@flags_of(Scoring, only=SCORE_FLAGS)
+@flags.groups
+def plot(
+    model: str,
+    chart: str,
+    words: tuple[str, ...],
+    output: str | None,
+    overwrite: bool,
+    **options: Any,
+) -> None:
+    """Draw a chart.
+
+    \b
+      heatmap     the table for some WORDs; unseen cells look different from zeros
+      scores      all the scores along one axis
+      split       the cells above chance, below chance and unseen
+      alpha       the scores of pairs, each given as WORD/CONTEXT, against alpha
+      bias        score against count
+      spectrum    the singular values and the reconstruction error
+      separation  how well each space keeps the --groups apart
+      map         some WORDs, or the --groups, in two dimensions
+    """  # noqa: D301
+    from inspect import signature
+
+    from pmikit import plot as charts
+
+    draw = getattr(charts, "word_map" if chart == "map" else chart)
+    given = {name: value for name, value in options.items() if value is not None}
+    if "contexts" in given:
+        given["contexts"] = names("contexts", given["contexts"])
+    if words:
+        given["pairs" if chart == "alpha" else "words"] = (
+            words if chart == "alpha" else names("words", words)
+        )
+    accepted = set(signature(draw).parameters)
+    for name in set(given) - accepted - (set(SCORE_FLAGS) if "options" in accepted else set()):
+        raise OptionError(
+            f"the {chart} chart takes no {'words' if name == 'words' else flag(name)}. Leave that out."
+        )
+    if chart == "separation" and "groups" not in given:
+        raise OptionError("the separation chart needs groups of words. Pass --groups FILE.")
+    path = output or f"{chart}.png"
+    charts.save(draw(pmikit.load(model), **given), path, overwrite=overwrite)
+    say(f"Saved {path}.")
+
+
+@command
+@click.argument("model", required=False)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8350,
+    metavar="N",
+    help="The port (default: 8350; 0 takes any).",
+)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="ADDRESS",
+    help="Where to listen (default: 127.0.0.1, this machine only).",
+)
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="Another name that browsers may reach the page by.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+def explore(
+    model: str | None, port: int, host: str, allow_host: tuple[str, ...], no_browser: bool
+) -> None:
+    """Open a local web page on a model, or on small teaching corpora."""
+    from pmikit.explorer.serve import serve
+
+    opened = (
+        None
+        if model is None
+        else {os.path.basename(os.path.abspath(model)): pmikit.load(model, verify=True)}
+    )
+    serve(opened, host, port, allow_host, announce=say, open_browser=not no_browser)
+
+
+@command
+@flags.model
+@click.argument("file")
+@click.option(
+    "--to", metavar="FORMAT", help=f"One of {', '.join(FORMATS)} (default: by the extension)."
+)
+@click.option(
+    "--what",
+    type=click.Choice(["vectors", "counts", "pmi", "ppmi", "scores"], case_sensitive=False),
+    help="pmi and ppmi score the counts; scores are the vector recipe's (default: vectors, or counts).",
+)
+@flags.overwrite
+@flags_of(Scoring, "For pmi and ppmi", SCORE_FLAGS)
+@click.option(
+    "--word",
+    cls=flags.Flag,
+    heading="For graphml",
+    multiple=True,
+    metavar="WORD",
+    help="Grow the network from here (default: the strongest pairs).",
+)
+@click.option(
+    "--depth",
+    cls=flags.Flag,
+    heading="For graphml",
+    type=int,
+    default=2,
+    metavar="N",
+    help="Steps from each --word (default: 2).",
+)
+@click.option(
+    "--top",
+    cls=flags.Flag,
+    heading="For graphml",
+    type=int,
+    metavar="N",
+    help=f"Collocates of each word (default: 8), or pairs ({NETWORK_PAIRS}).",
+)
+@flags_of(
+    Ranking, "For graphml", ("measure", "min_pair_count", "stopwords"), {"min_pair_count": None}
+)
+@flags.threads_and_memory
+def export(
+    model: str,
+    file: str,
+    to: str | None,
+    what: str | None,
+    overwrite: bool,
+    word: tuple[str, ...],
+    depth: int,
+    top: int | None,
+    **options: Any,
+) -> None:
+    """Write vectors, counts, scores or a network for another tool."""
+    scoring = Scoring.pick({name: options.pop(name) for name in SCORE_FLAGS})
+    if scoring and what not in ("pmi", "ppmi"):
+        raise OptionError(
+            f"{flag(next(iter(scoring)))} applies to --what pmi or ppmi. Pass one of those."
+        )
+    with flags.machine_of(options):
+        value: Any = pmikit.load(model, verify=True)
+        if what in ("pmi", "ppmi"):
+            value = getattr(pmikit, what)(value.counts, **scoring)
+        elif what:
+            value = getattr(value, what)
+        elif format_for(file, to) == "graphml" and word:
+            value = value.network(*word, top=8 if top is None else top, depth=depth, **options)
+        elif format_for(file, to) == "graphml":
+            value = value.pairs(NETWORK_PAIRS if top is None else top, **options)
+        written = pmikit.export(value, file, to=to, overwrite=overwrite)
+    say(f"Saved {', '.join(map(str, written))}.")

@@ -1,0 +1,61 @@
+"""Join corpora end to end, as if their texts had been read together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pmikit.arrays import Array, chunks, edges
+from pmikit.corpus.corpus import Coded, Corpus, Origins
+from pmikit.corpus.vocabulary import rank_words, recode, unite
+from pmikit.labels import Labels
+from pmikit.runtime.scratch import Spool
+
+
+def _joined(runs: Sequence[Coded]) -> Coded:
+    labels, tables = unite([run.labels for run in runs])
+    return Coded(labels, recode(zip((run.codes for run in runs), tables, strict=True)))
+
+
+def _shared(groups: Sequence[dict[str, Coded]]) -> dict[str, Coded]:
+    names = [name for name in groups[0] if all(name in group for group in groups)]
+    return {name: _joined([group[name] for group in groups]) for name in names}
+
+
+def _shifted(arrays: Iterable[Array], shifts: Iterable[int], dtype: type = np.int64) -> Array:
+    joined = Spool(dtype)
+    for array, shift in zip(arrays, shifts, strict=False):
+        for _, chunk in chunks(array):
+            joined.add(chunk + shift)
+    return joined.finish()
+
+
+def concatenate(parts: Sequence[Corpus]) -> Corpus:
+    """Join corpora. Columns and annotations are kept where every part has them."""
+    words, tables = unite([part.words for part in parts])
+    frequencies = np.zeros(len(words), np.int64)
+    for part, table in zip(parts, tables, strict=True):
+        frequencies[table] += part.frequencies
+    words, frequencies, ranks = rank_words(words, frequencies)
+    shifts, none = edges(np.array([part.token_count for part in parts])).tolist(), [0] * len(parts)
+    origins = [part.origins for part in parts]
+    heads = [part.heads for part in parts if part.heads is not None]
+    return Corpus(
+        words=words,
+        frequencies=frequencies,
+        ids=recode((part.ids, ranks[table]) for part, table in zip(parts, tables, strict=True)),
+        unit_starts=_shifted([*(p.unit_starts[:-1] for p in parts), np.zeros(1, np.int64)], shifts),
+        forms=_joined([part.forms for part in parts]),
+        origins=Origins(
+            Labels(np.concatenate([origin.names.data for origin in origins])),
+            Labels(np.concatenate([origin.nouns.data for origin in origins])),
+            _shifted((origin.source_starts for origin in origins), shifts),
+            _shifted((origin.record_starts for origin in origins), shifts),
+            _shifted((origin.record_numbers for origin in origins), none),
+        ),
+        reading=parts[0].reading,
+        columns=_shared([part.columns for part in parts]),
+        annotations=_shared([part.annotations for part in parts]),
+        heads=_shifted(heads, none, np.int32) if len(heads) == len(parts) else None,
+    )

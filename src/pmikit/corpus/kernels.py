@@ -1,0 +1,154 @@
+"""Tokenise and intern UTF-8 in native code. The readable twins are in `rules` and `lexicon`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from pmikit.arrays import Array
+from pmikit.runtime.jit import address, intrinsic, kernel, prefetch
+
+# Flags of a character.
+STARTS, INSIDE, DIGIT, JOINS, JOINS_DIGITS, SPACE = 1, 2, 4, 8, 16, 32
+PADDING = 8  # bytes after the end of any text, so that a read of eight stays inside it
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
+
+
+@intrinsic
+def _eight_bytes(typing: Any, data: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = address(context, builder, data, *args)
+        return builder.load(builder.bitcast(pointer, ir.IntType(64).as_pointer()), align=1)
+
+    return types.uint64(data, types.int64), emit
+
+
+@kernel
+def _up_to_eight(data: Array, start: int, length: int) -> Any:
+    return _eight_bytes(data, start) & (_ALL >> np.uint64(64 - 8 * min(length, 8)))
+
+
+@kernel
+def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
+    """Return the flags of the character at a byte, and where the next one starts."""
+    code: Any = np.int64(text[np.uint64(at)])
+    if code < 0x80:
+        return classes[np.uint64(code)], at + 1
+    length = 2 if code < 0xE0 else 3 if code < 0xF0 else 4
+    code &= 0x7F >> length
+    for extra in range(1, length):
+        code = (code << 6) | (text[at + extra] & 0x3F)
+    return classes[code], at + length
+
+
+@kernel
+def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array) -> int:
+    """Find the tokens of some lines, and return how many there are.
+
+    The rows of `spans` get each token's form start, form end, word start and word end, and
+    `line_ends` the number of tokens up to the end of each line.
+    """
+    count = line = at = cut = line_began = 0
+    while at < size:
+        flags, after = _character(text, at, classes)
+        if not flags & STARTS:
+            if text[at] == 10:
+                if count > line_began:
+                    spans[1, count - 1] = after
+                line_ends[line] = line_began = count
+                line += 1
+                cut = after
+            at = after
+            continue
+        spans[0, count], spans[2, count] = cut, at
+        while True:
+            previous, at = flags, after
+            flags, after = _character(text, at, classes)
+            if flags & INSIDE:
+                continue
+            if not flags & (JOINS | JOINS_DIGITS):
+                break
+            following = _character(text, after, classes)[0]
+            if not (following & INSIDE if flags & JOINS else previous & following & DIGIT):
+                break
+        spans[3, count] = at
+        while not flags & (STARTS | SPACE):
+            at = after
+            flags, after = _character(text, at, classes)
+        spans[1, count] = cut = at
+        count += 1
+    if count > line_began:
+        spans[1, count - 1] = size
+    line_ends[line] = count
+    return count
+
+
+@kernel
+def intern(
+    text: Array,
+    starts: Array,
+    ends: Array,
+    slots: Array,
+    store: Array,
+    offsets: Array,
+    known: int,
+    ids: Array,
+    fresh: Array,
+) -> int:
+    """Give each span the id of its bytes, adding new strings to the table; return its new size.
+
+    A slot holds 32 bits of hash above an id plus one. `fresh` gets the spans that were new.
+    """
+    hashes = ids.view(np.uint32)
+    for n in range(len(starts)):
+        mixed = np.uint64(ends[n] - starts[n])
+        for at in range(starts[n], ends[n], 8):
+            mixed = (mixed ^ (mixed >> np.uint64(29)) ^ _up_to_eight(text, at, ends[n] - at)) * _MIX
+        hashes[n] = ((mixed ^ (mixed >> np.uint64(32))) * _MIX) >> np.uint64(32)
+    mask, first, last = len(slots) - 1, known, len(starts) - 1
+    for n in range(len(starts)):
+        # A rare string misses the cache three times in a row; fetch each link ahead of need.
+        prefetch(slots, hashes[min(n + 24, last)] & mask)
+        prefetch(offsets, (slots[hashes[min(n + 16, last)] & mask] & 0xFFFFFFFF) - 1)
+        prefetch(store, offsets[max((slots[hashes[min(n + 8, last)] & mask] & 0xFFFFFFFF) - 1, 0)])
+        tag, start, length = np.int64(hashes[n]), np.int64(starts[n]), ends[n] - starts[n]
+        slot = tag & mask
+        while slots[slot]:
+            id = (slots[slot] & 0xFFFFFFFF) - 1
+            if (slots[slot] >> 32) & 0xFFFFFFFF == tag and offsets[id + 1] - offsets[
+                id
+            ] == length + 1:
+                differs = np.uint64(0)
+                for at in range(0, length, 8):
+                    differs |= _up_to_eight(text, start + at, length - at) ^ _up_to_eight(
+                        store, offsets[id] + at, length - at
+                    )
+                if not differs:
+                    break
+            slot = (slot + 1) & mask
+        else:
+            id = known
+            for at in range(length):
+                store[offsets[id] + at] = text[start + at]
+            offsets[id + 1] = offsets[id] + length + 1
+            slots[slot] = (tag << 32) | (id + 1)
+            fresh[known - first] = n
+            known += 1
+        ids[n] = id
+    return known
+
+
+@kernel
+def rehash(old: Array, new: Array) -> None:
+    """Move the filled slots to a larger table."""
+    mask = len(new) - 1
+    for entry in old:
+        if entry:
+            slot = (entry >> 32) & mask
+            while new[slot]:
+                slot = (slot + 1) & mask
+            new[slot] = entry

@@ -1,0 +1,71 @@
+"""Give each distinct form an id, and find its word once, not at every occurrence."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import chain, count, islice
+from typing import Protocol
+
+import numpy as np
+
+from pmikit import limits
+from pmikit.arrays import Array, edges, owner
+from pmikit.corpus.rules import Tokeniser
+from pmikit.errors import InputError
+from pmikit.labels import Labels, normalise
+from pmikit.readers.batch import Batch, Token
+
+
+class Lexicon(Protocol):
+    """The forms and words met so far."""
+
+    def add(self, batch: Batch) -> tuple[Array, Array]:
+        """Return the form id of each token in a batch, and the number of tokens in each record."""
+
+    def finish(self) -> tuple[Labels, Labels, Array]:
+        """Return the forms, the words, and the word id of each form."""
+
+
+def too_long(batch: Batch, lengths: Array, token: int, word: str) -> InputError:
+    """Describe a token that is past the limit."""
+    number = batch.number(int(owner(edges(lengths), np.asarray(token))))
+    return InputError(
+        f"{batch.origin.name}, {batch.origin.noun} {number:,}: a token that starts {word[:20]!r} is "
+        f"over {limits.TOKEN_BYTES:,} bytes long, which is the limit. Remove it, or cut such runs "
+        r"with --pattern '\w{1,100}'."
+    )
+
+
+class PlainLexicon:
+    """A dictionary of tokens. It serves every tokeniser, and is the twin of `NativeLexicon`."""
+
+    def __init__(self, tokenise: Tokeniser, *, lower: bool, as_given: bool = False) -> None:
+        self._tokenise, self._lower, self._as_given = tokenise, lower, as_given
+        self._tokens: defaultdict[Token, int] = defaultdict(count().__next__)
+        self._words: defaultdict[str, int] = defaultdict(count().__next__)
+        self._forms: list[str] = []
+        self._form_words: list[int] = []
+
+    def add(self, batch: Batch) -> tuple[Array, Array]:
+        """Return the form id of each token in a batch, and the number of tokens in each record."""
+        records = batch.records
+        if isinstance(records, str):
+            *lines, last = records.encode("utf-8", "replace").decode().split("\n")
+            records = [self._tokenise(line + "\n") for line in lines] + [self._tokenise(last)]
+        lengths = np.fromiter(map(len, records), np.int64, len(records))
+        ids = np.fromiter(map(self._tokens.__getitem__, chain.from_iterable(records)), np.int32)
+        fresh = list(islice(reversed(self._tokens), len(self._tokens) - len(self._forms)))
+        for token in reversed(fresh):
+            form, word = (" " + token, token) if isinstance(token, str) else token
+            if len(word.encode("utf-8", "replace")) > limits.TOKEN_BYTES:
+                raise too_long(batch, lengths, int(np.argmax(ids == len(self._forms))), word)
+            if not self._as_given:
+                word = normalise(word, lower=self._lower) or word
+            self._forms.append(form)
+            self._form_words.append(self._words[word])
+        return ids, lengths
+
+    def finish(self) -> tuple[Labels, Labels, Array]:
+        """Return the forms, the words, and the word id of each form."""
+        words = Labels.of(self._words, lower=self._lower)
+        return Labels.of(self._forms), words, np.array(self._form_words, np.int32)

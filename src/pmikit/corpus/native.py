@@ -1,0 +1,125 @@
+"""The tuned lexicon: no Python object is made for a token, or even for a distinct form."""
+
+from __future__ import annotations
+
+import sys
+from functools import cache
+
+import numpy as np
+import regex
+
+from pmikit import limits
+from pmikit.arrays import Array, ranges
+from pmikit.corpus import kernels, rules
+from pmikit.corpus.lexicon import too_long
+from pmikit.labels import SOFT_HYPHEN, Labels, normalise
+from pmikit.readers.batch import Batch
+
+
+@cache
+def _classes(whitespace: bool) -> Array:
+    """Return the flags of every code point, taken from the same classes as the readable rules."""
+    points = np.arange(sys.maxunicode + 1, dtype="<u4")
+    everything = points.tobytes().decode("utf-32-le", "surrogatepass")
+    word = kernels.STARTS | kernels.INSIDE
+    members = {rules.SPACE: kernels.SPACE}
+    if whitespace:
+        members["^" + rules.SPACE] = word
+    else:
+        members[rules.STARTS] = word
+        members[rules.MARKS] = kernels.INSIDE
+        members[rules.DIGITS] = kernels.DIGIT
+        members[rules.JOINS] = kernels.JOINS
+        members[rules.JOINS_DIGITS] = kernels.JOINS_DIGITS
+    classes = np.zeros(len(points), np.uint8)
+    for characters, flags in members.items():
+        for run in regex.finditer(f"[{characters}]+", everything):
+            classes[run.start() : run.end()] |= flags
+    classes[0] = kernels.SPACE  # the padding ends the last word
+    return classes
+
+
+def _padded(data: bytes) -> Array:
+    return np.frombuffer(data + bytes(kernels.PADDING), np.uint8)
+
+
+def _grown(array: Array, size: int) -> Array:
+    if size <= len(array):
+        return array
+    larger = np.zeros(size + size // 2, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+class Interner:
+    """A hash table from strings of bytes to ids, which count up from zero."""
+
+    def __init__(self) -> None:
+        self._slots = np.zeros(1 << 10, np.int64)
+        self._store = np.zeros(0, np.uint8)
+        self._offsets = np.zeros(1, np.int64)
+        self._known = 0
+
+    def add(self, text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """Return the id of each span of a padded text, and which spans were new."""
+        most = self._known + len(starts)
+        if 1.5 * most > len(self._slots):
+            old, self._slots = self._slots, np.zeros(1 << (2 * most).bit_length(), np.int64)
+            kernels.rehash(old, self._slots)
+        self._store = _grown(self._store, self._offsets[self._known] + len(text) + len(starts))
+        self._offsets = _grown(self._offsets, most + 1)
+        ids, fresh = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
+        table, before = (self._slots, self._store, self._offsets), self._known
+        self._known = kernels.intern(text, starts, ends, *table, before, ids, fresh)
+        return ids, fresh[: self._known - before]
+
+    def add_strings(self, data: bytes) -> Array:
+        """Return the id of each of some strings, which each end in a zero byte."""
+        text = _padded(data)
+        ends = np.flatnonzero(text[: len(data)] == 0)
+        starts = np.concatenate([[0], ends + 1])[:-1]
+        return self.add(text, starts, ends)[0]
+
+    def labels(self, *, lower: bool = False) -> Labels:
+        """Return the strings in order of id."""
+        return Labels(self._store[: self._offsets[self._known]].copy(), lower=lower)
+
+
+class NativeLexicon:
+    """The default and white-space tokenisers, on raw text."""
+
+    def __init__(self, *, whitespace: bool, lower: bool) -> None:
+        self._whitespace, self._lower = whitespace, lower
+        self._forms, self._words = Interner(), Interner()
+        self._form_words = [np.empty(0, np.int32)]
+
+    def add(self, batch: Batch) -> tuple[Array, Array]:
+        """Return the form id of each token in a batch, and the number of tokens in each record."""
+        assert isinstance(batch.records, str)
+        text = _padded(batch.records.encode("utf-8", "replace"))
+        size = len(text) - kernels.PADDING
+        spans = np.empty((4, size // 2 + 1), np.int64)
+        line_ends = np.empty(np.count_nonzero(text == 10) + 1, np.int64)
+        count = kernels.scan(text, size, _classes(self._whitespace), spans, line_ends)
+        ids, fresh = self._forms.add(text, spans[0, :count], spans[1, :count])
+        lengths = np.diff(line_ends, prepend=0)
+        starts, sizes = spans[2, fresh], spans[3, fresh] - spans[2, fresh]
+        if len(long := np.flatnonzero(sizes > limits.TOKEN_BYTES)):
+            word = text[starts[long[0]] :][:100].tobytes().decode("utf-8", "ignore")
+            raise too_long(batch, lengths, int(fresh[long[0]]), word)
+        typed = text[ranges(starts, sizes + 1)]
+        typed[np.cumsum(sizes + 1) - 1] = 0
+        self._form_words.append(self._words.add_strings(self._normalised(typed.tobytes())))
+        return ids, lengths
+
+    def _normalised(self, typed: bytes) -> bytes:
+        words = normalise(joined := typed.decode(), lower=self._lower)
+        if SOFT_HYPHEN in joined and "\0\0" in "\0" + words:  # a token of nothing else stays
+            pairs = zip(words.split("\0"), joined.split("\0"), strict=True)
+            words = "\0".join(word or original for word, original in pairs)
+        return words.encode()
+
+    def finish(self) -> tuple[Labels, Labels, Array]:
+        """Return the forms, the words, and the word id of each form."""
+        words = self._words.labels(lower=self._lower)
+        return self._forms.labels(), words, np.concatenate(self._form_words)

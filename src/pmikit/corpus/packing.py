@@ -1,0 +1,64 @@
+"""Take a corpus apart into named arrays, and put it together again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from pmikit.arrays import Array
+from pmikit.corpus.corpus import Coded, Corpus, Origins
+from pmikit.labels import Labels
+
+
+def pack(corpus: Corpus) -> tuple[dict[str, Any], dict[str, Array]]:
+    """Return a corpus as plain data and arrays."""
+    origins = corpus.origins
+    arrays = {
+        "words": corpus.words.data,
+        "frequencies": corpus.frequencies,
+        "tokens": corpus.ids,
+        "unit_starts": corpus.unit_starts,
+        "source_names": origins.names.data,
+        "source_nouns": origins.nouns.data,
+        "source_starts": origins.source_starts,
+        "record_starts": origins.record_starts,
+        "record_numbers": origins.record_numbers,
+    }
+    columns = {f"column{n}": column for n, column in enumerate(corpus.columns.values())}
+    for name, coded in {"form": corpus.forms, **columns, **corpus.annotations}.items():
+        arrays[f"{name}_labels"], arrays[f"{name}_codes"] = coded.labels.data, coded.codes
+    if corpus.heads is not None:
+        arrays["heads"] = corpus.heads
+    facts = {
+        "lower": corpus.words.lower,
+        "reading": corpus.reading,
+        "columns": list(corpus.columns),
+        "annotations": list(corpus.annotations),
+    }
+    return facts, arrays
+
+
+def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Corpus:
+    """Undo `pack`."""
+
+    def coded(name: str) -> Coded:
+        return Coded(Labels(arrays[f"{name}_labels"]), arrays[f"{name}_codes"])
+
+    return Corpus(
+        words=Labels(arrays["words"], lower=facts["lower"]),
+        frequencies=arrays["frequencies"],
+        ids=arrays["tokens"],
+        unit_starts=arrays["unit_starts"],
+        forms=coded("form"),
+        origins=Origins(
+            Labels(arrays["source_names"]),
+            Labels(arrays["source_nouns"]),
+            arrays["source_starts"],
+            arrays["record_starts"],
+            arrays["record_numbers"],
+        ),
+        reading=facts["reading"],
+        columns={name: coded(f"column{n}") for n, name in enumerate(facts["columns"])},
+        annotations={name: coded(name) for name in facts["annotations"]},
+        heads=arrays.get("heads"),
+    )

@@ -1,0 +1,110 @@
+"""A run of word ids cut into units, and the ways to move about in it without numba."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pmikit.arrays import CHUNK, Array, chunks, edges, owner, ranges, release, split_evenly, tally
+from pmikit.runtime.scratch import Spool
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Word ids, and the position at which each unit starts, followed by the end of the last."""
+
+    ids: Array
+    unit_starts: Array
+    id_count: int
+    known_frequencies: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def unit_count(self) -> int:
+        """The number of units."""
+        return len(self.unit_starts) - 1
+
+    @cached_property
+    def frequencies(self) -> Array:
+        """How often each id occurs."""
+        known = self.known_frequencies
+        return tally(self.ids, self.id_count) if known is None else known
+
+    def mask(self, ids: Array) -> Array:
+        """Return a flag for each id, set for those given."""
+        flags = np.zeros(self.id_count, bool)
+        flags[ids] = True
+        return flags
+
+    def scan(self, wanted: Array) -> Iterator[Array]:
+        """Yield the positions of some ids, a stretch at a time.
+
+        One pass takes a few milliseconds for ten million tokens, so no index is stored.
+        """
+        flags = self.mask(wanted)
+        for start, chunk in chunks(self.ids):
+            hits = chunk == int(wanted[0]) if len(wanted) == 1 else flags.take(chunk)
+            yield np.flatnonzero(hits) + start
+
+    def positions(self, wanted: Array) -> Array:
+        """Return the positions of some ids, in order."""
+        return np.concatenate([np.empty(0, np.int64), *self.scan(wanted)])
+
+    def units_of(self, positions: Array) -> Array:
+        """Return the unit that each position lies in."""
+        return owner(self.unit_starts, positions)
+
+    def walk(
+        self, origins: Array, units: Array, step: int, reach: int, skip: Array | None
+    ) -> Iterator[tuple[int, Array, Array]]:
+        """Step left (-1) or right (1) from each origin, as far as `reach` or the edge of its unit.
+
+        For each distance, yield it, which origins have a neighbour there, and those neighbours'
+        positions. Ids flagged in `skip` take no place.
+        """
+        bounds = self.unit_starts[units + 1] if step > 0 else self.unit_starts[units] - 1
+        which, at = np.arange(len(origins)), origins
+        for distance in range(1, reach + 1):
+            at = at + step
+            if skip is not None:
+                moving = np.flatnonzero(skip.take(self.ids.take(at, mode="clip")) & (at != bounds))
+                while len(moving):
+                    at[moving] += step
+                    moving = moving[at[moving] != bounds[moving]]
+                    moving = moving[skip[self.ids[at[moving]]]]
+            inside = at != bounds
+            if not inside.all():
+                which, at, bounds = which[inside], at[inside], bounds[inside]
+            if not len(at):
+                return
+            yield distance, which, at
+
+    def unit_ranges(self) -> Iterator[tuple[int, int]]:
+        """Yield ranges of units that hold about a chunk of tokens each."""
+        for span in split_evenly(np.diff(self.unit_starts), CHUNK):
+            yield span
+            release(self.ids)
+
+    def take(self, units: Array) -> Tokens:
+        """Return some of the units; one may be taken more than once."""
+        starts = self.unit_starts[units]
+        lengths = self.unit_starts[units + 1] - starts
+        ids = Spool(np.int32)
+        for low, high in split_evenly(lengths, CHUNK):
+            ids.add(self.ids[ranges(starts[low:high], lengths[low:high])])
+            release(self.ids)
+        return Tokens(ids.finish(), edges(lengths), self.id_count)
+
+    def once_a_unit(self, keep: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """Yield, a stretch at a time, each unit, each flagged id in it, and how often it is there."""
+        for low, high in self.unit_ranges():
+            starts = self.unit_starts[low : high + 1]
+            ids = self.ids[starts[0] : starts[-1]]
+            keys = np.repeat(np.arange(low, high) << 32, np.diff(starts)) | ids
+            keys, times = np.unique(keys[keep.take(ids)], return_counts=True)
+            yield keys >> 32, keys & 0xFFFFFFFF, times

@@ -1,0 +1,81 @@
+"""Put words in their order, and recode long runs of ids."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import numpy as np
+
+from pmikit import limits
+from pmikit.arrays import Array, chunks
+from pmikit.corpus.corpus import Coded
+from pmikit.errors import InputError
+from pmikit.labels import Labels
+from pmikit.runtime.scratch import Spool
+from pmikit.runtime.tuning import worth_compiling
+from pmikit.runtime.workspace import current
+
+BYTES_A_WORD = 170  # while the words are Python strings, to be sorted
+
+
+def rank_words(words: Labels, frequencies: Array) -> tuple[Labels, Array, Array]:
+    """Sort the words that occur by frequency, then by code point; also return each one's new id."""
+    if len(words) > limits.VOCABULARY:
+        raise InputError(
+            f"the text has over {limits.VOCABULARY:,} distinct words, which is the limit. Leave "
+            "out numbers and codes with --pattern."
+        )
+    current().require(BYTES_A_WORD * len(words), "sorting the vocabulary")
+    strings = list(words)
+    order = np.array(sorted(range(len(strings)), key=strings.__getitem__), np.int64)
+    del strings
+    order = order[np.argsort(-frequencies[order], kind="stable")]
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    order = order[: np.count_nonzero(frequencies)]
+    return words.take(order), frequencies[order], ranks
+
+
+def recode(parts: Iterable[tuple[Array, Array]]) -> Array:
+    """Join runs of codes, passing each through its own table."""
+    joined = Spool(np.int32)
+    for codes, table in parts:
+        for _, chunk in chunks(codes):
+            joined.add(table.take(chunk))
+    return joined.finish()
+
+
+def unite(lists: Sequence[Labels]) -> tuple[Labels, list[Array]]:
+    """Return the distinct labels of some lists, and where each list's own labels went."""
+    lower = lists[0].lower
+    if worth_compiling(sum(len(labels.data) for labels in lists)):
+        from pmikit.corpus.native import Interner
+
+        interner = Interner()
+        tables = [interner.add_strings(labels.data.tobytes()) for labels in lists]
+        return interner.labels(lower=lower), tables
+    coder = Coder()
+    tables = [coder.code(labels) for labels in lists]
+    return Labels.of(coder.known, lower=lower), tables
+
+
+class Coder:
+    """Builds a `Coded` from strings."""
+
+    def __init__(self) -> None:
+        self.known: defaultdict[str, int] = defaultdict(count().__next__)
+        self._parts = [np.empty(0, np.int32)]
+
+    def code(self, strings: Iterable[str]) -> Array:
+        """Return the code of each string."""
+        return np.fromiter(map(self.known.__getitem__, strings), np.int32)
+
+    def extend(self, strings: Iterable[str]) -> None:
+        """Append some strings."""
+        self._parts.append(self.code(string.replace("\0", " ") for string in strings))
+
+    def finish(self) -> Coded:
+        """Return all that was appended."""
+        return Coded(Labels.of(self.known), np.concatenate(self._parts))

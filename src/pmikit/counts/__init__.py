@@ -1,0 +1,1 @@
+"""Counts: how often each context fell beside each word."""

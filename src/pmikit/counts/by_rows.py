@@ -1,0 +1,194 @@
+"""Count a whole table, a block of rows at a time, within the memory budget.
+
+Blocks depend only on the words' frequencies, so they are the same for any budget, thread count or
+cluster. A band is as many blocks as have room for an index of their words' positions. A segment is
+as much of the stream as may be resident; with several, a band's rows are carried from one to the next.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from pmikit.arrays import Array, chunks, edges, is_mapped, release, split_evenly
+from pmikit.corpus.tokens import Tokens
+from pmikit.counts.table import BLOCK_BYTES, BLOCK_CELLS, Block
+from pmikit.counts.window import Window
+from pmikit.runtime.report import progress
+from pmikit.runtime.scratch import Held, Shelf, Spool, mapped
+from pmikit.runtime.tuning import worth_compiling
+from pmikit.runtime.workspace import current, in_threads
+
+R = TypeVar("R")
+Span = tuple[int, int]
+
+EDGE = -1
+LONGEST_SEGMENT = 2**31  # positions within a segment are 32 bits wide
+LARGEST_TASK = 64  # blocks that a worker returns at once, if the text allows several tasks each
+
+
+def make_stream(tokens: Tokens, ranks: Array, drop: int | None) -> Array:
+    """Write each token's rank, with `EDGE` around every unit, leaving out those ranked `drop`."""
+    stream = Spool(np.int32)
+    for start, chunk in chunks(tokens.ids):
+        low, high = np.searchsorted(tokens.unit_starts, [start, start + len(chunk)])
+        part = np.insert(ranks.take(chunk), tokens.unit_starts[low:high] - start, EDGE)
+        stream.add(part if drop is None else part[part != drop])
+    stream.add(np.array([EDGE]))
+    return stream.finish()
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """All that a thread or a worker needs to count any rows."""
+
+    stream: Held
+    frequencies: Array  # of the rows
+    window: Window
+    width: int
+    longest_segment: int = LONGEST_SEGMENT
+
+    def most_cells(self, frequencies: Array) -> Array:
+        """Bound the filled cells of rows with these frequencies."""
+        bound: Array = np.minimum(frequencies * self.window.span, self.width)
+        return bound
+
+    def finished(self, block: Block) -> Block:
+        """Turn a block of summed weights into counts."""
+        return replace(block, data=self.window.unscaled(block.data))
+
+
+def count_blocks(job: Job, transform: Callable[[Block], R]) -> Iterator[R]:
+    """Count every block, and yield what `transform` makes of each, in order."""
+    costs = job.most_cells(job.frequencies) + job.frequencies // 2 + 1
+    spans, cluster = split_evenly(costs, BLOCK_CELLS), current().cluster
+    if cluster:
+        results = _on_cluster(job, transform, spans)
+    elif worth_compiling(len(job.stream) * job.window.span):
+        results = _count_spans(job, transform, spans)
+    else:
+        results = (transform(job.finished(count_plainly(job, span))) for span in spans)
+    with progress("Counting", len(spans)) as advance:
+        for result in results:
+            advance(1)
+            yield result
+
+
+def count_plainly(job: Job, span: Span) -> Block:
+    """Count some rows by listing every pair."""
+    stream, (low, high) = mapped(job.stream).astype(np.int64), span
+    units = np.cumsum(stream == EDGE)
+    centres = np.flatnonzero((stream >= low) & (stream < high))
+    cells, weights = [], []
+    for step, side in job.window.sides:
+        for distance, weight in enumerate(side, 1):
+            others = np.clip(centres + step * distance, 0, len(stream) - 1)
+            contexts = stream[others]
+            counted = (units[others] == units[centres]) & (contexts >= 0) & (contexts < job.width)
+            cells.append(((stream[centres] - low) * job.width + contexts)[counted])
+            weights.append(np.full(len(cells[-1]), weight))
+    distinct, which = np.unique(np.concatenate(cells), return_inverse=True)
+    sums = np.zeros(len(distinct), np.int64)
+    np.add.at(sums, which, np.concatenate(weights))
+    indptr = np.searchsorted(distinct, np.arange(high - low + 1) * job.width)
+    return Block(low, job.width, indptr, (distinct % job.width).astype(np.int32), sums)
+
+
+def _on_cluster(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
+    cluster, shelf = current().cluster, Shelf(0)
+    assert cluster
+    share = min(job.longest_segment, len(job.stream) // max(cluster.workers, 2) + 1)
+    job = replace(job, stream=shelf.put(mapped(job.stream)), longest_segment=share)
+    # Each task reads the whole stream once, so there are few of them for each worker.
+    size = max(
+        min(LARGEST_TASK, -(-len(spans) // (2 * cluster.workers))),
+        len(spans) // (16 * cluster.workers),
+    )
+    tasks = [spans[start : start + size] for start in range(0, len(spans), size)]
+    for results in cluster.map(partial(_count_task, job, transform), tasks):
+        yield from results
+    shelf.clear()
+
+
+def _count_task(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> list[R]:
+    return list(_count_spans(job, transform, spans))
+
+
+def _count_spans(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
+    workspace, stream = current(), mapped(job.stream)
+    per_thread = BLOCK_BYTES + 40 * job.width
+    spare = workspace.require(per_thread + min(stream.nbytes, 2**25), "counting")
+    spare += min(stream.nbytes, 2**25)
+    threads = workspace.threads_within(spare / 6, per_thread)
+    spare -= (threads - 1) * per_thread
+    occurrences = np.array([job.frequencies[low:high].sum() for low, high in spans])
+    longest = job.longest_segment
+    if 4 * occurrences.max() > spare / 4 or (is_mapped(stream) and stream.nbytes > 0.6 * spare):
+        longest = min(longest, max(spare // 16, 1))
+    costs = 4 * occurrences
+    if longest < len(stream):
+        cells = np.array([job.most_cells(job.frequencies[low:high]).sum() for low, high in spans])
+        costs = costs + 12 * cells
+    for low, high in split_evenly(costs, spare * (0.4 if longest < len(stream) else 0.2)):
+        yield from _count_band(job, stream, spans[low:high], longest, transform, threads)
+
+
+def _count_band(
+    job: Job,
+    stream: Array,
+    spans: list[Span],
+    longest: int,
+    transform: Callable[[Block], R],
+    threads: int,
+) -> Iterator[R]:
+    from pmikit.counts import kernels
+
+    first, stop = spans[0][0], spans[-1][1]
+    stream = stream.view()
+    stream.flags.writeable = False  # so that one compiled kernel serves memory and files
+    carried: dict[Span, Block] = {}
+
+    def add(base: int, positions: Array, starts: Array, span: Span) -> Block:
+        low, high = span
+        size = int(job.most_cells(job.frequencies[low:high]).sum()) + 1
+        indptr = np.zeros(high - low + 1, np.int64)
+        indices, sums = np.empty(size, np.int32), np.empty(size, np.int64)
+        old = carried.pop(span, None) or Block(low, job.width, indptr.copy(), indices, sums)
+        kernels.count_rows(
+            stream,
+            base,
+            positions,
+            starts[low - first : high - first + 1],
+            (job.window.left, job.window.right),
+            job.width,
+            (old.indptr, old.indices, old.data),
+            (indptr, indices, sums),
+        )
+        return Block(low, job.width, indptr, indices[: indptr[-1]], sums[: indptr[-1]])
+
+    for base in range(0, len(stream), longest):
+        segment = stream[base : base + longest]
+        totals = job.frequencies[first:stop]
+        if len(segment) < len(stream):
+            kernels.tally_rows(segment, first, totals := np.zeros(stop - first, np.int64))
+        starts = edges(totals)
+        positions = np.empty(starts[-1], np.uint32)
+        kernels.index_rows(segment, first, starts[:-1].copy(), positions)
+        count = partial(add, base, positions, starts)
+        if base + longest < len(stream):
+            for span, block in zip(spans, in_threads(count, spans, threads), strict=True):
+                carried[span] = block
+        else:
+            finish = partial(_finish, job, transform, count)
+            yield from in_threads(finish, spans, threads)
+        release(stream)
+
+
+def _finish(
+    job: Job, transform: Callable[[Block], R], count: Callable[[Span], Block], span: Span
+) -> R:
+    return transform(job.finished(count(span)))

@@ -1,0 +1,70 @@
+"""`pmikit.count`: from a corpus to counts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pmikit.arrays import Array
+from pmikit.corpus.corpus import Corpus
+from pmikit.counts.contexts import count_contexts
+from pmikit.counts.counts import Counts, stored_counts
+from pmikit.counts.selection import Selection
+from pmikit.counts.settings import Counting
+from pmikit.counts.window_table import WindowTable
+from pmikit.errors import InputError
+from pmikit.runtime.workspace import resources
+
+
+def count(corpus: Corpus, **options: Any) -> Counts:
+    """Count how often each context falls in each word's window. A window never leaves its unit.
+
+    The options are those of `pmikit build` for counting. The defaults are the textbook's: five
+    words each side, flat weights and no minimum count.
+
+    >>> counts = count(Corpus.from_texts(["the cat sat", "the dog sat", "the cat ran"]), window=1)
+    >>> counts["the", "cat"], counts.total
+    (2, 12)
+    """
+    if not isinstance(corpus, Corpus):
+        raise InputError(
+            f"count takes a Corpus, not {type(corpus).__name__}. Make one with pmikit.read or "
+            "Corpus.from_texts."
+        )
+    with resources():
+        return count_selection(Selection.of(corpus, Counting.of(options)))
+
+
+def count_selection(selection: Selection, units: Array | None = None) -> Counts:
+    """Count some chosen words, in every unit or in those listed."""
+    counting, (height, width) = selection.counting, selection.shape
+    table, words = WindowTable(selection, units), selection.labels(height)
+    known = {
+        "counting": counting,
+        "frequencies": table.text.frequencies[selection.ranked],
+        "token_count": len(table.text),
+        "selection": selection,
+    }
+    if not counting.word_contexts:
+        flags = None if units is None else np.isin(np.arange(selection.tokens.unit_count), units)
+        cells, contexts = count_contexts(selection, flags)
+        return stored_counts(cells, words, contexts, **known)
+    rows, columns, total = table.totals()
+    if not total:
+        raise InputError(
+            "no two kept words share a window, so there is nothing to count. If each line holds "
+            "one word, pass --unit paragraph or --unit file; else lower --min-count."
+        )
+    contexts = words if width == height else selection.labels(width)
+    return Counts(table, words, contexts, rows, columns, total, table.symmetric, **known)  # type: ignore[arg-type]
+
+
+def recount(counts: Counts, purpose: str, units: Array | None = None, **changes: Any) -> Counts:
+    """Count the same words again with other settings, or in other units."""
+    counting = counts.counting and counts.counting.but(**changes)
+    if units is None and counting == counts.counting and (counting or not changes):
+        return counts
+    selection = counts.text(purpose)
+    return count_selection(replace(selection, counting=selection.counting.but(**changes)), units)

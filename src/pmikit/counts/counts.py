@@ -1,0 +1,126 @@
+"""The `Counts` value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pmikit.arrays import Array
+from pmikit.counts.selection import Selection
+from pmikit.counts.settings import Counting
+from pmikit.counts.table import Block, ScaledTable, StoredTable, Table, margins, stack
+from pmikit.errors import MissingStageError
+from pmikit.labels import Labels
+from pmikit.runtime.report import plural
+from pmikit.runtime.workspace import resources
+
+
+def _itself(block: Block) -> Block:
+    return block
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counts:
+    """A sparse table of words by contexts, made by `pmikit.count` or `Counts.from_table`.
+
+    A table that comes from text is counted when it is needed, a row at a time or all at once.
+
+    >>> counts = Counts.from_table([[2, 0], [1, 3]], words=["tea", "rum"], contexts=["cup", "ship"])
+    >>> counts["rum", "ship"], counts.total
+    (3, 6)
+    """
+
+    table: Table
+    words: Labels
+    contexts: Labels
+    word_totals: Array
+    context_totals: Array
+    total: float
+    symmetric: bool = False
+    # The rest are known only of counts that come from text.
+    counting: Counting | None = None
+    frequencies: Array | None = None  # of the words and then any further contexts
+    token_count: int | None = None
+    selection: Selection | None = None
+
+    @staticmethod
+    def from_table(
+        matrix: Any, words: Iterable[Any] | None = None, contexts: Iterable[Any] | None = None
+    ) -> Counts:
+        """Take a NumPy, SciPy or pandas table whole, in its own order.
+
+        Labels default to a DataFrame's own, or to numbers; a square table that is given only
+        `words` uses them for its contexts too.
+        """
+        from pmikit.counts.given import from_table
+
+        return from_table(matrix, words, contexts)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of words and of contexts."""
+        return len(self.word_totals), len(self.context_totals)
+
+    @property
+    def whole_unit(self) -> bool:
+        """Whether the totals are numbers of units, and not sums of the table."""
+        return self.counting is not None and self.counting.whole_unit
+
+    @cached_property
+    def matrix(self) -> Any:
+        """The table as a `scipy.sparse.csr_array`: int64, or float64 if it is weighted."""
+        return self.stored().cells.to_scipy()
+
+    def stored(self) -> StoredTable:
+        """Return the table held whole, counting it if need be."""
+        if isinstance(self.table, StoredTable):
+            return self.table
+        with resources():
+            return StoredTable(stack(self.table.blocks(_itself)))
+
+    def __getitem__(self, pair: tuple[str, str]) -> float:
+        return self.table.cell(*self.locate(*pair))
+
+    def locate(self, word: str, context: str) -> tuple[int, int]:
+        """Return the row and column of a pair."""
+        return self.words.locate(word), self.contexts.locate(context)
+
+    def text(self, purpose: str) -> Selection:
+        """Return the text that was counted, or say that `purpose` needs it."""
+        if self.selection is None:
+            cause = "was built with --no-corpus" if self.counting else "was made from a table"
+            raise MissingStageError(
+                f"{purpose} needs the text, but this model {cause}. Build it from text"
+                f"{', without --no-corpus' if self.counting else ''}."
+            )
+        return self.selection
+
+    def subsampled(self, threshold: float, totals: tuple[Array, Array] | None = None) -> Counts:
+        """Scale each word by min(1, √(threshold / its rate)): word2vec's subsampling, on average."""
+        height, width = self.shape
+        rates = self.word_totals / self.total, self.context_totals / self.total
+        if self.counting and self.frequencies is not None and self.token_count:
+            own = self.frequencies / self.token_count
+            rates = own[:height], own[:width] if self.counting.word_contexts else np.zeros(width)
+        rows, columns = (np.sqrt(threshold / np.maximum(rate, threshold)) for rate in rates)
+        table = ScaledTable(self.table, rows, columns)
+        by_word, by_context = totals or margins(table)
+        total = float(by_word.sum())
+        return replace(
+            self, table=table, word_totals=by_word, context_totals=by_context, total=total
+        )
+
+    def __repr__(self) -> str:
+        height, width = self.shape
+        return f"<Counts: {plural(height, 'word')} by {plural(width, 'context')}, total {self.total:,.10g}>"
+
+
+def stored_counts(cells: Block, words: Labels, contexts: Labels, **rest: Any) -> Counts:
+    """Make counts of a table that is held whole."""
+    table = StoredTable(cells)
+    rows, columns = margins(table)
+    return Counts(table, words, contexts, rows, columns, sum(rows.tolist()), **rest)

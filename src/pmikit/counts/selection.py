@@ -1,0 +1,98 @@
+"""Which of a corpus's words are counted, and why the others are not."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pmikit.arrays import Array
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.tokens import Tokens
+from pmikit.counts.settings import Counting
+from pmikit.errors import InputError
+from pmikit.labels import Labels
+from pmikit.runtime.report import plural
+
+
+def found_ids(words: Labels, wanted: tuple[str, ...]) -> Array:
+    """Return the ids of those of some words that are in a list."""
+    return np.array([id for id in map(words.find, wanted) if id is not None], np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The words that are kept, most frequent first. Rows and columns are each the first so many."""
+
+    corpus: Corpus
+    counting: Counting
+    ranked: Array  # ids in the corpus
+
+    @classmethod
+    def of(cls, corpus: Corpus, counting: Counting) -> Selection:
+        """Apply the minimum count, the stop words and the limits on the vocabulary."""
+        frequencies = _tokens(corpus, counting).frequencies[: len(corpus.words)].copy()
+        frequencies[found_ids(corpus.words, counting.stopwords)] = 0
+        if not frequencies.any():
+            raise InputError("every word is a stop word, so nothing is left. Shorten the list.")
+        ranked = np.flatnonzero(frequencies >= counting.min_count)
+        if not len(ranked):
+            top = int(frequencies.argmax())
+            raise InputError(
+                f"no word occurs {counting.min_count:,} times or more (the most frequent, "
+                f"{corpus.words[top]!r}, occurs {plural(frequencies[top], 'time')}). "
+                "Lower --min-count, or give more text."
+            )
+        ranked = ranked[np.argsort(-frequencies[ranked], kind="stable")]
+        most = counting.max_words and max(counting.max_words, counting.max_contexts or 0)
+        return cls(corpus, counting, ranked[:most].astype(np.int32))
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """The corpus's tokens; those of an unwanted part of speech get an id that no word has."""
+        return _tokens(self.corpus, self.counting)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of words, and of words that serve as contexts."""
+        words = len(self.ranked[: self.counting.max_words])
+        return words, len(self.ranked[: self.counting.max_contexts or words])
+
+    @cached_property
+    def ranks(self) -> Array:
+        """The place of each id among the kept words; one past the last if it was removed."""
+        ranks = np.full(self.tokens.id_count, len(self.ranked), np.int32)
+        ranks[self.ranked] = np.arange(len(self.ranked))
+        return ranks
+
+    def labels(self, size: int) -> Labels:
+        """Return the first so many words."""
+        return self.corpus.words.take(self.ranked[:size], self.why_absent)
+
+    def why_absent(self, word: str) -> str | None:
+        """Explain a word that is in the text but was not kept."""
+        id, counting = self.corpus.words.find(word), self.counting
+        if id is None:
+            return None
+        frequency = int(self.tokens.frequencies[id])
+        occurs = f"{word!r} occurs {plural(int(self.corpus.frequencies[id]), 'time')}"
+        if id in found_ids(self.corpus.words, counting.stopwords):
+            return f"{occurs}, but was removed as a stop word. Build without it in --stopwords."
+        if frequency < counting.min_count <= self.corpus.frequencies[id]:
+            return f"{occurs}, but too rarely as {' or '.join(counting.pos)}. Widen --pos."
+        if frequency < counting.min_count:
+            return (
+                f"{occurs}, which is too rare: the minimum count is {counting.min_count:,}. "
+                f"Build with --min-count {max(frequency, 1)}, or see its lines with `concordance`."
+            )
+        limit = "--max-contexts" if self.ranks[id] < self.shape[0] else "--max-words"
+        return f"{occurs}, which is too rare to be kept under {limit}. Raise it."
+
+
+def _tokens(corpus: Corpus, counting: Counting) -> Tokens:
+    if not counting.pos:
+        return corpus.tokens
+    nobody = len(corpus.words)
+    ids = np.where(corpus.tagged(counting.pos), corpus.ids, np.int32(nobody))
+    return Tokens(ids, corpus.unit_starts, nobody + 1)

@@ -1,0 +1,98 @@
+"""The options of counting."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from pmikit import limits
+from pmikit.errors import OptionError, flag
+from pmikit.options import Settings, names, one_of, option, switch, text, whole
+from pmikit.readers.word_lists import word_list
+
+WHOLE_UNIT = "all"
+check_side = whole(0, limits.WINDOW)
+
+
+def _window(name: str, value: Any) -> int | str:
+    if str(value).lower() == WHOLE_UNIT:
+        return WHOLE_UNIT
+    try:
+        return int(whole(1, limits.WINDOW)(name, value))
+    except OptionError as error:
+        raise OptionError(f"{error} For the whole unit, pass --window all.") from None
+
+
+@dataclass(frozen=True)
+class Counting(Settings):
+    """Which words are counted, and what counts as a context."""
+
+    window: int | str = option(5, _window, "N|all", "Words on each side, or all of the unit.")
+    left: int | None = option(None, check_side, "N", "Words on the left (default: the window).")
+    right: int | None = option(None, check_side, "N", "Words on the right (default: the window).")
+    weighting: str = option(
+        "flat",
+        one_of("flat", "linear", "harmonic"),
+        "NAME",
+        "How a context's weight falls with distance: flat, linear or harmonic.",
+    )
+    close_gaps: bool = option(False, switch, "", "Let a removed word give up its place.")
+    min_count: int = option(1, whole(1), "N", "Remove words that occur fewer times.")
+    max_words: int | None = option(None, whole(1), "N", "Keep only the most frequent words.")
+    max_contexts: int | None = option(
+        None, whole(1), "N", "Take only the most frequent words as contexts."
+    )
+    stopwords: tuple[str, ...] = option(
+        (),
+        lambda _, value: word_list(value),
+        "FILE|CODE",
+        "Remove the words in a file, or in the built-in list of a language (en, de, ...).",
+    )
+    pos: tuple[str, ...] = option((), names, "TAG,...", "CoNLL-U: keep only these parts of speech.")
+    contexts: str = option(
+        "words",
+        one_of("words", "positions", "units", "dependencies"),
+        "KIND",
+        "words, positions (cat@-1), units (word by document) or dependencies (obj:tea).",
+    )
+    by: str | None = option(None, text, "COLUMN", "Count words against a column's labels.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.by is not None and self.contexts != "words":
+            raise OptionError("--by and --contexts each say what a context is. Give only one.")
+        if self.has_window:
+            if self.sides == (0, 0):
+                raise OptionError(
+                    "--left and --right are both 0, so the window is empty. Raise one."
+                )
+            return
+        other = "--by" if self.by else f"--contexts {self.contexts}"
+        if self.whole_unit and (self.by or self.contexts != "words"):
+            raise OptionError(f"--window all does not go with {other}. Give only one.")
+        for name, unset in (("left", None), ("right", None), ("weighting", "flat")):
+            if getattr(self, name) != unset:
+                kind = "--window all" if self.whole_unit else other
+                raise OptionError(f"{flag(name)} has no meaning with {kind}. Leave it out.")
+
+    @property
+    def whole_unit(self) -> bool:
+        """Whether two words co-occur once for each unit that holds both."""
+        return self.window == WHOLE_UNIT
+
+    @property
+    def word_contexts(self) -> bool:
+        """Whether the contexts are plain words."""
+        return self.contexts == "words" and self.by is None
+
+    @property
+    def has_window(self) -> bool:
+        """Whether contexts are taken from a span of so many words."""
+        return not self.whole_unit and (self.word_contexts or self.contexts == "positions")
+
+    @property
+    def sides(self) -> tuple[int, int]:
+        """The reach of the window to the left and to the right."""
+        window = self.window if isinstance(self.window, int) else limits.WINDOW
+        left, right = (window if side is None else side for side in (self.left, self.right))
+        return left, right

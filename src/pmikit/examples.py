@@ -1,0 +1,69 @@
+"""Small corpora for teaching, and real English that needs no download."""
+
+from __future__ import annotations
+
+import re
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+from pmikit.corpus.corpus import Corpus
+
+TOPICS = {
+    "cooking": "flour sugar butter eggs oven bake stir whisk dough pan",
+    "sailing": "sail wind boat harbour anchor tide mast rope deck crew",
+}
+SHARED = ("and", "the", "we")
+_DOCSTRING = re.compile(r'(?:\A|:\n|\n\n)[ \t]*r?"""(.*?)"""', re.DOTALL)
+_NOT_PROSE = {
+    "test",
+    "tests",
+    "idlelib",
+    "lib2to3",
+    "site-packages",
+    "dist-packages",
+    "encodings",
+    "pydoc_data",
+}
+
+
+def three_sentences() -> Corpus:
+    """Return *the cat sat*, *the dog sat* and *the cat ran*."""
+    return Corpus.from_texts(["the cat sat", "the dog sat", "the cat ran"])
+
+
+def topic_groups() -> dict[str, list[str]]:
+    """Return the ten cooking words and the ten sailing words of `two_topics`."""
+    return {name: words.split() for name, words in TOPICS.items()}
+
+
+def two_topics() -> Corpus:
+    """Return twelve lines about cooking and twelve about sailing, which share three words.
+
+    Line i of a topic is five words of its ring, from word i on, and then *and*, *the* or *we*.
+    """
+    return Corpus.from_texts(
+        " ".join([*(ring[(line + n) % len(ring)] for n in range(5)), SHARED[line % len(SHARED)]])
+        for ring in topic_groups().values()
+        for line in range(12)
+    )
+
+
+def _python_paragraphs() -> Iterator[str]:
+    from pydoc_data.topics import topics
+
+    for topic in dict.fromkeys(topics.values()):
+        yield from topic.split("\n\n")
+    library = Path(sysconfig.get_path("stdlib"))
+    packages = [folder for folder in library.iterdir() if folder.name not in _NOT_PROSE]
+    nested = (path for folder in packages if folder.is_dir() for path in folder.rglob("*.py"))
+    for path in sorted([*library.glob("*.py"), *nested]):
+        if not _NOT_PROSE & set(path.relative_to(library).parts):
+            for docstring in _DOCSTRING.findall(path.read_text("utf-8", "replace")):
+                yield from docstring.split("\n\n")
+
+
+def python_docs() -> Corpus:
+    """Return this Python's help topics and its library's docstrings, a paragraph a unit."""
+    prose = (text for text in _python_paragraphs() if ">>>" not in text)
+    return Corpus.from_texts(dict.fromkeys(prose))

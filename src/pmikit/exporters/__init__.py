@@ -1,0 +1,1 @@
+"""Write vectors, tables and networks for other tools."""

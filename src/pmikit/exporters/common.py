@@ -1,0 +1,43 @@
+"""What the writers share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+from pmikit.errors import InputError
+from pmikit.labels import Labels
+from pmikit.runtime.output import replacing
+
+Open = Callable[..., IO[bytes]]  # opens the target, or with a suffix a file beside it
+
+SPACE_OR_CONTROL = r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]|^$"
+LINE_OR_CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|^\s*$"
+NOT_UNICODE = r"[\ud800-\udfff]"
+
+
+def checked(labels: Labels | list[str], forbidden: str, format: str) -> list[str]:
+    """Return the labels, or refuse by name the first that a format cannot hold."""
+    words, search = list(labels), re.compile(forbidden).search
+    if unfit := [word for word in words if search(word)]:
+        raise InputError(
+            f"the {format} format cannot hold {unfit[0]!r}{f' and {len(unfit) - 1:,} more' * (len(unfit) > 1)}, "
+            "because of a space or control character. Export to parquet, which holds any word."
+        )
+    return words
+
+
+@contextmanager
+def outputs(path: Path, *, overwrite: bool) -> Iterator[tuple[Open, list[Path]]]:
+    """Yield a way to open files that all appear at the end, or not at all, and their paths."""
+    written: list[Path] = []
+    with ExitStack() as stack:
+
+        def open_file(suffix: str = "") -> IO[bytes]:
+            written.append(path.with_name(path.stem + suffix) if suffix else path)
+            return stack.enter_context(replacing(written[-1], overwrite=overwrite))
+
+        yield open_file, written

@@ -1,0 +1,81 @@
+"""`pmikit.export`: choose the writer for a value and a format."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from pmikit.counts.counts import Counts
+from pmikit.errors import OptionError
+from pmikit.exporters import graphml, vectors
+from pmikit.exporters.common import outputs
+from pmikit.model.model import Model
+from pmikit.options import one_of
+from pmikit.readers.files import PathLike
+from pmikit.results import Results
+from pmikit.runtime.workspace import resources
+from pmikit.scores.scores import Scores
+from pmikit.vectors.vectors import Vectors
+
+FORMATS = (*vectors.WRITERS, "mtx", "csv", "glove-records", *graphml.WRITERS)
+EXTENSIONS = {
+    ".vec": "word2vec",
+    ".bin": "word2vec-binary",
+    ".npz": "npz",
+    ".parquet": "parquet",
+    ".mtx": "mtx",
+    ".csv": "csv",
+    ".graphml": "graphml",
+}
+NETWORK_PAIRS = 500
+
+
+def format_for(path: PathLike, to: str | None) -> str:
+    """Return the format that was named, or that the extension implies."""
+    chosen = to or EXTENSIONS.get(Path(path).suffix.lower())
+    if chosen is None:
+        raise OptionError(
+            f"the extension of {path} does not say the format. Pass --to {'|'.join(FORMATS)}."
+        )
+    return str(one_of(*FORMATS)("to", chosen.lower().replace("matrix-market", "mtx")))
+
+
+def export(
+    value: Model | Vectors | Counts | Scores | Results[Any],
+    path: PathLike,
+    *,
+    to: str | None = None,
+    overwrite: bool = False,
+) -> list[Path]:
+    """Write vectors, counts, scores or a list of pairs for another tool; return the files written.
+
+    A model stands for whichever of its vectors, counts and strongest pairs the format holds.
+    """
+    format = format_for(path, to)
+    if isinstance(value, Model):
+        model = value
+        if format in graphml.WRITERS:
+            value = model.pairs(NETWORK_PAIRS)
+        else:
+            value = model.vectors if format in vectors.WRITERS else model.counts
+    writers: dict[str, Any]
+    content: Any = value
+    if isinstance(value, Vectors):
+        kind, writers = "vectors", vectors.WRITERS
+    elif isinstance(value, Counts | Scores):
+        from pmikit.exporters import tables
+
+        kind, writers, content = "a table", tables.WRITERS, tables.Cells(value)
+    elif isinstance(value, Results) and {"word", "context", "score"} <= set(value.columns):
+        kind, writers = "pairs", graphml.WRITERS
+    else:
+        raise OptionError(
+            f"cannot export {type(value).__name__}. Pass vectors, counts, scores or pairs."
+        )
+    if format not in writers:
+        raise OptionError(
+            f"{format} cannot hold {kind}. Use --to {'|'.join(writers)}, or change --what."
+        )
+    with resources(), outputs(Path(path), overwrite=overwrite) as (open_file, written):
+        writers[format](content, open_file)
+    return written

@@ -1,0 +1,168 @@
+"""A long list of strings that opens at once, and finds a word as a user would type it."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Self, overload
+
+import numpy as np
+
+from pmikit.arrays import Array, chunks, ranges
+from pmikit.errors import InputError, UnknownWordError, did_you_mean
+
+APOSTROPHES = "\u2018\u2019\u02bc"
+SOFT_HYPHEN = "\u00ad"
+SUGGESTED_FROM = 100_000  # close spellings are sought among this many of the first labels
+
+
+def normalise(text: str, *, lower: bool) -> str:
+    """Bring text to the form in which words are counted: NFC, straight apostrophes, lower case."""
+    for apostrophe in APOSTROPHES:
+        text = text.replace(apostrophe, "'")
+    text = text.replace(SOFT_HYPHEN, "")
+    return unicodedata.normalize("NFC", text.lower() if lower else text)
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+class Labels(Sequence[str]):
+    """Words or contexts, in order. It behaves as a read-only list of strings.
+
+    The strings are held as UTF-8, each ended by a zero byte, so that a saved list can be
+    memory-mapped and searched without making a Python object for every word.
+    """
+
+    def __init__(
+        self,
+        data: Array,
+        *,
+        lower: bool = False,
+        why_absent: Callable[[str], str | None] | None = None,
+    ) -> None:
+        self.data = data
+        self.lower = lower
+        self.why_absent = why_absent
+
+    @classmethod
+    def of(cls, strings: Iterable[str], *, lower: bool = False) -> Self:
+        """Pack some strings."""
+        strings = list(strings)
+        joined = "\0".join([*strings, ""])
+        if joined.count("\0") != len(strings):
+            culprit = next(string for string in strings if "\0" in string)
+            raise InputError(f"{culprit!r} holds a NUL character, which no word may. Remove it.")
+        return cls(np.frombuffer(_encode(joined), np.uint8), lower=lower)
+
+    @cached_property
+    def _starts(self) -> Array:
+        ends = [np.flatnonzero(chunk == 0) + start + 1 for start, chunk in chunks(self.data)]
+        return np.concatenate([np.zeros(1, np.int64), *ends])
+
+    @cached_property
+    def _bytes(self) -> bytes:
+        return b"\0" + self.data.tobytes()
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {label: index for index, label in enumerate(self)}
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return list(self.take(np.arange(*index.indices(len(self)))))
+        index = range(len(self))[index]
+        piece = self.data[self._starts[index] : self._starts[index + 1] - 1]
+        return piece.tobytes().decode("utf-8", "surrogatepass")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data.tobytes().decode("utf-8", "surrogatepass").split("\0")[:-1])
+
+    def __contains__(self, label: object) -> bool:
+        return isinstance(label, str) and self._exact(label) is not None
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Labels):
+            return np.array_equal(self.data, other.data)
+        return isinstance(other, list | tuple) and list(self) == list(other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        return repr(self[:]) if len(self) <= 30 else f"{self[:10]!r} and {len(self) - 10:,} more"
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Return the place of a label, as a list would."""
+        found = self._exact(value) if isinstance(value, str) else None
+        if found is None or found not in range(len(self))[start:stop]:
+            raise ValueError(f"{value!r} is not in the list")
+        return found
+
+    def byte_lengths(self) -> Array:
+        """Return the length of each label in UTF-8."""
+        return np.diff(self._starts) - 1
+
+    def take(self, ids: Array, why_absent: Callable[[str], str | None] | None = None) -> Labels:
+        """Return the labels at some places."""
+        ids = np.asarray(ids, np.int64)
+        starts = self._starts[ids]
+        data = self.data[ranges(starts, self._starts[ids + 1] - starts)]
+        return Labels(data, lower=self.lower, why_absent=why_absent)
+
+    def _exact(self, label: str) -> int | None:
+        # One search of the bytes is quicker than making the dictionary, but many are not.
+        self.__dict__["_searches"] = searches = self.__dict__.get("_searches", 0) + 1
+        if searches > 50:
+            return self._ids.get(label)
+        offset = -1 if "\0" in label else self._bytes.find(b"\0" + _encode(label) + b"\0")
+        return None if offset < 0 else int(np.searchsorted(self._starts, offset))
+
+    def find(self, word: str) -> int | None:
+        """Return the place of a word, as typed or as the tokeniser would have written it."""
+        found = self._exact(word)
+        return self._exact(normalise(word.strip(), lower=self.lower)) if found is None else found
+
+    def locate(self, word: str) -> int:
+        """Return the place of a word, or raise an error that says why it is absent."""
+        if not isinstance(word, str):
+            raise InputError(f"a word must be a string, not {word!r}.")
+        found = self.find(word)
+        if found is not None:
+            return found
+        if self.why_absent and (reason := self.why_absent(word)):
+            raise UnknownWordError(reason)
+        hint = did_you_mean(word, self[:SUGGESTED_FROM]) or " `pmikit words` lists those that are."
+        raise UnknownWordError(f"{word!r} is not in the vocabulary.{hint}")
+
+    def matching(self, wildcard: str) -> Array:
+        """Return the places of the labels that fit a wildcard: `*` is any run, `?` one letter."""
+        import re
+
+        first, *rest = (
+            re.escape(part).replace(r"\?", r"[^\0]")
+            for part in normalise(wildcard, lower=self.lower).split("*")
+        )
+        # Atomic groups take each middle part at its first chance, so that nothing backtracks.
+        middle = "".join(rf"(?>[^\0]*?{part})" for part in rest[:-1])
+        tail = rf"[^\0]*{rest[-1]}" if rest else ""
+        text = self._bytes.decode("utf-8", "surrogatepass")
+        found, place, seen = [], 0, 0
+        for match in re.finditer(rf"\0{first}{middle}{tail}(?=\0)", text):
+            place += text.count("\0", seen, match.start())
+            seen = match.start()
+            found.append(place)
+        return np.array(found, np.int64)
+
+
+def is_wildcard(query: str) -> bool:
+    """Tell whether a query holds `*` or `?`."""
+    return "*" in query or "?" in query

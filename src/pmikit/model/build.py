@@ -1,0 +1,182 @@
+"""`pmikit.build`: every stage, from text or a table to a model."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.read import paths_in, read
+from pmikit.counts.count import count_selection
+from pmikit.counts.counts import Counts
+from pmikit.counts.selection import Selection
+from pmikit.counts.settings import Counting
+from pmikit.errors import OptionError, flag
+from pmikit.model.checkpoints import Checkpoints, checkpoints, file_facts, fingerprint
+from pmikit.model.folder import check_target
+from pmikit.model.model import Model, fitted
+from pmikit.model.parts import Parts
+from pmikit.model.recipe import RECIPE_OPTIONS, WINDOW_OPTIONS, Recipe
+from pmikit.options import refuse_unknown
+from pmikit.phrases.phrase_list import PhraseList
+from pmikit.readers.files import PathLike, find_files
+from pmikit.readers.formats import check_options
+from pmikit.readers.settings import COUNT_FORMATS, Reading
+from pmikit.runtime.report import note, plural
+from pmikit.runtime.workspace import Resources, current, resources
+from pmikit.scores.scores import Scores
+from pmikit.vectors.backends import find_gpu
+from pmikit.vectors.factors import factor
+from pmikit.vectors.settings import Embedding
+from pmikit.vectors.svd import checked_dim, make_vectors
+from pmikit.vectors.vectors import Vectors
+
+MIN_COUNT = 5
+BUILD_OPTIONS = (*Reading.names(), *Counting.names(), *RECIPE_OPTIONS, *Resources.names())
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """The options of a build, sorted into stages and checked before any work is done."""
+
+    reading: Reading
+    counting: Counting | None
+    recipe: Recipe
+
+    @classmethod
+    def of(cls, source: Any, options: Mapping[str, Any]) -> _Plan:
+        reading, counted = Reading.of(Reading.pick(options)), Counting.pick(options)
+        overrides = {
+            name: options.get(name) for name in RECIPE_OPTIONS if name not in WINDOW_OPTIONS
+        }
+        overrides["weighting"] = counted.pop("weighting", None)
+        if isinstance(source, Corpus | Counts):
+            _refuse(Reading.pick(options), "the source has been read already")
+        counting: Counting | None
+        if isinstance(source, Counts) or reading.format in COUNT_FORMATS:
+            _refuse(counted, "a table of counts is taken whole")
+            counting = source.counting if isinstance(source, Counts) else None
+            kept = Counting().record()
+            shared = {
+                n: getattr(counting, n)
+                for n in WINDOW_OPTIONS
+                if counting and getattr(counting, n) != kept[n]
+            }
+        else:
+            format = source.reading["format"] if isinstance(source, Corpus) else reading.format
+            defaults = {"window": "all"} if format == "baskets" else {"min_count": MIN_COUNT}
+            counting = Counting.of({**defaults, **counted})
+            shared = {name: getattr(counting, name) for name in WINDOW_OPTIONS if name in counted}
+            if counting.by and counting.by not in reading.keep_columns:
+                reading = reading.but(keep_columns=(*reading.keep_columns, counting.by))
+        recipe = Recipe.named(overrides.pop("recipe") or "tuned", counting, shared)
+        return cls(reading, counting, recipe.changed(counting, overrides))
+
+
+def _refuse(options: Mapping[str, Any], reason: str) -> None:
+    for name, value in options.items():
+        if not (name == "min_count" and str(value) == "1"):
+            raise OptionError(f"{flag(name)} cannot apply, because {reason}. Leave it out.")
+
+
+def build(
+    source: Any,
+    *,
+    output: PathLike | None = None,
+    overwrite: bool = False,
+    vectors: bool = True,
+    keep_corpus: bool = True,
+    phrases: Any = False,
+    **options: Any,
+) -> Model:
+    """Read, count, score and embed.
+
+    `source` is anything that `pmikit.read` takes, a `Corpus` or `Counts`. The options are the flags
+    of `pmikit build`, with underscores. `phrases` is True to find and join them, or a `PhraseList`
+    or its file. With `output` the model is saved there, and a build that was killed goes on.
+
+    >>> import pmikit
+    >>> model = build(pmikit.examples.two_topics(), recipe="textbook", alpha=0.75, dim=4)
+    >>> model.similar("flour", top=1)[0].word
+    'bake'
+    """
+    refuse_unknown(options, BUILD_OPTIONS)
+    plan, given = _Plan.of(source, options), Resources.pick(options)
+    if isinstance(phrases, str | os.PathLike):
+        phrases = PhraseList.load(phrases)
+    elif not isinstance(phrases, bool | PhraseList | None):
+        phrases = PhraseList(phrases)
+    with ExitStack() as stack:
+        settings, stages = current().settings.but(**given), None
+        if output is not None:
+            stages = stack.enter_context(
+                checkpoints(check_target(output, overwrite=overwrite), settings.scratch)
+            )
+            given["scratch"] = stages.scratch
+        stack.enter_context(resources(**given))
+        if vectors and settings.device == "cuda":
+            find_gpu()
+        counts = _counts(source, plan, phrases, stages)
+        reading = counts.selection.corpus.reading if counts.selection else None
+        parts = Parts(counts, plan.recipe, reading)
+        model = fitted(parts, partial(_fit, stages)) if vectors else Model(parts)
+        if not keep_corpus:
+            model = model.without_corpus()
+        if output is not None:
+            model.save(output, overwrite=overwrite)
+    return model
+
+
+def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) -> Counts:
+    if isinstance(source, Counts) or plan.counting is None:
+        _refuse({"phrases": phrases} if phrases else {}, "a table of counts is taken whole")
+        return source if isinstance(source, Counts) else _table(source, plan.reading)
+    paths = None
+    if not isinstance(source, Corpus):
+        paths, source = paths_in(source)
+
+    def corpus() -> Corpus:
+        options = {name: getattr(plan.reading, name) for name in Reading.names()}
+        return _joined(source if isinstance(source, Corpus) else read(source, **options), phrases)
+
+    if stages and paths and not callable(plan.reading.tokenizer):
+        source = [file.path for file in find_files(paths)]
+        if files := file_facts(find_files(source)):
+            listed = list(phrases) if isinstance(phrases, PhraseList) else bool(phrases)
+            key = fingerprint(files, plan.reading.record(), listed)
+            return count_selection(Selection.of(stages.corpus(key, corpus), plan.counting))
+    return count_selection(Selection.of(corpus(), plan.counting))
+
+
+def _table(source: Any, reading: Reading) -> Counts:
+    from pmikit.counts.given import read_counts
+
+    paths, _ = paths_in(source)
+    if paths is None:
+        raise OptionError(
+            f"--from {reading.format} reads files. For a table in memory, use Counts.from_table."
+        )
+    files = find_files(paths, reading.encoding)
+    check_options(files[0].name, str(reading.format), reading)
+    return read_counts(files, reading)
+
+
+def _joined(corpus: Corpus, phrases: Any) -> Corpus:
+    if phrases is True:
+        from pmikit.phrases.find import find_phrases
+        from pmikit.phrases.settings import Phrasing
+
+        phrases = PhraseList(find_phrases(corpus, Phrasing()))
+        note(f"joining {plural(len(phrases), 'phrase')}.")
+    return phrases.join(corpus) if phrases else corpus  # type: ignore[no-any-return]
+
+
+def _fit(stages: Checkpoints | None, scores: Scores, **options: Any) -> Vectors:
+    embedding = Embedding(**options)
+    dim = checked_dim(scores, embedding)
+    operator = stages.operator(scores, dim) if stages else None
+    return make_vectors(scores, factor(scores, dim, embedding.seed, operator), embedding)

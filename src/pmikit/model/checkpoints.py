@@ -1,0 +1,139 @@
+"""Keep each finished stage of a build, so that after a kill the same command goes on from there.
+
+The folder is named after the model. It is removed on success, on an error and on Ctrl-C.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from pmikit import __version__
+from pmikit.arrays import edges
+from pmikit.corpus import packing
+from pmikit.corpus.corpus import Corpus
+from pmikit.errors import ExistingFileError, PmikitError, file_error
+from pmikit.model.folder import read_folder, write_folder
+from pmikit.model.parts import Packed, flatten, section
+from pmikit.readers.files import File
+from pmikit.runtime import memory
+from pmikit.runtime.report import note
+from pmikit.runtime.scratch import Shelf, Stored
+from pmikit.scores.scores import Scores
+from pmikit.vectors.factors import is_small, make_operator
+from pmikit.vectors.products import Operator, Part
+
+# A shorter text is counted again in seconds, which is less than it takes to write its table.
+LONG_BUILD_TOKENS = 50_000_000
+
+
+def fingerprint(*facts: Any) -> str:
+    """Sum up all that a stage depends on."""
+    return hashlib.sha256(json.dumps([__version__, *facts], sort_keys=True).encode()).hexdigest()
+
+
+def file_facts(files: list[File]) -> list[Any] | None:
+    """Return what shows that files are unchanged; None if one is a pipe, which cannot be known."""
+    if not all(os.path.isfile(file.path) for file in files):
+        return None
+    return [
+        [f.path, os.path.realpath(f.path), f.size(), os.stat(f.path).st_mtime_ns] for f in files
+    ]
+
+
+class Checkpoints:
+    """The finished stages of one build."""
+
+    def __init__(self, folder: Path) -> None:
+        self.scratch = folder / "scratch"
+        self._folder = folder
+        self._corpus_key: str | None = None
+
+    def _stage(self, name: str, key: str, make: Callable[[], Packed]) -> Packed:
+        with suppress(PmikitError):
+            facts, arrays = read_folder(self._folder / name, verify=True)
+            if facts["key"] == key:
+                note(f"going on from the {name} that an interrupted build left.")
+                return facts, arrays
+        shutil.rmtree(self._folder / name, ignore_errors=True)
+        facts, arrays = make()
+        write_folder(self._folder / name, {**facts, "key": key}, arrays, overwrite=True)
+        del arrays
+        memory.trim()
+        return read_folder(self._folder / name)
+
+    def corpus(self, key: str, read: Callable[[], Corpus]) -> Corpus:
+        """Return the corpus, reading it only if need be. The model will link to these very files."""
+        self._corpus_key = key
+        packed = self._stage("corpus", key, lambda: flatten({"corpus": packing.pack(read())}))
+        return packing.unpack(*section(*packed, "corpus"))
+
+    def operator(self, scores: Scores, dim: int) -> Operator | None:
+        """Return the scored table of a long build, counting it only if need be."""
+        counting, tokens = scores.counts.counting, scores.counts.token_count or 0
+        if (
+            not (self._corpus_key and counting)
+            or tokens < LONG_BUILD_TOKENS
+            or is_small(scores.shape)
+        ):
+            return None
+        key = fingerprint(self._corpus_key, counting.record(), scores.scoring.record())
+        facts, arrays = self._stage("scores", key, lambda: self._score(scores, dim))
+        parts = []
+        for first, height, *held in facts["parts"]:
+            rows = slice(first, first + height)
+            indices, data = (Stored(path, at, dtype, (size,)) for path, at, dtype, size in held)
+            indptr, lengths = edges(arrays["cells"][rows]), arrays["squared_lengths"][rows]
+            parts.append(Part(first, scores.shape[1], indptr, indices, data, lengths))
+        return Operator(parts, scores.formula.background)
+
+    def _score(self, scores: Scores, dim: int) -> Packed:
+        cells = self._folder / "cells"
+        shutil.rmtree(cells, ignore_errors=True)
+        cells.mkdir()
+        parts = make_operator(scores, dim, Shelf(-1, cells)).parts
+        for path in cells.iterdir():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+
+        def place(held: Any) -> list[Any]:
+            return [held.path, held.offset, held.dtype, len(held)]
+
+        listed = [[p.first, len(p.indptr) - 1, place(p.indices), place(p.data)] for p in parts]
+        return {"parts": listed}, {
+            "cells": np.concatenate([np.diff(part.indptr) for part in parts]),
+            "squared_lengths": np.concatenate([part.squared_lengths for part in parts]),
+        }
+
+
+@contextmanager
+def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
+    """Hold the folder of a build that will be saved at `target`."""
+    parent = Path(os.path.abspath(scratch)) if scratch else target.parent
+    folder = parent / f".{target.name}.building-{hashlib.sha256(bytes(target)).hexdigest()[:8]}"
+    lock = FileLock(folder / "lock", timeout=0)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise ExistingFileError(
+            f"another build is writing {target}. Wait for it, or stop it."
+        ) from error
+    except OSError as error:
+        raise file_error("write in", parent, error) from error
+    try:
+        shutil.rmtree(folder / "scratch", ignore_errors=True)
+        yield Checkpoints(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        lock.release()
+        shutil.rmtree(folder, ignore_errors=True)  # where an open lock cannot be removed

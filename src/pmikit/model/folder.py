@@ -1,0 +1,226 @@
+"""A folder of plain arrays and one JSON manifest, saved atomically and opened by memory-mapping.
+
+An array's file is named by its checksum and never changes. A save writes the new files beside the
+old ones, and then replaces the manifest, which is the one step that changes the model.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pmikit.arrays import Array, chunks, mapping_of
+from pmikit.errors import (
+    ExistingFileError,
+    FileError,
+    MissingFileError,
+    ModelError,
+    did_you_mean,
+    file_error,
+)
+from pmikit.readers.files import MANIFEST, PathLike, is_model
+from pmikit.runtime.output import UNFINISHED, replacing
+
+FORMAT = 1
+ALWAYS_VERIFIED = 2**21  # bytes; reading larger files on every query would cost too much
+_ARRAY_FILE = re.compile(r"([a-z0-9_.]+)-([0-9a-f]{8})\.npy")
+
+
+def checksum(array: Array) -> str:
+    """Return the CRC-32 of an array's bytes."""
+    crc = 0
+    for _, chunk in chunks(array):
+        crc = zlib.crc32(np.ascontiguousarray(chunk).data, crc)
+    return f"{crc:08x}"
+
+
+def _sealed(manifest: Mapping[str, Any]) -> str:
+    content = {key: value for key, value in manifest.items() if key != "checksum"}
+    return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
+
+
+def check_target(path: PathLike, *, overwrite: bool) -> Path:
+    """Refuse to save over anything but an empty folder or, with `overwrite`, a model."""
+    target = Path(os.path.realpath(os.path.expanduser(path)))
+    try:
+        if is_model(target) or _is_damaged_model(target):
+            if not overwrite:
+                raise ExistingFileError(
+                    f"{path} is already a model. Pass --overwrite to replace it, or choose another name."
+                )
+        elif target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise ExistingFileError(
+                f"{path} exists and is not a pmikit model, so it will not be replaced. Choose another name."
+            )
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except FileError:
+        raise
+    except OSError as error:
+        raise file_error("write", path, error) from error
+    return target
+
+
+def _is_damaged_model(folder: Path) -> bool:
+    """Tell a model whose manifest is lost or broken: it holds our arrays, and nothing else."""
+    names = set(os.listdir(folder)) - {MANIFEST} if folder.is_dir() else set()
+    return bool(names) and all(map(_is_ours, names))
+
+
+def _is_ours(name: str) -> bool:
+    return bool(_ARRAY_FILE.fullmatch(name)) or (name.startswith(".") and name.endswith(UNFINISHED))
+
+
+def _write_array(folder: Path, name: str, array: Array) -> str:
+    mapping = mapping_of(array)
+    if mapping is not None and mapping.filename and mapping.shape == array.shape:
+        source = Path(mapping.filename)
+        if (named := _ARRAY_FILE.fullmatch(source.name)) and named[1] == name:
+            with suppress(OSError):  # a link costs nothing; where there can be none, copy
+                if not (folder / source.name).exists():
+                    os.link(source, folder / source.name)
+                if source.samefile(folder / source.name):
+                    return source.name
+    file_name = f"{name}-{checksum(array)}.npy"
+    header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
+    with replacing(folder / file_name) as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        for _, chunk in chunks(array):
+            file.write(np.ascontiguousarray(chunk).data)
+    return file_name
+
+
+def _fill(folder: Path, facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+    from pmikit.runtime.workspace import in_threads
+
+    def write(name: str) -> tuple[str, dict[str, Any]]:
+        array = arrays[name]
+        file = _write_array(folder, name, array)
+        return name, {"file": file, "dtype": array.dtype.str, "shape": list(array.shape)}
+
+    manifest = {
+        "kind": "pmikit",
+        "format": FORMAT,
+        **facts,
+        "arrays": dict(in_threads(write, arrays, 2)),
+    }
+    manifest["checksum"] = _sealed(manifest)
+    _sync(folder)
+    with replacing(folder / MANIFEST) as file:
+        file.write(json.dumps(manifest, indent=1).encode() + b"\n")
+    _sync(folder)
+
+
+def _sync(folder: Path) -> None:
+    with suppress(OSError):  # not every system can open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _sweep(folder: Path) -> None:
+    """Remove our files that the manifest does not name: the old model's, or a failed save's."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        named = {entry["file"] for entry in manifest["arrays"].values()}
+        for name in set(filter(_is_ours, os.listdir(folder))) - named:
+            (folder / name).unlink()
+
+
+def write_folder(
+    path: PathLike, facts: Mapping[str, Any], arrays: Mapping[str, Array], *, overwrite: bool
+) -> None:
+    """Save. Whatever happens, the folder holds the whole old model or the whole new one."""
+    from filelock import FileLock
+
+    target = check_target(path, overwrite=overwrite)
+    draft = target.with_name(f".{target.name}{UNFINISHED}")
+    lock = target.with_name(f".{target.name}.lock")
+    try:
+        with FileLock(lock):
+            try:
+                check_target(path, overwrite=overwrite)
+                shutil.rmtree(draft, ignore_errors=True)
+                if target.exists():
+                    _fill(target, facts, arrays)
+                else:
+                    draft.mkdir()
+                    _fill(draft, facts, arrays)
+                    draft.rename(target)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+                _sweep(target)
+                with suppress(OSError):
+                    lock.unlink()
+    except ExistingFileError:
+        raise
+    except OSError as error:
+        cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
+        kept = " The model that was there is unchanged." * is_model(target)
+        raise FileError(f"{file_error('save', path, cause)}{kept}") from error
+
+
+def damaged(path: PathLike, fault: str) -> ModelError:
+    """Describe a model that cannot be trusted."""
+    return ModelError(f"the model {path} is damaged: {fault}. Copy it again, or build it again.")
+
+
+def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:
+    if not folder.exists():
+        siblings = os.listdir(folder.parent) if folder.parent.is_dir() else []
+        hint = did_you_mean(folder.name, (n for n in siblings if is_model(folder.parent / n)))
+        raise MissingFileError(
+            f"there is no model {path}.{hint or ' Make one with `pmikit build`.'}"
+        )
+    if not is_model(folder) and not _is_damaged_model(folder):
+        raise ModelError(
+            f"{path} is not a pmikit model. Make one with `pmikit build {path} -o MODEL`, and name that."
+        )
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        version = int(manifest["format"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise damaged(path, f"{MANIFEST} cannot be read") from error
+    if version > FORMAT:
+        raise ModelError(
+            f"the model {path} has format {version}, from a newer pmikit; this one reads up to "
+            f"format {FORMAT}. Upgrade pmikit."
+        )
+    if manifest.get("checksum") != _sealed(manifest):
+        raise damaged(path, f"{MANIFEST} has been changed")
+    return dict(manifest)
+
+
+def read_folder(path: PathLike, *, verify: bool = False) -> tuple[dict[str, Any], dict[str, Array]]:
+    """Open a folder. Every file's size is checked, and with `verify` every byte."""
+    folder = Path(os.path.expanduser(path))
+    manifest, arrays = _read_manifest(path, folder), {}
+    for name, entry in manifest["arrays"].items():
+        file = entry["file"]
+        if not (named := _ARRAY_FILE.fullmatch(file)):
+            raise damaged(path, f"{file!r} is not the name of an array")
+        try:
+            array = np.asarray(np.lib.format.open_memmap(folder / file, "r"))
+        except FileNotFoundError as error:
+            raise damaged(path, f"{file} is missing") from error
+        except OSError as error:
+            raise file_error("read", folder / file, error) from error
+        except Exception as error:  # a broken header fails in NumPy's parser, in many ways
+            raise damaged(path, f"{file} is cut off or is not an array") from error
+        same = [array.dtype.str, list(array.shape)] == [entry["dtype"], entry["shape"]]
+        if not same or (
+            (verify or array.nbytes <= ALWAYS_VERIFIED) and checksum(array) != named[2]
+        ):
+            raise damaged(path, f"{file} has been changed")
+        arrays[name] = array
+    return manifest, arrays

@@ -1,0 +1,94 @@
+"""What a model holds, and the settings that it was made with."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from pmikit.model.parts import Parts
+from pmikit.readers.settings import Reading
+from pmikit.results import Report, listing
+
+SOURCES_LISTED = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Info(Report):
+    """Sizes, and the settings of reading, of counting and of the vector recipe."""
+
+    words: int
+    contexts: int
+    total: float
+    tokens: int | None
+    units: int | None
+    distinct_words: int | None
+    sources: list[str]
+    columns: list[str]
+    has_corpus: bool
+    dim: int | None
+    resamples: int
+    reading: dict[str, Any] | None
+    counting: dict[str, Any] | None
+    recipe: dict[str, Any]
+
+    def __str__(self) -> str:
+        more = len(self.sources) - SOURCES_LISTED
+        text = self.sources[:SOURCES_LISTED] + [f"and {more:,} more"] * (more > 0)
+        sizes = {
+            "text": text or ("not kept" if self.tokens else "none: made from a table"),
+            "tokens": self.tokens,
+            "units": self.units,
+            "distinct words": self.distinct_words,
+            "kept columns": self.columns or None,
+            "table": f"{self.words:,} words by {self.contexts:,} contexts",
+            "table total": self.total,
+            "vectors": f"{self.dim} dimensions" if self.dim else "none",
+            "resamples": self.resamples or None,
+        }
+        parts = [listing(((n, v) for n, v in sizes.items() if v is not None), indent="")]
+        usual = Reading().record()
+        reading = {
+            n: v for n, v in (self.reading or {}).items() if v != usual.get(n) or n == "unit"
+        }
+        for title, settings in (
+            ("Reading", reading),
+            ("Counting (explain, collocates, pairs)", self.counting),
+            ("Vector recipe (similar, analogy)", self.recipe),
+        ):
+            if settings:
+                shown = (
+                    (n.replace("_", "-"), _setting(v))
+                    for n, v in settings.items()
+                    if v not in (None, [])
+                )
+                parts.append(f"{title}\n{listing(shown)}")
+        return "\n\n".join(parts)
+
+
+def _setting(value: Any) -> Any:
+    if isinstance(value, list) and len(value) > 10:
+        return f"{len(value):,} words"
+    return f"{value:g}" if isinstance(value, float) else value
+
+
+def info(parts: Parts) -> Info:
+    """Describe a model."""
+    counts, vectors = parts.counts, parts.vectors
+    corpus = counts.selection.corpus if counts.selection else None
+    dim = vectors.dim if vectors else None
+    return Info(
+        words=counts.shape[0],
+        contexts=counts.shape[1],
+        total=counts.total,
+        tokens=counts.token_count,
+        units=corpus.unit_count if corpus else None,
+        distinct_words=len(corpus.frequencies) if corpus else None,
+        sources=list(corpus.origins.names) if corpus else [],
+        columns=list(corpus.columns) if corpus else [],
+        has_corpus=corpus is not None,
+        dim=dim,
+        resamples=0 if parts.resamples is None else len(parts.resamples) // counts.shape[0],
+        reading=parts.reading,
+        counting=counts.counting.record() if counts.counting else None,
+        recipe={**parts.recipe.settings(), "dim": dim or parts.recipe.embedding.dim},
+    )

@@ -1,0 +1,82 @@
+"""`pmikit.merge`: one model from several, as if their texts had been built together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from pmikit.corpus.concatenate import concatenate
+from pmikit.counts.count import count_selection
+from pmikit.counts.selection import Selection
+from pmikit.errors import InputError, flag
+from pmikit.model.model import Model, load
+from pmikit.model.parts import Parts
+from pmikit.model.recipe import RECIPE_OPTIONS
+from pmikit.options import refuse_unknown
+from pmikit.readers.files import PathLike
+from pmikit.runtime.report import note
+from pmikit.runtime.workspace import Resources, resources
+
+# The reading options that decide what a word or a unit is. The rest only say where text was found.
+TOKENISING = ("unit", "tokenizer", "pattern", "keep_case", "lemmas", "mark_pos", "phrases")
+
+
+def _settings(name: str, model: Model) -> dict[str, Any]:
+    selection = model.counts.selection
+    if selection is None:
+        raise InputError(
+            f"{name} has no corpus, and a merge counts the text again. Build it from text, without --no-corpus."
+        )
+    counting = selection.counting.record()
+    if selection.counting.has_window:
+        counting["left"], counting["right"] = selection.counting.sides
+    return {**{key: selection.corpus.reading.get(key) for key in TOKENISING}, **counting}
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, list):
+        return f"{len(value)} listed" if len(value) > 5 else ",".join(value) or "none"
+    return (
+        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
+
+
+def merge(
+    models: Iterable[Model | PathLike], *, vectors: bool | None = None, **options: Any
+) -> Model:
+    """Join models, or saved models, that were tokenised and counted alike.
+
+    The result has the first one's recipe, which the options of `embed` may change. It has vectors
+    if any of them has, unless `vectors` says otherwise.
+    """
+    refuse_unknown(options, [*RECIPE_OPTIONS, *Resources.names()])
+    given = list(models)
+    if len(given) < 2:
+        raise InputError("a merge needs two models or more. Name another.")
+    names = [f"model {n}" if isinstance(m, Model) else str(m) for n, m in enumerate(given, 1)]
+    opened = [m if isinstance(m, Model) else load(m, verify=True) for m in given]
+    settings = list(map(_settings, names, opened))
+    for name, other in zip(names, settings, strict=True):
+        if differing := [key for key, value in settings[0].items() if other[key] != value]:
+            differences = (
+                f"{flag(k)} is {_spelled(settings[0][k])} and {_spelled(other[k])}"
+                for k in differing
+            )
+            raise InputError(
+                f"{names[0]} and {name} cannot be merged: {'; '.join(differences)}. Build them with the same settings."
+            )
+    first = opened[0]._parts
+    assert first.counts.counting
+    if any(model._parts.recipe != first.recipe for model in opened):
+        note(f"the vector recipes differ; the merged model has that of {names[0]}.")
+    recipe = first.recipe.changed(first.counts.counting, options)
+    with resources(**Resources.pick(options)):
+        corpus = concatenate([model.corpus for model in opened])
+        if lost := {name for model in opened for name in model.corpus.columns} - set(
+            corpus.columns
+        ):
+            note(f"left out the columns that not every model has: {', '.join(sorted(lost))}.")
+        counts = count_selection(Selection.of(corpus, first.counts.counting))
+        merged = Model(Parts(counts, recipe, corpus.reading))
+        wanted = any(model._parts.vectors for model in opened) if vectors is None else vectors
+        return merged.embed() if wanted else merged

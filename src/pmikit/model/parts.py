@@ -1,0 +1,176 @@
+"""What a model is made of, and how that maps to the arrays of a folder."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pmikit.arrays import Array
+from pmikit.corpus import packing
+from pmikit.corpus.corpus import Corpus
+from pmikit.counts.counts import Counts
+from pmikit.counts.selection import Selection
+from pmikit.counts.settings import Counting
+from pmikit.counts.table import Block, StoredTable, Table
+from pmikit.counts.window_table import WindowTable
+from pmikit.labels import Labels
+from pmikit.model.recipe import Recipe
+from pmikit.scores.scores import Scores
+from pmikit.scores.settings import Scoring
+from pmikit.vectors.settings import Embedding
+from pmikit.vectors.vectors import Fit, Vectors
+
+Packed = tuple[dict[str, Any], dict[str, Array]]
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """The stages that were made. `recipe_counts` is `counts` itself when the two agree."""
+
+    counts: Counts
+    recipe: Recipe
+    reading: dict[str, Any] | None = None
+    recipe_counts: Counts | None = None
+    scores: Scores | None = None
+    vectors: Vectors | None = None
+    resamples: Array | None = None
+
+
+def _pack_counts(counts: Counts) -> Packed:
+    arrays = {"words": counts.words.data, "word_totals": counts.word_totals}
+    arrays["context_totals"] = counts.context_totals
+    if counts.contexts is not counts.words:
+        arrays["contexts"] = counts.contexts.data
+    if counts.frequencies is not None:
+        arrays["frequencies"] = counts.frequencies
+    if counts.selection:
+        arrays["ranked"] = counts.selection.ranked
+    if not isinstance(counts.table, WindowTable):
+        cells = counts.stored().cells
+        arrays |= {"indptr": cells.indptr, "indices": cells.indices, "data": cells.data}
+    facts = {
+        "settings": counts.counting and counts.counting.record(),
+        "total": counts.total,
+        "tokens": counts.token_count,
+        "symmetric": counts.symmetric,
+        "lower": counts.words.lower,
+    }
+    return facts, arrays
+
+
+def _unpack_counts(
+    facts: Mapping[str, Any], arrays: Mapping[str, Array], corpus: Corpus | None
+) -> Counts:
+    counting = Counting(**facts["settings"]) if facts["settings"] else None
+    selection = Selection(corpus, counting, arrays["ranked"]) if corpus and counting else None
+    reason = selection.why_absent if selection else None
+    words = contexts = Labels(arrays["words"], lower=facts["lower"], why_absent=reason)
+    if "contexts" in arrays:
+        reason = reason if counting and counting.word_contexts else None
+        contexts = Labels(arrays["contexts"], lower=facts["lower"], why_absent=reason)
+    totals = arrays["word_totals"], arrays["context_totals"]
+    table: Table
+    if selection and "indptr" not in arrays:
+        table = WindowTable(selection)
+    else:
+        table = StoredTable(
+            Block(0, len(totals[1]), arrays["indptr"], arrays["indices"], arrays["data"])
+        )
+    known = counting, arrays.get("frequencies"), facts["tokens"], selection
+    return Counts(table, words, contexts, *totals, facts["total"], facts["symmetric"], *known)
+
+
+def _pack_vectors(vectors: Vectors) -> Packed:
+    fit = vectors.fitted()
+    arrays = {"matrix": vectors.matrix, "spectrum": fit.spectrum, "scale": fit.scale}
+    for name, array in (("projection", fit.projection), ("frequencies", vectors.frequencies)):
+        if array is not None:
+            arrays[name] = array
+    return {"norm": fit.norm, "power": fit.power}, arrays
+
+
+def pack(parts: Parts) -> Packed:
+    """Return a model as plain data and arrays, in a section for each stage."""
+    recipe = parts.recipe
+    sections = {"counts": _pack_counts(parts.counts)}
+    if parts.counts.selection:
+        sections["corpus"] = packing.pack(parts.counts.selection.corpus)
+    if parts.recipe_counts and parts.recipe_counts is not parts.counts:
+        sections["recipe_counts"] = _pack_counts(parts.recipe_counts)
+    if parts.scores:
+        scaled = parts.scores.counts
+        totals = {"word_totals": scaled.word_totals, "context_totals": scaled.context_totals}
+        sections["scores"] = {}, totals if recipe.scoring.subsample else {}
+    if parts.vectors:
+        sections["vectors"] = _pack_vectors(parts.vectors)
+    if parts.resamples is not None:
+        sections["resamples"] = {}, {"directions": parts.resamples}
+    facts, arrays = flatten(sections)
+    facts["reading"] = parts.reading
+    facts["recipe"] = {
+        "name": recipe.name,
+        "shared": recipe.shared,
+        "window": recipe.window,
+        "scoring": recipe.scoring.record(),
+        "embedding": recipe.embedding.record(),
+    }
+    return facts, arrays
+
+
+def flatten(sections: Mapping[str, Packed]) -> Packed:
+    """Give each array its section's name as a prefix."""
+    arrays = {f"{name}.{key}": a for name, (_, some) in sections.items() for key, a in some.items()}
+    return {name: facts for name, (facts, _) in sections.items()}, arrays
+
+
+def section(facts: Mapping[str, Any], arrays: Mapping[str, Array], name: str) -> Packed:
+    """Undo `flatten` for one section."""
+    prefix = name + "."
+    return facts[name], {
+        k.removeprefix(prefix): a for k, a in arrays.items() if k.startswith(prefix)
+    }
+
+
+def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
+    """Undo `pack`."""
+    stored = facts["recipe"]
+    settings = Scoring(**stored["scoring"]), Embedding(**stored["embedding"])
+    recipe = Recipe(stored["name"], stored["shared"], stored["window"], *settings)
+    corpus = packing.unpack(*section(facts, arrays, "corpus")) if "corpus" in facts else None
+    counts = _unpack_counts(*section(facts, arrays, "counts"), corpus)
+    parts = Parts(counts, recipe, facts["reading"])
+    if "scores" in facts:
+        plain = counts
+        if "recipe_counts" in facts:
+            plain = _unpack_counts(*section(facts, arrays, "recipe_counts"), corpus)
+        scaled = plain
+        if recipe.scoring.subsample:
+            totals = arrays["scores.word_totals"], arrays["scores.context_totals"]
+            scaled = plain.subsampled(recipe.scoring.subsample, totals)
+        parts = replace(
+            parts, recipe_counts=plain, scores=Scores(scaled, recipe.scoring, clip=True)
+        )
+    if "vectors" in facts:
+        known, own = section(facts, arrays, "vectors")
+        fit = Fit(
+            own["spectrum"], known["norm"], known["power"], own.get("projection"), own["scale"]
+        )
+        parts = replace(
+            parts, vectors=Vectors(counts.words, own["matrix"], own.get("frequencies"), fit)
+        )
+    return replace(parts, resamples=arrays.get("resamples.directions"))
+
+
+def without_corpus(parts: Parts) -> Parts:
+    """Keep the table of the counting settings in place of the text, and no word that was removed."""
+    counts = parts.counts
+    words = Labels(counts.words.data, lower=counts.words.lower)
+    contexts = words
+    if counts.contexts is not counts.words:
+        contexts = Labels(counts.contexts.data, lower=words.lower)
+    stored = replace(counts, table=counts.stored(), words=words, contexts=contexts, selection=None)
+    vectors = parts.vectors and replace(
+        parts.vectors, words=words, fit=replace(parts.vectors.fitted(), projection=None)
+    )
+    return Parts(stored, parts.recipe, parts.reading, vectors=vectors, resamples=parts.resamples)

@@ -1,0 +1,84 @@
+"""The vector recipe: the window, scores and SVD that a model's vectors are made with."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pmikit.counts.settings import Counting
+from pmikit.errors import OptionError, flag
+from pmikit.options import one_of
+from pmikit.scores.settings import Scoring
+from pmikit.vectors.settings import Embedding
+
+WINDOW_OPTIONS = ("window", "left", "right", "weighting", "close_gaps")
+SCORE_OPTIONS = ("alpha", "shift", "add", "subsample")
+RECIPE_OPTIONS = ("recipe", *WINDOW_OPTIONS, *SCORE_OPTIONS, *Embedding.names())
+
+# docs/quality.md gives the evidence. A saved model holds its own values, so these may improve.
+TUNED_WINDOW = {"window": 10, "weighting": "harmonic", "close_gaps": True}
+TUNED_SCORING = Scoring(alpha=0.9)
+TUNED_EMBEDDING = Embedding(spelling=1.0)
+
+check_recipe = one_of("tuned", "textbook")
+
+
+def _window_of(counting: Counting | None) -> dict[str, Any]:
+    return {name: getattr(counting, name) for name in WINDOW_OPTIONS} if counting else {}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`shared` is the window that `build` was given, which both groups of settings keep."""
+
+    name: str
+    shared: dict[str, Any]
+    window: dict[str, Any]
+    scoring: Scoring
+    embedding: Embedding
+
+    @classmethod
+    def named(cls, name: str, counting: Counting | None, shared: Mapping[str, Any]) -> Recipe:
+        """Return a recipe for some counts. Only words of text get the tuned window and spelling."""
+        name, window = check_recipe("recipe", name), _window_of(counting)
+        if name == "textbook":
+            return cls(name, dict(shared), window, Scoring(), Embedding())
+        if not (counting and counting.has_window and counting.word_contexts):
+            return cls(name, dict(shared), window, TUNED_SCORING, Embedding())
+        spanned = {"window", "left", "right"} & set(shared)
+        window = {
+            **window,
+            **TUNED_WINDOW,
+            **shared,
+            **({"window": counting.window} if spanned else {}),
+        }
+        return cls(name, dict(shared), window, TUNED_SCORING, TUNED_EMBEDDING)
+
+    def changed(self, counting: Counting | None, options: Mapping[str, Any]) -> Recipe:
+        """Override some settings. `recipe` starts again from a named recipe."""
+        given = {name: value for name, value in options.items() if value is not None}
+        base = Recipe.named(given["recipe"], counting, self.shared) if "recipe" in given else self
+        window = {name: given[name] for name in WINDOW_OPTIONS if name in given}
+        if window and counting is None:
+            raise OptionError(
+                f"{flag(next(iter(window)))} needs text, and this is a table. Leave it out."
+            )
+        if counting:
+            if "window" in window:
+                flat = {"weighting": "flat"} if str(window["window"]).lower() == "all" else {}
+                window = {"left": None, "right": None, **flat, **window}
+            window = _window_of(counting.but(**{**base.window, **window}))
+        scoring = base.scoring.but(**{name: given[name] for name in SCORE_OPTIONS if name in given})
+        return Recipe(
+            base.name, base.shared, window, scoring, base.embedding.but(**Embedding.pick(given))
+        )
+
+    def settings(self) -> dict[str, Any]:
+        """Return the recipe as the options of `embed`."""
+        scoring = {name: getattr(self.scoring, name) for name in SCORE_OPTIONS}
+        return {"recipe": self.name, **self.window, **scoring, **self.embedding.record()}
+
+    def counts_differ(self, counting: Counting | None) -> bool:
+        """Tell whether the recipe needs another table than the counting settings give."""
+        return self.window != _window_of(counting)

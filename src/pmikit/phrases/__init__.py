@@ -1,0 +1,1 @@
+"""Multi-word expressions: find them in a corpus, and join them into single words."""

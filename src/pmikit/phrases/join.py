@@ -1,0 +1,91 @@
+"""Rewrite a corpus so that each phrase is one token. `PhraseList.apply` is the readable twin."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pmikit.arrays import Array, edges, owner, release, tally
+from pmikit.corpus.corpus import Coded, Corpus
+from pmikit.corpus.vocabulary import Coder, rank_words, recode, unite
+from pmikit.labels import Labels
+from pmikit.phrases.kernels import match
+from pmikit.runtime.scratch import Spool
+
+
+def _trie(phrases: list[tuple[int, ...]], size: int) -> tuple[Array, Array, Array]:
+    """Number the nodes by depth and then in order, so that each one's children are adjacent."""
+    prefixes = {phrase[:n] for phrase in phrases for n in range(2, len(phrase) + 1)}
+    ordered = sorted(prefixes, key=lambda prefix: (len(prefix), prefix))
+    nodes = {prefix: size + n for n, prefix in enumerate(ordered)}
+    parents = np.array([nodes.get(prefix[:-1], prefix[0]) for prefix in ordered], np.int64)
+    children = size + edges(np.bincount(parents, minlength=size + len(nodes)))
+    words = np.concatenate([np.arange(size), np.array([p[-1] for p in ordered], np.int64)])
+    endings = np.full(len(words), -1, np.int64)
+    endings[[nodes[phrase] for phrase in phrases]] = np.arange(len(phrases))
+    return children, words, endings
+
+
+def join_phrases(corpus: Corpus, phrases: Sequence[tuple[str, ...]], joiner: str) -> Corpus:
+    """Join phrases. A joined token keeps its typed form, and the tag of its last word."""
+    found = (tuple(map(corpus.words.find, phrase)) for phrase in phrases)
+    known = sorted({tuple(map(int, ids)) for ids in found if None not in ids})  # type: ignore[arg-type]
+    size, form_count = len(corpus.words), len(corpus.forms.labels)
+    trie, typed = _trie(known, size), Coder()
+    ids, forms, tags = Spool(np.int32), Spool(np.int32), Spool(np.int32)
+    origins = corpus.origins
+    marks = [corpus.unit_starts, origins.source_starts, origins.record_starts]
+    moved = [np.array(starts) for starts in marks]
+    for low, high in corpus.tokens.unit_ranges():
+        first, stop = corpus.unit_starts[low], corpus.unit_starts[high]
+        lengths, which = np.empty((2, stop - first), np.int64)
+        pieces = match(
+            np.array(corpus.ids[first:stop]),
+            corpus.unit_starts[low : high + 1] - first,
+            trie,
+            lengths,
+            which,
+        )
+        lengths, which = lengths[:pieces], which[:pieces]
+        starts = first + edges(lengths)[:-1]
+        for old, new in zip(marks, moved, strict=True):
+            inside = slice(*np.searchsorted(old, [first, stop]))
+            new[inside] = ids.length + owner(starts, old[inside])
+        codes = corpus.forms.codes[starts]
+        for length in np.unique(lengths[which >= 0]):
+            chosen = np.flatnonzero(lengths == length)
+            parts = iter(
+                corpus.forms.labels.take(
+                    corpus.forms.codes[starts[chosen, None] + np.arange(length)].ravel()
+                )
+            )
+            codes[chosen] = form_count + typed.code(
+                map("".join, zip(*[parts] * length, strict=True))
+            )
+        release(corpus.forms.codes)
+        forms.add(codes)
+        ids.add(np.where(which >= 0, size + which, corpus.ids[starts]))
+        if "tag" in corpus.annotations:
+            tags.add(corpus.annotations["tag"].codes[starts + lengths - 1])
+    moved[0][-1] = ids.length
+    names = Labels.of(joiner.join(corpus.words[id] for id in phrase) for phrase in known)
+    words, tables = unite([corpus.words, names])
+    joined = recode([(ids.finish(), np.concatenate(tables))])
+    words, frequencies, ranks = rank_words(words, tally(joined, len(words)))
+    labels = Labels(np.concatenate([corpus.forms.labels.data, Labels.of(typed.known).data]))
+    checksum = zlib.crc32("\n".join(sorted(map(" ".join, phrases))).encode("utf-8", "replace"))
+    tagged = {"tag": Coded(corpus.annotations["tag"].labels, tags.finish())} if tags.length else {}
+    return Corpus(
+        words=words,
+        frequencies=frequencies,
+        ids=recode([(joined, ranks)]),
+        unit_starts=moved[0],
+        forms=Coded(labels, forms.finish()),
+        origins=replace(origins, source_starts=moved[1], record_starts=moved[2]),
+        reading={**corpus.reading, "phrases": f"{len(phrases)} (list {checksum:08x})"},
+        columns=corpus.columns,
+        annotations=tagged,
+    )

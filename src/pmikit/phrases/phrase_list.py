@@ -1,0 +1,87 @@
+"""A list of phrases that can be saved, and applied to any text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from pmikit.corpus.corpus import Corpus
+from pmikit.errors import InputError
+from pmikit.labels import normalise
+from pmikit.readers.files import PathLike, one_file
+from pmikit.readers.word_lists import content_lines
+from pmikit.runtime.output import replacing
+from pmikit.runtime.report import plural
+
+JOINER = "_"
+LONGEST = 100
+
+
+class PhraseList:
+    """Phrases, given as strings, as lists of words, or as the rows of `Model.phrases`.
+
+    >>> PhraseList(["new york", "new york city"]).apply("I left New York City.")
+    ['i', 'left', 'new_york_city']
+    """
+
+    def __init__(self, phrases: Iterable[Any]) -> None:
+        split = (p.split() if isinstance(p, str) else getattr(p, "words", p) for p in phrases)
+        self._phrases = dict.fromkeys(map(tuple, split))
+        for words in self._phrases:
+            if not 2 <= len(words) <= LONGEST:
+                raise InputError(
+                    f"{' '.join(words)[:80]!r} is not a phrase of 2 to {LONGEST} words."
+                )
+        self._longest = max(map(len, self._phrases), default=0)
+
+    @classmethod
+    def load(cls, path: PathLike, *, encoding: str | None = None) -> PhraseList:
+        """Read one phrase a line, its words apart or joined by `_`."""
+        file, phrases = one_file(path, encoding), []
+        for number, line in content_lines(file):
+            words = line.split("\t") if "\t" in line else line.split()
+            words = words if len(words) > 1 else line.split(JOINER)
+            if len(words) < 2:
+                raise InputError(
+                    f"{file.name}, line {number:,}: {line[:60]!r} is one word. Write a phrase a "
+                    "line, and start a title with #."
+                )
+            phrases.append([word.strip() for word in words])
+        return cls(phrases)
+
+    def save(self, path: PathLike, *, overwrite: bool = False) -> None:
+        """Write one phrase a line, with tabs between the words of one that has a space in a word."""
+        with replacing(path, overwrite=overwrite) as file:
+            for words in self:
+                spaced = any(len(word.split()) > 1 for word in words)
+                file.write((("\t" if spaced else " ").join(words) + "\n").encode())
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        return iter(self._phrases)
+
+    def __len__(self) -> int:
+        return len(self._phrases)
+
+    def __repr__(self) -> str:
+        return f"<PhraseList: {plural(len(self), 'phrase')}>"
+
+    def apply(self, text: str | Sequence[str]) -> list[str]:
+        """Join the longest phrases, from the left, in a list of words or a text to be tokenised."""
+        from pmikit.corpus.rules import by_rules
+
+        words = (
+            [normalise(t[1], lower=True) for t in by_rules(text)] if isinstance(text, str) else text
+        )
+        joined, at = [], 0
+        while at < len(words):
+            lengths = range(min(self._longest, len(words) - at), 1, -1)
+            length = next((n for n in lengths if tuple(words[at : at + n]) in self._phrases), 1)
+            joined.append(JOINER.join(words[at : at + length]))
+            at += length
+        return joined
+
+    def join(self, corpus: Corpus) -> Corpus:
+        """Return a corpus in which each phrase is one word, such as `new_york`."""
+        from pmikit.phrases.join import join_phrases
+
+        return join_phrases(corpus, list(self), JOINER)

@@ -1,0 +1,57 @@
+"""The options of finding phrases."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pmikit import limits
+from pmikit.analysis.measures import check_measure
+from pmikit.errors import OptionError
+from pmikit.options import Settings, option, real, whole
+from pmikit.readers.word_lists import word_list
+
+CONNECTORS = (
+    "a",
+    "an",
+    "and",
+    "at",
+    "by",
+    "de",
+    "for",
+    "from",
+    "in",
+    "of",
+    "on",
+    "or",
+    "the",
+    "to",
+    "with",
+)
+# The log-likelihood is that of p = .001.
+THRESHOLDS = {"npmi": 0.5, "log-likelihood": 10.83}
+
+
+def _measure(name: str, value: str) -> str:
+    if (measure := check_measure(name, value)) not in THRESHOLDS:
+        raise OptionError(f"phrases are scored by npmi or log-likelihood, not {value!r}.")
+    return measure
+
+
+@dataclass(frozen=True)
+class Phrasing(Settings):
+    """What counts as a phrase."""
+
+    measure: str = option("npmi", _measure, "NAME", "npmi or log-likelihood.")
+    min_score: float | None = option(
+        None, real(-1e18, 1e18), "S", "The least score (default: 0.5, or 10.83 for log-likelihood)."
+    )
+    min_count: int = option(5, whole(2), "N", "The fewest times that a phrase must occur.")
+    max_length: int = option(
+        limits.PHRASE_WORDS, whole(2, limits.PHRASE_WORDS), "N", "The most words in a phrase."
+    )
+    connectors: tuple[str, ...] = option(
+        CONNECTORS,
+        lambda _, value: () if value == "none" else word_list(value),
+        "FILE|CODE|none",
+        "Words that may stand inside a phrase but not at its ends (default: of, the, and, ...).",
+    )

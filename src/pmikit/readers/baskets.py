@@ -1,0 +1,42 @@
+"""Baskets and tag lists: one a row, with an item in each cell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from pmikit.readers.batch import Batch, Origin, Token
+from pmikit.readers.delimited import Row, read_cells
+from pmikit.readers.files import File
+from pmikit.readers.settings import Reading
+from pmikit.runtime.report import note
+
+BATCH_ROWS = 10_000
+_HEADING = re.compile(r"(item|product|tag|column|v)[ _]?\d+|items?|products?|tags?", re.IGNORECASE)
+
+
+def _items(row: Row) -> list[str]:
+    return [" ".join(cell.split()) for cell in row.cells if cell.strip()]
+
+
+def _is_header(row: Row) -> bool:
+    """Tell a row such as `item1, item2, item3` from a basket."""
+    items = _items(row)
+    numbered = [re.sub(r"\D", "", item) for item in items] == [
+        str(n + 1) for n in range(len(items))
+    ]
+    return all(map(_HEADING.fullmatch, items)) and (numbered or len(items) == 1)
+
+
+def read_baskets(file: File, reading: Reading) -> Iterator[Batch]:
+    """Yield each row's items as its tokens."""
+    origin, rows = Origin(file.name, "row"), read_cells(file, reading, ragged=True)
+    first = not reading.no_header
+    while some := list(islice(rows, BATCH_ROWS)):
+        if first and _is_header(some[0]):
+            note(f"{file.name}: took row {some[0].number} as a header. If not, pass --no-header.")
+            del some[0]
+        first = False
+        records: list[list[Token]] = [[(f" {item},", item) for item in _items(row)] for row in some]
+        yield Batch(origin, [row.number for row in some], records)

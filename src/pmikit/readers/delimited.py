@@ -1,0 +1,181 @@
+"""The cells of CSV and TSV files, and of Excel sheets."""
+
+from __future__ import annotations
+
+import csv
+import datetime
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from pmikit import limits
+from pmikit.errors import InputError, OptionError, did_you_mean
+from pmikit.readers.files import File
+from pmikit.readers.settings import Reading
+
+DELIMITERS = ",;\t|"
+SAMPLE_LINES = 200
+
+
+class Row(NamedTuple):
+    """A row's cells, its number as a spreadsheet would show it, and the line where it starts."""
+
+    number: int
+    line: int
+    cells: list[str]
+
+    @property
+    def place(self) -> str:
+        """The row's place, for a message."""
+        return f"row {self.number:,}" + f" (line {self.line:,})" * (self.line != self.number)
+
+
+def read_cells(file: File, reading: Reading, *, ragged: bool = False) -> Iterator[Row]:
+    """Yield the rows that hold something. `ragged` says that they may differ in length."""
+    kind = reading.format if reading.format in ("csv", "tsv", "excel") else file.format
+    if kind == "excel":
+        rows = _sheet_rows(file, reading.sheet)
+    else:
+        csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+        lines = file.lines()
+        sample = list(islice(lines, SAMPLE_LINES))
+        delimiter = reading.delimiter
+        if sample and (declared := re.fullmatch(r"sep=(.)\s*", sample[0])):  # Excel's convention
+            delimiter, sample[0] = delimiter or declared[1], "\n"
+        delimiter = delimiter or _delimiter_of(sample, kind, ragged)
+        if delimiter == "\t":
+            rows = _tab_rows(chain(sample, lines), _usual_width(sample))
+        else:
+            rows = _csv_rows(file, chain(sample, lines), delimiter)
+    return (row for row in rows if any(map(str.strip, row.cells)))
+
+
+def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
+    """Choose the separator that cuts the most rows into the same number of cells."""
+    if kind == "tsv" and any("\t" in line for line in sample):
+        return "\t"
+    usual = "\t" if kind == "tsv" else ","
+    lines = [line[:10_000] for line in sample if line.strip()]
+
+    def fit(delimiter: str) -> tuple[float, bool]:
+        quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+        rows = csv.reader(lines, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
+        widths = [len(row) for row in rows]
+        split = Counter(width for width in widths if width > 1)
+        if not split:
+            return 0, delimiter == usual
+        width, agreeing = split.most_common(1)[0]
+        if ragged:
+            return split.total(), delimiter == usual
+        # A separator splits nearly every row; a comma in prose splits some, and unevenly.
+        even = agreeing >= 0.6 * len(widths) or (
+            agreeing > 1 and agreeing == split.total() >= len(widths) - 3
+        )
+        return (agreeing if even and width in widths[:12] else 0), delimiter == usual
+
+    return max(DELIMITERS, key=fit)
+
+
+def _csv_rows(file: File, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    number = line = 1
+    try:
+        for cells in reader:
+            yield Row(number, line, cells)
+            number, line = number + 1, reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{file.name}, {Row(number, line, []).place}: a quotation mark opens a cell and does "
+            f'not close it ({error}). Quote the whole cell and double the marks inside it ("").'
+        ) from error
+
+
+def _usual_width(sample: list[str]) -> int:
+    widths = Counter(line.count("\t") + 1 for line in sample if "\t" in line)
+    return widths.most_common(1)[0][0] if widths else 1
+
+
+def _tab_rows(source: Iterator[str], width: int) -> Iterator[Row]:
+    """Split on tabs. A quotation mark quotes only where that makes one whole row of many lines."""
+    returned: deque[str] = deque()
+
+    def take() -> str | None:
+        return returned.popleft() if returned else next(source, None)
+
+    def one_row(first: str, taken: list[str]) -> Iterator[str]:
+        yield first
+        while (following := take()) is not None:
+            taken.append(following)
+            if min(first.count("\t"), following.count("\t")) + 1 >= width:
+                return  # both are rows in their own right, so the mark was stray
+            yield following
+
+    number = line = 1
+    while (text := take()) is not None:
+        cells = text.rstrip("\n").split("\t")
+        taken: list[str] = []
+        if text[0] == '"' or '\t"' in text:
+            try:
+                quoted = next(csv.reader(one_row(text, taken), delimiter="\t", strict=True))
+            except csv.Error:
+                quoted = []
+            if quoted and (len(quoted) == width or (not taken and len(cells) != width)):
+                cells = quoted
+            else:
+                returned.extendleft(reversed(taken))
+                taken = []
+        yield Row(number, line, cells)
+        number, line = number + 1, line + 1 + len(taken)
+
+
+def as_text(value: Any) -> str:
+    """Write a typed cell as its user would see it."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    if isinstance(value, list | tuple):
+        return " ".join(map(as_text, value))
+    if isinstance(value, dict | bytes):
+        raise TypeError(type(value).__name__)
+    return str(value)
+
+
+def _sheet_rows(file: File, name: str | None) -> Iterator[Row]:
+    import python_calamine as calamine
+
+    if file.size() > limits.EXCEL_BYTES:
+        raise InputError(
+            f"{file.name} is over {limits.EXCEL_BYTES >> 20} MB, the limit for a workbook, which "
+            "must be unpacked whole. Save the sheet as CSV, which has no limit."
+        )
+    source = file.seekable()
+    try:
+        book = calamine.load_workbook(source)
+        sheets = {
+            title: book.get_sheet_by_name(title)
+            for title in book.sheet_names
+            if name is None or title.casefold() == name.casefold()
+        }
+    except (calamine.CalamineError, OSError) as error:
+        raise InputError(
+            f"{file.name} is not a workbook that can be read ({error}). Save it again, without a "
+            "password, or name its real format with --from."
+        ) from error
+    if not sheets:
+        hint = did_you_mean(name or "", book.sheet_names)
+        raise OptionError(
+            f"{file.name} has no sheet {name!r}.{hint} Its sheets: {', '.join(book.sheet_names)}."
+        )
+    filled = [title for title, sheet in sheets.items() if sheet.height]
+    if len(filled) > 1:
+        raise OptionError(f"{file.name} has the sheets {', '.join(filled)}. Choose with --sheet.")
+    for title in filled:
+        for number, cells in enumerate(sheets[title].to_python(skip_empty_area=False), 1):
+            yield Row(number, number, list(map(as_text, cells)))

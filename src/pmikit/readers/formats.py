@@ -1,0 +1,66 @@
+"""Which reader reads which format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from pmikit.errors import OptionError, flag
+from pmikit.readers.arrow import parquet_sheet
+from pmikit.readers.baskets import read_baskets
+from pmikit.readers.batch import Batch
+from pmikit.readers.conllu import read_conllu
+from pmikit.readers.files import File
+from pmikit.readers.json_rows import json_lines_sheet, json_sheet
+from pmikit.readers.rows import read_rows
+from pmikit.readers.settings import ROW_FORMATS, Reading
+from pmikit.readers.sheet import Sheet, delimited_sheet
+from pmikit.readers.text import read_text
+
+Reader = Callable[[File, Reading], Iterator[Batch]]
+
+
+def _rows(open_sheet: Callable[[File, Reading], Sheet]) -> Reader:
+    return lambda file, reading: read_rows(open_sheet(file, reading), reading)
+
+
+READERS: dict[str, Reader] = {
+    "text": read_text,
+    "csv": _rows(delimited_sheet),
+    "tsv": _rows(delimited_sheet),
+    "excel": _rows(delimited_sheet),
+    "jsonl": _rows(json_lines_sheet),
+    "json": _rows(json_sheet),
+    "parquet": _rows(parquet_sheet),
+    "conllu": read_conllu,
+    "baskets": read_baskets,
+}
+TOKEN_FORMATS = ("conllu", "baskets")
+
+# Options that would be ignored in silence by the other formats.
+ONLY_FOR = {
+    "column": ROW_FORMATS,
+    "keep_columns": ROW_FORMATS,
+    "where": ROW_FORMATS,
+    "lemmas": ("conllu",),
+    "mark_pos": ("conllu",),
+    "pattern": ("text", *ROW_FORMATS),
+}
+
+
+def check_options(name: str, format: str, reading: Reading) -> None:
+    """Refuse an option that has no meaning for a format."""
+    for option, formats in ONLY_FOR.items():
+        if getattr(reading, option) and format not in formats:
+            raise OptionError(
+                f"{flag(option)} is for {', '.join(formats)}, but {name} is read as {format}. "
+                "Leave it out, or name the format with --from."
+            )
+
+
+def format_of(file: File, reading: Reading) -> str:
+    """Return the format in which a file will be read."""
+    format = reading.format or file.format
+    check_options(file.name, format, reading)
+    if format not in READERS:
+        raise OptionError(f"--from {format} holds counts, not text. Pass it to build.")
+    return format

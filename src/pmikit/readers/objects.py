@@ -1,0 +1,82 @@
+"""Python iterables of strings, token lists or spaCy documents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pmikit.errors import InputError
+from pmikit.readers.arrow import is_column, values_of
+from pmikit.readers.batch import BATCH_CHARACTERS, BATCH_TOKENS, Batch, Origin, Token, one_a_line
+from pmikit.runtime.report import note, plural
+
+
+def items_of(source: Any, what: str) -> Iterator[Any]:
+    """Iterate over a collection, with None for each missing value."""
+    if isinstance(source, str | bytes) or not isinstance(source, Iterable):
+        raise InputError(
+            f"expected a list of {what}, not one {type(source).__name__}. Put it in a list."
+        )
+    if is_column(source):
+        return values_of(source)
+    return (None if isinstance(item, float) and item != item else item for item in source)
+
+
+def read_strings(source: Iterable[Any]) -> Iterator[Batch]:
+    """Yield each string as a record."""
+    origin = Origin("the texts", "item")
+    waiting: list[str] = []
+    first, size, missing = 1, 0, 0
+    for number, text in enumerate(items_of(source, "strings"), 1):
+        if text is None:
+            text, missing = "", missing + 1
+        if not isinstance(text, str):
+            raise InputError(
+                f"item {number:,} is {type(text).__name__}, not a string. Decode bytes first, and "
+                "pass lists of tokens to Corpus.from_tokens."
+            )
+        waiting.append(text)
+        size += len(text) + 64
+        if size > BATCH_CHARACTERS:
+            yield Batch(origin, first, one_a_line(waiting))
+            waiting, first, size = [], number + 1, 0
+    yield Batch(origin, first, one_a_line(waiting))
+    if missing:
+        note(f"skipped {plural(missing, 'missing text')}.")
+
+
+def _tokens(number: int, unit: Any) -> list[Token]:
+    if unit is None:
+        return []
+    if isinstance(unit, str | bytes) or not isinstance(unit, Iterable):
+        raise InputError(
+            f"item {number:,} is {type(unit).__name__}, not a list of tokens. Pass strings of text "
+            "to Corpus.from_texts."
+        )
+    tokens: list[Token] = []
+    for token in sorted(unit, key=str) if isinstance(unit, set | frozenset) else unit:
+        if isinstance(token, str):
+            if token:
+                tokens.append(token)
+        elif hasattr(token, "text_with_ws"):  # a spaCy token
+            if token.text.strip():
+                tokens.append((token.text_with_ws, token.text))
+        else:
+            raise InputError(
+                f"item {number:,} holds the token {token!r}, which is not a string. Convert it."
+            )
+    return tokens
+
+
+def read_token_lists(source: Iterable[Any]) -> Iterator[Batch]:
+    """Yield each list of tokens as a record."""
+    origin = Origin("the token lists", "item")
+    waiting: list[list[Token]] = []
+    first, size = 1, 0
+    for number, unit in enumerate(items_of(source, "token lists"), 1):
+        waiting.append(_tokens(number, unit))
+        size += len(waiting[-1]) + 1
+        if size > BATCH_TOKENS:
+            yield Batch(origin, first, waiting)
+            waiting, first, size = [], number + 1, 0
+    yield Batch(origin, first, waiting)

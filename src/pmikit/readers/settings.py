@@ -1,0 +1,106 @@
+"""The options of reading and tokenising."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from pmikit.errors import OptionError
+from pmikit.options import Settings, names, one_of, option, several, switch, text
+
+ROW_FORMATS = ("csv", "tsv", "excel", "jsonl", "json", "parquet")
+COUNT_FORMATS = ("table", "triples")
+FORMATS = ("text", *ROW_FORMATS, "conllu", "baskets", *COUNT_FORMATS)
+TOKENIZERS = ("words", "whitespace", "segment")
+
+
+def _encoding(name: str, value: Any) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), str(value))
+    except LookupError as error:
+        raise OptionError(
+            f"--encoding {value!r} is not known. Common ones are utf-8, utf-16, cp1252 and latin-1."
+        ) from error
+    return str(value)
+
+
+def _delimiter(name: str, value: Any) -> str:
+    character = "\t" if str(value).lower() in ("tab", "\\t") else str(value)
+    if len(character) != 1 or character in '"\r\n':
+        raise OptionError(f"--delimiter must be one character or the word tab, not {value!r}.")
+    return character
+
+
+def _tokenizer(name: str, value: Any) -> Any:
+    return value if callable(value) else one_of(*TOKENIZERS)(name, value)
+
+
+def _pattern(name: str, value: Any) -> str:
+    import regex
+
+    source = str(getattr(value, "pattern", value))
+    try:
+        regex.compile(source)
+    except regex.error as error:
+        raise OptionError(f"--pattern {source!r} is not a regular expression: {error}.") from error
+    return source
+
+
+@dataclass(frozen=True)
+class Reading(Settings):
+    """How files become units of words."""
+
+    format: str | None = option(
+        None,
+        one_of(*FORMATS),
+        "FORMAT",
+        f"One of {', '.join(FORMATS)} (default: by the extension).",
+        flag="from",
+    )
+    encoding: str = option("utf-8", _encoding, "NAME", "The encoding of the files.")
+    unit: str = option(
+        "line",
+        one_of("line", "paragraph", "sentence", "file"),
+        "UNIT",
+        "What a window never leaves: line (or row), paragraph, sentence or file.",
+    )
+    tokenizer: str | Callable[[str], Iterable[str]] = option(
+        "words",
+        _tokenizer,
+        "NAME",
+        "words, whitespace, or segment (for Chinese, Japanese and Thai).",
+    )
+    pattern: str | None = option(None, _pattern, "REGEX", "Take each match of this as a word.")
+    keep_case: bool = option(False, switch, "", "Do not lower-case words.")
+    column: tuple[str, ...] = option(
+        (), several, "NAME", "The column that holds the text, by name or number. Repeatable."
+    )
+    keep_columns: tuple[str, ...] = option(
+        (), names, "NAME,...", "Store these columns, for --where and concordance lines."
+    )
+    where: tuple[str, ...] = option(
+        (), several, "TEST", "Read only the rows that pass, such as 'year>=1950'. Repeatable."
+    )
+    delimiter: str | None = option(
+        None, _delimiter, "CHAR", "The separator of cells (default: the one that fits the rows)."
+    )
+    no_header: bool = option(False, switch, "", "The first row is data; columns are 1, 2, 3...")
+    sheet: str | None = option(None, text, "NAME", "The sheet of an Excel workbook.")
+    skip_malformed: bool = option(False, switch, "", "Pass over malformed rows, and name them.")
+    lemmas: bool = option(False, switch, "", "CoNLL-U: count lemmas instead of forms.")
+    mark_pos: bool = option(False, switch, "", "CoNLL-U: mark each word, as in drink/verb.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.pattern is not None and self.tokenizer != "words":
+            raise OptionError("--pattern and --tokenizer each say what a word is. Give only one.")
+
+    def record(self) -> dict[str, Any]:
+        """Return the options as plain data; a tokenising function is recorded by its name."""
+        recorded = super().record()
+        if callable(self.tokenizer):
+            name = getattr(self.tokenizer, "__qualname__", type(self.tokenizer).__qualname__)
+            recorded["tokenizer"] = f"function {name}"
+        return recorded

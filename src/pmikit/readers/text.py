@@ -1,0 +1,17 @@
+"""Plain text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pmikit.readers.batch import Batch, Origin
+from pmikit.readers.files import File
+from pmikit.readers.settings import Reading
+
+
+def read_text(file: File, reading: Reading) -> Iterator[Batch]:
+    """Yield a file's lines."""
+    origin, line = Origin(file.name, "line", flows=True), file.first_line
+    for text in file.whole_lines(or_words=True):
+        yield Batch(origin, line, text)
+        line += text.count("\n")

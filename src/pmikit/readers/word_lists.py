@@ -1,0 +1,128 @@
+"""Small files of words: stop words, groups and topics."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from pmikit.errors import InputError, MissingFileError
+from pmikit.readers.files import File, one_file
+from pmikit.runtime.report import note
+
+_GROUP_HEADINGS = ("group", "topic", "category", "class", "label", "name")
+_WORD_HEADINGS = ("word", "words", "term", "terms")
+
+
+def split_line(line: str) -> list[str]:
+    """Split on tabs, semicolons or commas, whichever the line has first in that order, or spaces."""
+    line = line.strip()
+    delimiter = next((mark for mark in "\t;|," if mark in line), " ")
+    if delimiter == " ":
+        line = " ".join(line.split())
+    quoting = csv.QUOTE_NONE if line.count('"') % 2 or len(line) > 100_000 else csv.QUOTE_MINIMAL
+    if quoting == csv.QUOTE_NONE:
+        cells = line.split(delimiter)
+    else:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return [" ".join(cell.split()) for cell in cells if cell.strip()]
+
+
+def content_lines(file: File) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines that are neither empty nor comments."""
+    for number, line in enumerate(file.lines(), 1):
+        if line.strip(" \t\n,;\u00a0") and not re.match(r"\s*(#(\s|#|$)|sep=.$)", line):
+            yield number, line.strip()
+
+
+def word_list(source: Any, encoding: str | None = None) -> tuple[str, ...]:
+    """Return the words of a file, of a language's built-in stop list, or of a collection."""
+    if source is None:
+        return ()
+    if not isinstance(source, str | os.PathLike):
+        return tuple(sorted(set(map(str, source))))
+    file = one_file(source, encoding)
+    if not os.path.isfile(file.path) and re.fullmatch("[A-Za-z]+", file.path):
+        return _built_in(file.path)
+    words = set()
+    for _, line in content_lines(file):
+        line = re.sub(r"(^|\s)\|(\s.*|$)|\s#\s.*", "", line)  # Snowball's comments, and others
+        for cell in split_line(line):
+            words |= {cell, *cell.replace(",", " ").split()}
+    if not words:
+        raise InputError(f"{file.name} holds no words. List them one a line.")
+    return tuple(sorted(words))
+
+
+def _built_in(language: str) -> tuple[str, ...]:
+    import stopwordsiso
+
+    if not stopwordsiso.has_lang(language.lower()):
+        raise MissingFileError(
+            f"{language!r} is neither a file nor the code of a built-in stop list. The codes: "
+            f"{' '.join(sorted(stopwordsiso.langs()))}."
+        )
+    return tuple(sorted(stopwordsiso.stopwords(language.lower())))
+
+
+def word_groups(source: Any, encoding: str | None = None) -> dict[str, list[str]]:
+    """Return named lists of words from a file, a mapping or a list of lists.
+
+    A file has one list a line, with an optional `name:` before it; or a header such as
+    `group,word`; or is JSON.
+    """
+    name = "the list of groups"
+    if isinstance(source, str | os.PathLike):
+        file = one_file(source, encoding)
+        name, source = file.name, _read_json(file) if file.format == "json" else _read_groups(file)
+    if not isinstance(source, Iterable):
+        raise InputError(f"{name} must hold lists of words.")
+    groups = {}
+    for label, words in source.items() if isinstance(source, Mapping) else enumerate(source, 1):
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            raise InputError(f"{name}: group {label} is {words!r}. Make it a list of words.")
+        # A topic model gives (word, weight) pairs.
+        bare = (word[0] if isinstance(word, tuple | list) and word else word for word in words)
+        groups[str(label)] = list(dict.fromkeys(map(str, bare)))
+    if not groups:
+        raise InputError(f"{name} holds no words. Write one list a line, as `name: word word`.")
+    return groups
+
+
+def _read_json(file: File) -> Any:
+    try:
+        return json.loads("".join(file.text()))
+    except json.JSONDecodeError as error:
+        place = f"{file.name}, line {error.lineno}"
+        raise InputError(f"{place}: this is not JSON ({error.msg}). Mend it.") from error
+
+
+def _read_groups(file: File) -> dict[str, list[str]]:
+    lines = [line for _, line in content_lines(file) if not line.startswith("#")]
+    groups: dict[str, list[str]] = {}
+    for place, line in enumerate(lines[:5]):
+        header = [cell.lower() for cell in split_line(line)]
+        if len(header) > 1 and (at := [n for n, c in enumerate(header) if c in _GROUP_HEADINGS]):
+            if any(cell.rstrip("0123456789_ ") in _WORD_HEADINGS for cell in header):
+                for cells in map(split_line, lines[place + 1 :]):
+                    label = cells.pop(min(at[0], len(cells) - 1))
+                    if "word" in header and len(header) > 2 and len(cells) == len(header) - 1:
+                        cells = [cells[header.index("word") - (header.index("word") > at[0])]]
+                    groups.setdefault(label, []).extend(w for c in cells for w in c.split())
+                return groups
+    named = [re.fullmatch(r'"?([^:\t,;]+?)\s*:"?[\s,;]*(.*)', line) for line in lines]
+    label = ""
+    for line, match in zip(lines, named, strict=True):
+        if match:
+            label = match[1]
+            groups.setdefault(label, []).extend(split_line(match[2]))
+        elif not any(named):
+            groups[str(len(groups) + 1)] = split_line(line)
+        elif label:  # a list that runs on, or stands under its name
+            groups[label] += split_line(line)
+        else:
+            note(f"{file.name}: took {line[:60]!r} as a title, since it has no `name:`.")
+    return {label: words for label, words in groups.items() if words}

@@ -1,0 +1,134 @@
+"""Lists and reports of results, which print well and turn into plain data."""
+
+from __future__ import annotations
+
+import dataclasses
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar, overload
+
+from pmikit.display import figure, html_table, printable, text_table
+from pmikit.errors import import_extra
+
+Row = TypeVar("Row")
+
+REPR_ROWS = 60
+
+
+def plain(value: Any) -> Any:
+    """Turn a result into lists, dictionaries, strings, numbers and None."""
+    if dataclasses.is_dataclass(value):
+        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, Results | list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+class Results(Sequence[Row], Generic[Row]):
+    """A list of typed rows. It prints as a table, in a terminal and in a notebook.
+
+    A row's class may name, in `unprinted`, columns that only JSON, CSV and pandas get, and in
+    `flush_right`, columns of text to align on the right. A column with no value is not printed.
+    """
+
+    def __init__(
+        self,
+        kind: type[Row],
+        rows: Iterable[Row],
+        *,
+        caption: str = "",
+        unprinted: Iterable[str] = (),
+    ) -> None:
+        self._kind = kind
+        self._rows = list(rows)
+        self._unprinted = {*getattr(kind, "unprinted", ()), *unprinted}
+        self.caption = caption
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of a row's fields."""
+        return [field.name for field in dataclasses.fields(self._kind)]  # type: ignore[arg-type]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Results[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | Results[Row]:
+        if isinstance(index, slice):
+            rows = self._rows[index]
+            return Results(self._kind, rows, caption=self.caption, unprinted=self._unprinted)
+        return self._rows[index]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Results | list) and self._rows == list(other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Return the rows as dictionaries."""
+        return [plain(row) for row in self._rows]
+
+    def to_pandas(self) -> Any:
+        """Return the rows as a `pandas.DataFrame`."""
+        pandas = import_extra("pandas", "pandas", "to_pandas")
+        return pandas.DataFrame(self.to_dicts(), columns=self.columns)
+
+    def _cells(self, limit: int | None) -> tuple[list[list[str]], set[int]]:
+        cells: list[list[str]] = []
+        right = set()
+        for name in self.columns:
+            values = [getattr(row, name) for row in self._rows[:limit]]
+            known = [value for value in values if value not in (None, (), {})]
+            if name in self._unprinted or not known:
+                continue
+            if type(known[0]) in (int, float) or name in getattr(self._kind, "flush_right", ()):
+                right.add(len(cells))
+            if all(type(value) is float and value.is_integer() and value > 1 for value in known):
+                values = [value and int(value) for value in values]
+            cells.append([name.replace("_", " "), *map(figure, values)])
+        return [list(row) for row in zip(*cells, strict=True)], right
+
+    def _footer(self, limit: int | None) -> str:
+        more = f"... and {len(self) - limit:,} more. " if limit and len(self) > limit else ""
+        return (more + printable(self.caption)).strip()
+
+    def _text(self, limit: int | None) -> str:
+        table = text_table(*self._cells(limit)) if self._rows else "(nothing found)"
+        return "\n\n".join(filter(None, [table, self._footer(limit)]))
+
+    def __str__(self) -> str:
+        return self._text(None)
+
+    def __repr__(self) -> str:
+        return self._text(REPR_ROWS)
+
+    def _repr_html_(self) -> str:
+        table = html_table(*self._cells(REPR_ROWS)) if self._rows else "<p>(nothing found)</p>"
+        return f"{table}<p>{html.escape(self._footer(REPR_ROWS))}</p>"
+
+
+class Report:
+    """A result with named parts. A subclass is a dataclass that says how it reads, in `__str__`."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the report as plain data."""
+        return dict(plain(self))
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return f'<pre class="tex2jax_ignore">{html.escape(str(self))}</pre>'
+
+
+def listing(pairs: Iterable[tuple[str, Any]], indent: str = "  ") -> str:
+    """Line up names and values."""
+    rows = [[indent + printable(name), figure(value)] for name, value in pairs]
+    return text_table(rows, (), ruled=False)

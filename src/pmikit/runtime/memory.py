@@ -1,0 +1,64 @@
+"""Measure memory: what the process holds, and what the machine or container has free."""
+
+from __future__ import annotations
+
+import ctypes
+import math
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from pmikit.errors import OptionError, flag
+
+UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
+
+# The folder, limit and usage files of control groups, versions 2 and 1.
+CONTAINERS = (
+    (Path("/sys/fs/cgroup"), "memory.max", "anon"),
+    (Path("/sys/fs/cgroup/memory"), "memory.limit_in_bytes", "total_rss"),
+)
+
+
+def size(name: str, value: Any) -> int:
+    """Accept a size such as `600M` or `2G`, or a number of bytes."""
+    match = re.fullmatch(r"(\d+\.?\d*|\.\d+)\s*([kmgt]?)(?:i?b)?", str(value).strip().lower())
+    if not match or (amount := int(float(match[1]) * UNITS[match[2]])) < 2**20:
+        raise OptionError(f"{flag(name)} must be a size such as 600M or 2G, not {value!r}.")
+    return amount
+
+
+def spell(amount: float) -> str:
+    """Write a size as `--memory` takes it, rounded up."""
+    if amount < 2**30:
+        return f"{math.ceil(amount / 2**20)}M"
+    return f"{math.ceil(amount / 2**30 * 10) / 10:g}G"
+
+
+def resident() -> int:
+    """Return the bytes that this process holds now."""
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+def available() -> int:
+    """Return the bytes that the machine, or the container if that is fewer, has free."""
+    import psutil
+
+    free = int(psutil.virtual_memory().available)
+    for folder, limit, usage in CONTAINERS:
+        try:
+            figures = dict(
+                line.split() for line in (folder / "memory.stat").read_text().splitlines()
+            )
+            free = min(free, int((folder / limit).read_text()) - int(figures[usage]))
+        except (OSError, ValueError, KeyError):  # not in such a group, or its limit is "max"
+            continue
+    return free
+
+
+def trim() -> None:
+    """Hand freed memory back to the system, where the C library would keep it."""
+    if sys.platform == "linux" and (malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        malloc_trim(0)

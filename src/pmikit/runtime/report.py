@@ -1,0 +1,63 @@
+"""Notes and progress bars. Both go to standard error."""
+
+from __future__ import annotations
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+logger = logging.getLogger("pmikit")
+
+PATIENCE = 0.3  # seconds of work before a bar is worth drawing
+_bar_is_up = False
+
+
+def note(message: str) -> None:
+    """Tell the user of a choice that was made for them."""
+    logger.warning(message)
+
+
+def plural(number: float, noun: str) -> str:
+    """Write a number with its noun: `1 word`, `2,000 words`."""
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
+
+
+@contextmanager
+def progress(what: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Yield a function that advances a bar. Only a terminal gets one, and only the outermost."""
+    global _bar_is_up
+    if _bar_is_up or not (sys.stderr and sys.stderr.isatty()):
+        yield lambda _: None
+        return
+    bar: Any = None
+    began, done = time.monotonic(), 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal bar, done
+        done += amount
+        if bar is None and time.monotonic() - began > PATIENCE:
+            bar = _start_bar(what, total)
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=done)
+
+    _bar_is_up = True
+    try:
+        yield advance
+    finally:
+        _bar_is_up = False
+        if bar is not None:
+            bar.stop()
+
+
+def _start_bar(what: str, total: float | None) -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar.add_task(what, total=total)
+    bar.start()
+    return bar

@@ -1,0 +1,145 @@
+"""Arrays that stay in memory while there is room, and go to scratch files when there is not."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import threading
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+import numpy as np
+
+from pmikit.arrays import Array, chunks
+from pmikit.errors import FileError
+from pmikit.runtime.workspace import Workspace, current
+
+SPOOL_SHARE = 48  # a growing array moves to disk once it takes this part of the budget
+
+
+def _write(file: IO[bytes], array: Array, folder: object) -> None:
+    try:
+        for _, chunk in chunks(array):
+            file.write(np.ascontiguousarray(chunk).data)
+        file.flush()
+    except OSError as error:
+        raise FileError(
+            f"cannot write scratch files in {folder}: {(error.strerror or '').lower()}. "
+            "Free some space, or name another folder with --scratch."
+        ) from error
+
+
+class Spool:
+    """An array that is written from start to end, with no need to know its length."""
+
+    def __init__(self, dtype: Any, width: int | None = None) -> None:
+        self._workspace = current()
+        self._dtype = np.dtype(dtype)
+        self._row_shape = () if width is None else (width,)
+        self._parts = [np.empty((0, *self._row_shape), dtype)]
+        self._file: IO[bytes] | None = None
+        self._bytes = 0
+        self.length = 0
+
+    def add(self, part: Array) -> None:
+        """Append some rows."""
+        self._parts.append(part.astype(self._dtype, copy=False))
+        self.length += len(part)
+        self._bytes += self._parts[-1].nbytes
+        if self._bytes > self._workspace.budget // SPOOL_SHARE:
+            folder = self._workspace.scratch
+            # A file with no name cannot be left behind, even by a kill.
+            self._file = self._file or tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+            while self._parts:
+                _write(self._file, self._parts.pop(0), folder)
+
+    def finish(self) -> Array:
+        """Return the whole array, memory-mapped if it went to disk."""
+        if self._file is None:
+            parts, self._parts = self._parts, []
+            return np.concatenate(parts)
+        with self._file:
+            shape = (self.length, *self._row_shape)
+            return np.asarray(np.memmap(self._file, self._dtype, "r", shape=shape))
+
+    def __del__(self) -> None:
+        if self._file:
+            self._file.close()
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The place of an array in a file. It is small, and any process can read it back."""
+
+    path: str
+    offset: int
+    dtype: str
+    shape: tuple[int, ...]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: slice) -> Stored:
+        start, stop, _ = rows.indices(len(self))
+        row_bytes = np.dtype(self.dtype).itemsize * int(np.prod(self.shape[1:]))
+        shape = (stop - start, *self.shape[1:])
+        return replace(self, offset=self.offset + start * row_bytes, shape=shape)
+
+
+Held: TypeAlias = Array | Stored
+
+
+def fetch(held: Held) -> Any:
+    """Return an array in memory, reading it if it was stored."""
+    if not isinstance(held, Stored):
+        return held
+    size = int(np.prod(held.shape))
+    return np.fromfile(held.path, held.dtype, size, offset=held.offset).reshape(held.shape)
+
+
+def mapped(held: Held) -> Array:
+    """Return an array without reading it, memory-mapping it if it was stored."""
+    if not isinstance(held, Stored) or not len(held):
+        return np.asarray(fetch(held))
+    return np.asarray(np.memmap(held.path, held.dtype, "r", held.offset, held.shape))
+
+
+class Shelf:
+    """Holds arrays in memory up to an allowance, and the rest in one file for each process."""
+
+    _lock = threading.Lock()
+
+    def __init__(self, allowance: float, folder: Path | None = None) -> None:
+        self._allowance = allowance
+        self._workspace: Workspace | None = None if folder else current()
+        self._folder = folder
+        self._name = os.urandom(6).hex()
+
+    def _place(self) -> Path:
+        if self._folder is None and self._workspace:
+            self._folder = self._workspace.scratch
+        assert self._folder
+        return self._folder
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_allowance": 0, "_workspace": None, "_folder": self._place(), "_name": self._name}
+
+    def put(self, array: Array) -> Held:
+        """Take an array, and return it or its place on disk."""
+        import platform
+
+        with self._lock:
+            if array.nbytes <= self._allowance:
+                self._allowance -= array.nbytes
+                return array
+            path = self._place() / f"{self._name}-{platform.node()}-{os.getpid()}.bin"
+            with path.open("ab") as file:
+                offset = file.tell()
+                _write(file, array, path.parent)
+        return Stored(str(path), offset, array.dtype.str, array.shape)
+
+    def clear(self) -> None:
+        """Remove this shelf's files."""
+        for path in self._folder.glob(f"{self._name}-*.bin") if self._folder else ():
+            path.unlink(missing_ok=True)

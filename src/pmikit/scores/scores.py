@@ -1,0 +1,178 @@
+"""The `Scores` value, and `pmikit.pmi` and `pmikit.ppmi`, which make it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pmikit.arrays import Array, split_evenly
+from pmikit.counts.counts import Counts
+from pmikit.counts.table import BLOCK_CELLS, Block, stack
+from pmikit.errors import InputError, OptionError, ResourceError
+from pmikit.labels import Labels
+from pmikit.options import one_of
+from pmikit.runtime import memory
+from pmikit.runtime.report import plural
+from pmikit.runtime.workspace import current, resources
+from pmikit.scores.formula import Formula
+from pmikit.scores.settings import Scoring
+
+ABOVE, BELOW, UNSEEN = "above", "below", "unseen"
+BYTES_A_CELL = 24  # an index and a value, twice over while the blocks are joined
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scores:
+    """PMI or PPMI for every cell of some counts, worked out when it is asked for."""
+
+    counts: Counts
+    scoring: Scoring
+    clip: bool
+    unseen: str = "zero"
+
+    @property
+    def words(self) -> Labels:
+        """The labels of the rows."""
+        return self.counts.words
+
+    @property
+    def contexts(self) -> Labels:
+        """The labels of the columns."""
+        return self.counts.contexts
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of words and of contexts."""
+        return self.counts.shape
+
+    @cached_property
+    def formula(self) -> Formula:
+        """The arithmetic."""
+        return Formula.of(self.counts, self.scoring, clip=self.clip)
+
+    def pmi_of(self, count: float, row: int, column: int) -> float | None:
+        """Return the PMI of a cell with this count, before any shift or clip, if it has one."""
+        if not count and not self.scoring.add:
+            return None
+        return float(self.formula.pmi(count, self.formula.word_mass[row], column))
+
+    def score_of(self, pmi: float | None) -> float | None:
+        """Return what stands in a cell with this PMI."""
+        if pmi is None:
+            return None if self.unseen == "omit" else 0.0
+        return float(self.formula.score(pmi))
+
+    def __getitem__(self, pair: tuple[str, str]) -> float | None:
+        cell = self.counts.locate(*pair)
+        return self.score_of(self.pmi_of(self.counts.table.cell(*cell), *cell))
+
+    def state(self, word: str, context: str) -> str:
+        """Say whether a pair is seen "above" chance, seen at or "below" it, or "unseen"."""
+        cell = self.counts.locate(word, context)
+        count = self.counts.table.cell(*cell)
+        return state_of(count, self.pmi_of(count, *cell))
+
+    def row(self, word: int) -> Array:
+        """Return the scores of a row, dense, with zero where there is none."""
+        return self.formula.row(self.counts.table.row(word), self.formula.word_mass[word])
+
+    @cached_property
+    def matrix(self) -> Any:
+        """The scores as a `scipy.sparse.csr_array`.
+
+        PMI stores every seen cell, even one that scores zero. PPMI stores the positive cells.
+        """
+        with resources():
+            self.refuse_if_too_full()
+            return stack(self.blocks()).to_scipy()
+
+    def blocks(self) -> Iterator[Block]:
+        """Yield the stored cells, a block of rows at a time."""
+        if not self.formula.background:
+            yield from self.counts.table.blocks(self.formula.sparse_part)
+            return
+        for block in self.counts.table.blocks(replace):
+            yield from map(self._filled, _few_rows(block))
+
+    def _filled(self, block: Block) -> Block:
+        dense = self.formula.dense(block)
+        indptr = np.arange(block.height + 1) * block.width
+        indices = np.tile(np.arange(block.width, dtype=np.int32), block.height)
+        full = Block(block.first, block.width, indptr, indices, dense.ravel())
+        return full.where(full.data > 0) if self.clip else full
+
+    def refuse_if_too_full(self) -> None:
+        """Refuse to write out the cells that add-k fills, if memory cannot hold them."""
+        if background := self.formula.background:
+            cells, free = int(background.filled.sum()), current().free()
+            if cells * BYTES_A_CELL > free:
+                raise ResourceError(
+                    f"add-{self.scoring.add:g} fills about {cells:,} cells, which would take "
+                    f"{memory.spell(cells * BYTES_A_CELL)} of memory, and {memory.spell(max(free, 0))} "
+                    "is free. Single scores and vectors need no such table; for the table itself, "
+                    "lower --max-words or raise --shift."
+                )
+
+    def __repr__(self) -> str:
+        height, width = self.shape
+        kind = "PPMI" if self.clip else "PMI"
+        return f"<Scores: {kind} of {plural(height, 'word')} by {plural(width, 'context')}>"
+
+
+def _few_rows(block: Block) -> list[Block]:
+    sparse = block.to_scipy()
+    spans = split_evenly(np.full(block.height, block.width), BLOCK_CELLS)
+    return [Block.from_scipy(sparse[low:high], block.first + low) for low, high in spans]
+
+
+def state_of(count: float, pmi: float | None) -> str:
+    """Name the state of a cell."""
+    if not count or pmi is None:
+        return UNSEEN
+    return ABOVE if pmi > 0 else BELOW
+
+
+def score(counts: Counts, scoring: Scoring, *, clip: bool = True, unseen: str = "zero") -> Scores:
+    """Make scores from checked settings."""
+    if not isinstance(counts, Counts):
+        raise InputError(
+            f"scores are made from Counts, not {type(counts).__name__}. Make them with "
+            "pmikit.count or Counts.from_table."
+        )
+    if counts.whole_unit and (scoring.add or scoring.subsample):
+        raise OptionError(
+            "--add and --subsample change a table's sums, but the totals of --window all are "
+            "numbers of units. Leave them out."
+        )
+    if scoring.subsample:
+        with resources():
+            counts = counts.subsampled(scoring.subsample)
+    return Scores(counts, scoring, clip, unseen)
+
+
+def pmi(counts: Counts, *, unseen: str = "omit", **options: Any) -> Scores:
+    """Score each pair by log( P(w, c) / (P(w) P(c)) ).
+
+    An unseen pair has no PMI. It is left out (`unseen="omit"`), scores zero (`unseen="zero"`), or
+    is given a count (`add=k`). The other options are `alpha`, `shift`, `subsample` and `base`.
+
+    >>> import pmikit
+    >>> corpus = pmikit.Corpus.from_texts(["the cat sat", "the dog sat", "the cat ran"])
+    >>> scores = pmi(pmikit.count(corpus, window=1), base=2)
+    >>> scores["the", "cat"], scores["the", "sat"]
+    (1.0, None)
+    """
+    unseen = one_of("omit", "zero")("unseen", unseen)
+    return score(counts, Scoring.of(options), clip=False, unseen=unseen)
+
+
+def ppmi(counts: Counts, **options: Any) -> Scores:
+    """Score each pair by max(PMI - shift, 0). Unseen pairs score zero unless `add` is given.
+
+    The options are `alpha`, `shift`, `add`, `subsample` and `base`.
+    """
+    return score(counts, Scoring.of(options))

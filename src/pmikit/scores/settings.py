@@ -1,0 +1,39 @@
+"""The options of scoring."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from pmikit.errors import OptionError
+from pmikit.options import Settings, option, real
+
+BASES = {"e": math.e, "2": 2.0, "10": 10.0}
+UNITS = {"e": "nats", "2": "bits", "10": "bans"}
+
+
+def check_base(name: str, value: Any) -> str:
+    """Accept the base of a logarithm, as a name or a number."""
+    for spelled, base in BASES.items():
+        if str(value).lower() in (spelled, UNITS[spelled]) or value == base:
+            return spelled
+    raise OptionError(f"--base must be e, 2 or 10, not {value!r}.")
+
+
+@dataclass(frozen=True)
+class Scoring(Settings):
+    """How counts become scores. The defaults are the textbook's."""
+
+    alpha: float = option(
+        1.0,
+        real(0, 1),
+        "A",
+        "Raise context totals to this power; below 1, rare contexts score less.",
+    )
+    shift: float = option(0.0, real(-100, 100), "S", "Subtract this from each PMI before the clip.")
+    add: float = option(0.0, real(0, 1e9), "K", "Add this to every cell, seen or not.")
+    subsample: float = option(
+        0.0, real(0, 1), "T", "Weigh down words whose rate is above this, such as 1e-5."
+    )
+    base: str = option("e", check_base, "e|2|10", "The base of the logarithm: 2 gives bits.")

@@ -1,0 +1,1 @@
+"""Vectors: the truncated SVD of the scores."""

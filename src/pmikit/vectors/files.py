@@ -1,0 +1,126 @@
+"""Read other people's vectors: word2vec's text and binary formats, GloVe's, and npz."""
+
+from __future__ import annotations
+
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+
+from pmikit import limits
+from pmikit.arrays import Array
+from pmikit.errors import InputError
+from pmikit.labels import Labels
+from pmikit.readers.files import File, PathLike, one_file
+from pmikit.runtime.report import note, plural
+from pmikit.vectors.vectors import Vectors
+
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +(\d+) *\r?\n")
+
+
+def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
+    """Open a word2vec (text or binary), GloVe or npz file, compressed or not."""
+    file = one_file(path, encoding)
+    promised = None
+    if file.extension == ".npz":
+        entries = _npz(file)
+    else:
+        blocks = file.blocks()
+        head = next(blocks, b"")
+        header = _HEADER.match(head)
+        promised, dim = map(int, header.groups()) if header else (None, 0)
+        if header and not 1 <= dim <= limits.WIDTH:
+            raise InputError(
+                f"{file.name} says its width is {dim:,}; the limit is {limits.WIDTH:,}."
+            )
+        if header and not _is_text(head[header.end() :], dim):
+            entries = _binary(file, chain([head[header.end() :]], blocks), dim)
+        else:
+            blocks.close()  # type: ignore[attr-defined]
+            entries = _text(file, dim)
+    rows: dict[str, None] = {}
+    data, found = bytearray(), 0
+    for word, vector in entries:
+        found += 1
+        if not np.isfinite(vector).all():
+            raise InputError(
+                f"{file.name}: the vector of {word!r} is not finite. Mend or remove it."
+            )
+        if word not in rows:
+            rows[word] = None
+            data += vector.tobytes()
+    if not found or promised not in (None, found):
+        said = f", but its first line says {promised:,}" if promised else ""
+        raise InputError(f"{file.name} holds {plural(found, 'vector')}{said}. Copy it again.")
+    if found > len(rows):
+        note(f"{file.name}: kept the first vector of {plural(found - len(rows), 'repeated word')}.")
+    words = Labels.of(rows, lower=all(word == word.lower() for word in rows))
+    return Vectors(words, np.frombuffer(data, np.float32).reshape(len(rows), -1))
+
+
+def _is_text(body: bytes, dim: int) -> bool:
+    fields = re.split(rb"[\r\n]", body.lstrip(), maxsplit=1)[0].split()
+    return len(fields) > dim and all(re.fullmatch(rb"[-+.\deEnaif]+", f) for f in fields[-dim:])
+
+
+def _text(file: File, dim: int) -> Iterator[tuple[str, Array]]:
+    lines = ((n, line) for n, line in enumerate(file.lines(), 1) if line.strip(" \t\n"))
+    if dim:
+        next(lines)
+    for number, line in lines:
+        fields = line.rstrip(" \t\n").replace("\t", " ").split(" ")
+        dim = dim or len(fields) - 1
+        try:
+            if (
+                not dim
+                or len(fields) <= dim
+                or (len(fields) > dim + 1 and _is_number(fields[-dim - 1]))
+            ):
+                raise ValueError
+            with np.errstate(over="ignore"):
+                vector = np.array(fields[-dim:], np.float32)
+        except ValueError:
+            raise InputError(
+                f"{file.name}, line {number:,}: expected a word and {dim or 'its'} numbers, as in "
+                "a word2vec or GloVe file. Mend the line, or name a model or a file of vectors."
+            ) from None
+        yield " ".join(fields[:-dim]), vector
+
+
+def _is_number(field: str) -> bool:
+    return bool(re.fullmatch(r"-?\d*\.\d+(e[-+]?\d+)?", field))
+
+
+def _binary(file: File, blocks: Iterator[bytes], dim: int) -> Iterator[tuple[str, Array]]:
+    waiting, count = b"", 0
+    for block in blocks:
+        waiting, at = waiting + block, 0
+        while 0 <= (space := waiting.find(b" ", at)) < len(waiting) - 4 * dim:
+            count += 1
+            try:
+                word = waiting[at:space].lstrip(b"\n").decode(file.encoding)
+            except UnicodeError as error:
+                raise InputError(
+                    f"{file.name}: word {count:,} is not valid {file.encoding}. Name the file's "
+                    "encoding with --encoding."
+                ) from error
+            yield word, np.frombuffer(waiting, "<f4", dim, space + 1).astype(np.float32)
+            at = space + 1 + 4 * dim
+        waiting = waiting[at:]
+        if len(waiting) > limits.TOKEN_BYTES + 4 * dim:
+            return
+
+
+def _npz(file: File) -> Iterator[tuple[str, Array]]:
+    try:
+        with np.load(file.seekable(), allow_pickle=False) as archive:
+            words, matrix = archive["words"].tolist(), archive["vectors"].astype(np.float32)
+        if matrix.ndim != 2 or len(words) != len(matrix):
+            raise ValueError("their shapes differ")
+    except (KeyError, ValueError, OSError, EOFError, TypeError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{file.name} must hold the arrays `words` and `vectors` ({error})."
+        ) from error
+    return zip(map(str, words), matrix, strict=True)

@@ -1,0 +1,206 @@
+"""The `Vectors` value, and the questions that it answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pmikit.arrays import Array, best, row_norms, unit_rows
+from pmikit.errors import InputError, MissingStageError, NoDirectionError, import_extra
+from pmikit.labels import Labels
+from pmikit.options import check_top, one_of
+from pmikit.results import Results
+from pmikit.runtime.report import plural
+
+EPSILON = 0.001  # of 3CosMul
+SMOOTHING = 1e-3  # a word at this rate weighs half in a text; Arora, Liang and Ma 2017
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """A word, and its cosine with the one asked about."""
+
+    word: str
+    cosine: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A word that may complete an analogy, its score, and its cosine with b - a + c."""
+
+    word: str
+    score: float
+    cosine: float
+
+    unprinted = ("cosine",)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """What the SVD leaves beside the vectors. A row of scores times `projection * scale` is a vector."""
+
+    spectrum: Array
+    norm: float
+    power: float
+    projection: Array | None
+    scale: Array
+
+
+def powered(singular_values: Array, power: float) -> Array:
+    """Raise singular values to a power; a zero stays zero."""
+    positive = singular_values > 0
+    return np.where(positive, np.where(positive, singular_values, 1) ** power, 0).astype(np.float32)
+
+
+def check_method(method: str) -> str:
+    """Accept `add` or `mul`, or their full names."""
+    return str(one_of("add", "mul")("method", str(method).lower().removeprefix("3cos")))
+
+
+def multiplied(a: Array, b: Array, c: Array) -> Array:
+    """3CosMul of the cosines with each of three words (Levy and Goldberg 2014)."""
+    scores: Array = (1 + b) * (1 + c) / (2 * (1 + a) + 4 * EPSILON)
+    return scores
+
+
+def no_direction(word: str) -> NoDirectionError:
+    """Describe a word whose vector or row is all zeros."""
+    return NoDirectionError(
+        f"{word!r} has no direction, so it has no angle to any other word: its row is empty, or "
+        "lies outside the dimensions that were kept. Lower --shift, raise --dim, or add text."
+    )
+
+
+def nearest(words: Labels, cosines: Array, usable: Array, top: int | None) -> Results[Neighbour]:
+    """List the usable words with the highest cosines."""
+    candidates = np.flatnonzero(usable)
+    chosen = candidates[best(cosines[candidates], check_top(top))]
+    return Results(Neighbour, map(Neighbour, words.take(chosen), cosines[chosen].tolist()))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors:
+    """One row of `matrix` for each of `words`, made by `pmikit.svd` or `pmikit.load_vectors`."""
+
+    words: Labels
+    matrix: Array
+    frequencies: Array | None = None
+    fit: Fit | None = None
+
+    @property
+    def dim(self) -> int:
+        """The width of a vector."""
+        return int(self.matrix.shape[1])
+
+    def fitted(self) -> Fit:
+        """Return what the SVD left."""
+        if self.fit is None:
+            raise MissingStageError("these vectors come from a file, which has no singular values.")
+        return self.fit
+
+    @property
+    def singular_values(self) -> Array:
+        """The singular value of each dimension, largest first."""
+        return self.fitted().spectrum[: self.dim]
+
+    def reconstruction_errors(self) -> Array:
+        """Return ‖M - M_d‖ / ‖M‖ for d = 1, 2, ..., as far as the singular values are known."""
+        fit = self.fitted()
+        left = 1 - np.cumsum(fit.spectrum**2) / fit.norm**2
+        return np.asarray(np.sqrt(np.where(left > 1e-12, left, 0)))
+
+    @cached_property
+    def lengths(self) -> Array:
+        """The length of each vector."""
+        return row_norms(self.matrix)
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.words.find(word) is not None
+
+    def __getitem__(self, word: str) -> Array:
+        return np.array(self.matrix[self.words.locate(word)])
+
+    def direction(self, word: str) -> Array:
+        """Return a word's vector at length one."""
+        vector = self[word].astype(np.float64)
+        if not vector.any():
+            raise no_direction(word)
+        return np.asarray(vector / np.linalg.norm(vector))
+
+    def cosines(self, vector: Array) -> Array:
+        """Return each word's cosine with a vector; zero for a word with no direction."""
+        # einsum adds in one order, where BLAS's would depend on its number of threads.
+        products = np.einsum("ij,j->i", self.matrix, unit_rows(vector[None])[0].astype(np.float32))
+        return np.asarray(np.clip(products / np.where(self.lengths > 0, self.lengths, 1), -1, 1))
+
+    def similarity(self, word: str, other: str) -> float:
+        """Return the cosine of two words."""
+        return float(np.clip(self.direction(word) @ self.direction(other), -1, 1))
+
+    def _others(self, words: Iterable[str]) -> Array:
+        usable: Array = self.lengths > 0
+        usable[[self.words.locate(word) for word in words]] = False
+        return usable
+
+    def similar(self, word: str | Array, top: int | None = 10) -> Results[Neighbour]:
+        """List the nearest words to a word, or to a vector."""
+        if isinstance(word, str):
+            return nearest(
+                self.words, self.cosines(self.direction(word)), self._others([word]), top
+            )
+        vector = np.asarray(word, np.float64)
+        if vector.shape != (self.dim,) or not np.isfinite(vector).all() or not vector.any():
+            raise InputError(
+                f"expected a word, or {self.dim} finite numbers that are not all zero."
+            )
+        return nearest(self.words, self.cosines(vector), self._others([]), top)
+
+    def analogy(
+        self, a: str, b: str, c: str, *, method: str = "add", top: int | None = 10
+    ) -> Results[Answer]:
+        """`a` is to `b` as `c` is to what? `method` is "add" (3CosAdd) or "mul" (3CosMul)."""
+        first, second, third = map(self.direction, (a, b, c))
+        scores = cosines = self.cosines(second - first + third)
+        if check_method(method) == "mul":
+            scores = multiplied(*map(self.cosines, (first, second, third)))
+        candidates = np.flatnonzero(self._others([a, b, c]))
+        chosen = candidates[best(scores[candidates], check_top(top))]
+        columns = self.words.take(chosen), scores[chosen].tolist(), cosines[chosen].tolist()
+        return Results(Answer, map(Answer, *columns))
+
+    @cached_property
+    def text_weights(self) -> Array:
+        """The factor of each word's vector in a text's: at length one, and less if frequent."""
+        ranks = np.arange(1, len(self) + 1)  # a file gives only the order, so assume Zipf's law
+        frequencies = 1 / ranks if self.frequencies is None else self.frequencies
+        weights = SMOOTHING / (SMOOTHING + frequencies / frequencies.sum())
+        return np.asarray(np.where(self.lengths > 0, weights / np.maximum(self.lengths, 1e-30), 0))
+
+    def average(self, words: Iterable[str]) -> Array:
+        """Return the weighted mean direction of some words. Unknown ones are passed over."""
+        ids = [id for id in map(self.words.find, words) if id is not None]
+        mean = self.text_weights[ids] @ self.matrix[ids]
+        if not mean.any():
+            raise NoDirectionError("no word of this text has a vector, so the text has none.")
+        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+
+    def to_gensim(self) -> Any:
+        """Return a copy as gensim's `KeyedVectors`."""
+        keyed = import_extra("gensim.models", "gensim", "to_gensim").KeyedVectors(self.dim)
+        keyed.add_vectors(list(self.words), np.array(self.matrix))
+        if self.frequencies is not None:
+            keyed.expandos["count"] = np.array(self.frequencies)
+        return keyed
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {plural(len(self), 'word')}, {plural(self.dim, 'dimension')}>"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -47,16 +48,20 @@ def assemble(
 
         lexicon = NativeLexicon(whitespace=reading.tokenizer == "whitespace", lower=lower)
         # The kernels work on one batch while this thread reads and unpacks the next.
-        coded = in_threads(lambda batch: (batch, *lexicon.add(batch)), chain(head, batches), 1)
+        coded = in_threads(partial(_coded, lexicon), chain(head, batches), 1)
     else:
         lexicon = PlainLexicon(rules.tokeniser(reading), lower=lower, as_given=as_given)
-        coded = ((batch, *lexicon.add(batch)) for batch in chain(head, batches))
+        coded = map(partial(_coded, lexicon), chain(head, batches))
     builder = _Builder()
     for batch, ids, lengths in coded:
         builder.add(batch, ids, lengths)
     forms, words, form_words = lexicon.finish()
-    del lexicon, head
+    del lexicon, head, coded
     return builder.finish(forms, words, form_words, reading)
+
+
+def _coded(lexicon: Lexicon, batch: Batch) -> tuple[Batch, Array, Array]:
+    return batch, *lexicon.add(batch)
 
 
 def _noticing_scripts(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:

@@ -18,7 +18,6 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from pmikit import __version__
-from pmikit.arrays import edges
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
 from pmikit.errors import ExistingFileError, PmikitError, file_error
@@ -30,7 +29,8 @@ from pmikit.runtime.report import note
 from pmikit.runtime.scratch import Shelf, Stored
 from pmikit.scores.scores import Scores
 from pmikit.vectors.factors import is_small, make_operator
-from pmikit.vectors.products import Operator, Part
+from pmikit.vectors.products import Operator
+from pmikit.vectors.tiles import Tile
 
 # A shorter text is counted again in seconds, which is less than it takes to write its table.
 LONG_BUILD_TOKENS = 50_000_000
@@ -88,31 +88,27 @@ class Checkpoints:
             return None
         key = fingerprint(self._corpus_key, counting.record(), scores.scoring.record())
         facts, arrays = self._stage("scores", key, lambda: self._score(scores, dim))
-        parts = []
-        for first, height, *held in facts["parts"]:
-            rows = slice(first, first + height)
-            indices, data = (Stored(path, at, dtype, (size,)) for path, at, dtype, size in held)
-            indptr, lengths = edges(arrays["cells"][rows]), arrays["squared_lengths"][rows]
-            parts.append(Part(first, scores.shape[1], indptr, indices, data, lengths))
-        return Operator(parts, scores.formula.background)
+        tiles = []
+        for first, stop, columns, cells, path, offset, size in facts["tiles"]:
+            packed = Stored(path, offset, "u1", (size,))
+            tiles.append(Tile(first, columns, cells, packed, arrays["squared_lengths"][first:stop]))
+        return Operator(tiles, scores.shape, scores.formula.background)
 
     def _score(self, scores: Scores, dim: int) -> Packed:
-        cells = self._folder / "cells"
-        shutil.rmtree(cells, ignore_errors=True)
-        cells.mkdir()
-        parts = make_operator(scores, dim, Shelf(-1, cells)).parts
-        for path in cells.iterdir():
+        folder = self._folder / "tiles"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        tiles = make_operator(scores, dim, Shelf(0, folder)).tiles
+        for path in folder.iterdir():
             with path.open("rb+") as file:
                 os.fsync(file.fileno())
-
-        def place(held: Any) -> list[Any]:
-            return [held.path, held.offset, held.dtype, len(held)]
-
-        listed = [[p.first, len(p.indptr) - 1, place(p.indices), place(p.data)] for p in parts]
-        return {"parts": listed}, {
-            "cells": np.concatenate([np.diff(part.indptr) for part in parts]),
-            "squared_lengths": np.concatenate([part.squared_lengths for part in parts]),
-        }
+        listed = []
+        for tile in tiles:
+            assert isinstance(tile.packed, Stored)
+            place = tile.packed.path, tile.packed.offset, len(tile.packed)
+            listed.append([tile.first, tile.span.stop, tile.columns, tile.cells, *place])
+        squares = np.concatenate([tile.squared_lengths for tile in tiles])
+        return {"tiles": listed}, {"squared_lengths": squares}
 
 
 @contextmanager

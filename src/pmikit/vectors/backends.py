@@ -71,14 +71,16 @@ class Gpu:
         self.xp, sparse = find_gpu()
         self._height, self.size = operator.shape
         self._background = operator.background
-        cells = sum(len(part.data) for part in operator.parts)
+        cells = sum(tile.cells for tile in operator.tiles)
         needed, free = 24 * cells + basis_bytes, self.xp.cuda.runtime.memGetInfo()[0]
         if needed > free or cells >= 2**31:
             raise ResourceError(
                 f"the SVD needs about {memory.spell(needed)} on the GPU, which has "
                 f"{memory.spell(free)} free and takes up to 2**31 cells. Use --device cpu."
             )
-        blocks = [sparse.csr_matrix(csr_matrix(part.load().to_scipy())) for part in operator.parts]
+        blocks = [
+            sparse.csr_matrix(csr_matrix(tile.to_scipy(self.size))) for tile in operator.tiles
+        ]
         self._table = sparse.vstack(blocks, format="csr")
         self._transposed = self._table.T.tocsr()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,8 +18,9 @@ from pmikit.runtime.workspace import current
 from pmikit.scores.scores import Scores
 from pmikit.vectors import lanczos
 from pmikit.vectors.backends import Cpu, Gpu, find_gpu
-from pmikit.vectors.products import LANE, Operator, lanes, make_part
+from pmikit.vectors.products import LANE, Operator, lanes
 from pmikit.vectors.settings import DEFAULT_DIM
+from pmikit.vectors.tiles import make_tiles
 
 EXACT_STEPS = 2e9  # rows times columns times the lesser
 EXACT_CELLS = 4e6
@@ -99,8 +99,7 @@ def make_operator(scores: Scores, dim: int, shelf: Shelf | None = None) -> Opera
     shelf = shelf or Shelf(
         0 if workspace.cluster else 0.6 * (workspace.free() - counting - solving)
     )
-    parts = list(scores.counts.table.blocks(partial(make_part, scores.formula, shelf)))
-    operator = Operator(parts, scores.formula.background)
+    operator = Operator(make_tiles(scores, shelf), scores.shape, scores.formula.background)
     if operator.row_lengths().max() < 1e-12:
         raise _nothing_to_embed(scores)
     return operator

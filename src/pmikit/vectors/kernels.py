@@ -1,7 +1,7 @@
 """A sparse table times a dense block, and the sums behind spelling, in native code.
 
 A lane is one row of a block: 64 floats as a single LLVM vector, which stays in registers while a
-sparse row is walked. The readable twins are in `products` and `spelling`.
+sparse column is walked. The readable twins are in `products` and `spelling`.
 """
 
 from __future__ import annotations
@@ -14,9 +14,10 @@ from numba import types
 from numba.extending import models, register_model
 
 from pmikit.arrays import Array
-from pmikit.runtime.jit import float_kernel, intrinsic, kernel
+from pmikit.runtime.jit import float_kernel, intrinsic, kernel, prefetch
 
 LANE = 64
+AHEAD = 6  # columns
 _VECTOR = ir.VectorType(ir.FloatType(), LANE)
 
 
@@ -68,22 +69,33 @@ def _add_scaled(typing: Any, total: Any, factor: Any, lane: Any) -> Any:
 
 
 @kernel
-def gather(indptr: Array, indices: Array, data: Array, block: Array, out: Array) -> None:
-    """Add `table @ block` to `out`."""
-    for row in range(len(indptr) - 1):
-        total = _load(out, row)
-        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            total = _add_scaled(total, data[cell], _load(block, indices[cell]))
-        _store(out, row, total)
+def _fetch_ahead(block: Array, columns: Array, n: int) -> None:
+    start = np.int64(columns[min(n + AHEAD, len(columns) - 1)]) * LANE
+    for line in range(0, LANE, 16):
+        prefetch(block, start + line)
 
 
 @kernel
-def scatter(indptr: Array, indices: Array, data: Array, block: Array, out: Array) -> None:
-    """Add `table.T @ block` to `out`, with no transposed copy of the table."""
-    for row in range(len(indptr) - 1):
-        lane = _load(block, row)
-        for cell in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
-            _store(out, indices[cell], _add_scaled(_load(out, indices[cell]), data[cell], lane))
+def forward(tile: tuple[Array, Array, Array, Array], block: Array, out: Array) -> None:
+    """Add `tile @ block` to `out`."""
+    columns, starts, values, rows = tile
+    for n in range(len(columns)):
+        _fetch_ahead(block, columns, n)
+        lane = _load(block, columns[n])
+        for cell in range(np.uint64(starts[n]), np.uint64(starts[n + 1])):
+            _store(out, rows[cell], _add_scaled(_load(out, rows[cell]), values[cell], lane))
+
+
+@kernel
+def backward(tile: tuple[Array, Array, Array, Array], block: Array, out: Array) -> None:
+    """Add `tile.T @ block` to `out`."""
+    columns, starts, values, rows = tile
+    for n in range(len(columns)):
+        _fetch_ahead(out, columns, n)
+        total = _load(out, columns[n])
+        for cell in range(np.uint64(starts[n]), np.uint64(starts[n + 1])):
+            total = _add_scaled(total, values[cell], _load(block, rows[cell]))
+        _store(out, columns[n], total)
 
 
 @float_kernel

@@ -173,9 +173,9 @@ def leading_eigenvectors(backend: Backend, dim: int, seed: int) -> tuple[Array, 
             check_at = basis.width + LANE * math.ceil(math.log(error / TOLERANCE, FASTEST_DECAY))
     if error > TOLERANCE:
         note(f"the SVD stopped with a residual of {error:.1%}; its last dimensions are rough.")
-    del recent, block
+    recent.clear()
+    del block
     vectors, on_device = Spool(np.float32, dim), backend.xp.asarray(weights)
     for rows in backend.panels(lambda rows: _combine(basis.columns(rows), on_device)):
         vectors.add(backend.to_host(rows))
-    del basis
     return values.astype(np.float64), vectors.finish()

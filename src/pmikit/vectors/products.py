@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pmikit.arrays import Array, split_evenly
-from pmikit.counts.table import Block
 from pmikit.runtime.scratch import Held, Shelf, fetch, mapped
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.background import Background
-from pmikit.scores.formula import Formula
+from pmikit.vectors.tiles import Tile
 
 LANE = 64
 # Each group of rows has its own dense sum, and the sums are added in order. So the result does not
 # depend on the number of threads, and a group must be large enough to pay for its sum.
 CELLS_A_COLUMN = 80
 MOST_GROUPS = 64
+COLUMN_COST = 4  # streaming a row of the block takes as long as this many cells
 
 
 def lanes(rows: int) -> Array:
@@ -30,95 +30,66 @@ def lanes(rows: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    """A block of the table's sparse part, in single precision, in memory or on disk."""
-
-    first: int
-    width: int
-    indptr: Array
-    indices: Held
-    data: Held
-    squared_lengths: Array
-
-    def load(self) -> Block:
-        """Return the block in memory."""
-        return Block(self.first, self.width, self.indptr, fetch(self.indices), fetch(self.data))
-
-
-def make_part(formula: Formula, shelf: Shelf, block: Block) -> Part:
-    """Score a block of counts, and shelve it."""
-    scored = formula.sparse_part(block)
-    indices, data = shelf.put(np.array(scored.indices)), shelf.put(scored.data.astype(np.float32))
-    lengths = formula.squared_lengths(scored)
-    return Part(block.first, block.width, scored.indptr, indices, data, lengths)
-
-
-def _gather(block: Block, dense: Array, out: Array, tuned: bool) -> None:
-    if tuned:
-        from pmikit.vectors import kernels
-
-        kernels.gather(block.indptr, block.indices, block.data, dense, out)
-    else:
-        out += block.to_scipy() @ dense
-
-
-def _scatter(block: Block, dense: Array, out: Array, tuned: bool) -> None:
-    if tuned:
-        from pmikit.vectors import kernels
-
-        kernels.scatter(block.indptr, block.indices, block.data, dense, out)
-    else:
-        out += block.to_scipy().T @ dense
-
-
-@dataclass(frozen=True, eq=False)
 class _Product:
-    """One multiplication, which a thread or a worker applies to a group of parts."""
+    """One multiplication, which a thread or a worker applies to a group of tiles."""
 
     block: Held
     offset: Held | None  # the background's share of `table @ block`
     tuned: bool
     back: bool  # whether to multiply by the transpose as well
 
-    def __call__(self, parts: list[Part]) -> tuple[Array | None, Array | None]:
+    def __call__(self, tiles: list[Tile]) -> tuple[Array | None, Array | None]:
         block = mapped(self.block)
         forward, backward = [], lanes(len(block)) if self.back else None
-        for part in map(Part.load, parts):
-            rows = lanes(part.height)
+        for tile in tiles:
+            rows = lanes(len(tile.squared_lengths))
             if self.offset is not None:
-                rows += fetch(self.offset[part.span])
-            _gather(part, block, rows, self.tuned)
-            if backward is not None:
-                _scatter(part, rows, backward, self.tuned)
+                rows += fetch(self.offset[tile.span])
+            (multiply_quickly if self.tuned else multiply_plainly)(tile, block, rows, backward)
             if backward is None or self.offset is not None:
                 forward.append(rows)
         return np.concatenate(forward) if forward else None, backward
 
 
+def multiply_quickly(tile: Tile, block: Array, rows: Array, back: Array | None) -> None:
+    """Add `tile @ block` to `rows`, and then `tile.T @ rows` to `back`."""
+    from pmikit.vectors import kernels
+
+    arrays = tile.arrays()
+    kernels.forward(arrays, block, rows)
+    if back is not None:
+        kernels.backward(arrays, rows, back)
+
+
+def multiply_plainly(tile: Tile, block: Array, rows: Array, back: Array | None) -> None:
+    """The readable twin of `multiply_quickly`."""
+    table = tile.to_scipy(len(block))
+    rows += table @ block
+    if back is not None:
+        back += table.T @ rows
+
+
 @dataclass(frozen=True, eq=False)
 class Operator:
-    """The sparse part of the scores in blocks of rows, plus any background."""
+    """The sparse part of the scores, plus any background."""
 
-    parts: list[Part]
+    tiles: list[Tile]
+    shape: tuple[int, int]
     background: Background | None
     threads: int = 1
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        """The number of words and of contexts."""
-        return sum(len(part.squared_lengths) for part in self.parts), self.parts[0].width
-
     def row_lengths(self) -> Array:
         """Return the length of each row of scores."""
-        return np.asarray(np.sqrt(np.concatenate([part.squared_lengths for part in self.parts])))
+        return np.asarray(np.sqrt(np.concatenate([tile.squared_lengths for tile in self.tiles])))
 
     def _run(self, block: Array, *, back: bool) -> Iterator[tuple[Array | None, Array | None]]:
-        cells = np.array([len(part.data) + 1 for part in self.parts])
+        cells = np.array([tile.cells for tile in self.tiles])
+        costs = cells + np.array([COLUMN_COST * tile.columns + 1 for tile in self.tiles])
         # A power of two divides evenly among the usual numbers of cores.
         groups = 2 ** int(
             np.log2(np.clip(cells.sum() / (CELLS_A_COLUMN * len(block)), 2, MOST_GROUPS))
         )
-        tasks = [self.parts[a:b] for a, b in split_evenly(cells, cells.sum() / groups + 1)]
+        tasks = [self.tiles[a:b] for a, b in split_evenly(costs, costs.sum() / groups + 1)]
         offset = self.background.times(block) if self.background else None
         product = _Product(block, offset, worth_compiling(cells.sum()), back)
         if cluster := current().cluster:

@@ -57,6 +57,9 @@ class Tokens:
 
     def units_of(self, positions: Array) -> Array:
         """Return the unit that each position lies in."""
+        if np.ndim(positions) and len(positions) > 100:  # a short stretch is quicker to search
+            low, high = owner(self.unit_starts, np.array([positions.min(), positions.max()]))
+            return np.asarray(owner(self.unit_starts[low : high + 1], positions) + low)
         return owner(self.unit_starts, positions)
 
     def walk(
@@ -68,18 +71,23 @@ class Tokens:
         positions. Ids flagged in `skip` take no place.
         """
         bounds = self.unit_starts[units + 1] if step > 0 else self.unit_starts[units] - 1
+        if skip is None:
+            # With those that have the most room first, each distance needs only a prefix of them.
+            room = np.minimum((bounds - origins) * step - 1, reach).astype(np.int16)
+            which = np.argsort(-room, kind="stable")
+            origins, reaching = origins.take(which), np.cumsum(np.bincount(room)[::-1])[::-1]
+            for distance, count in enumerate(reaching[1:].tolist(), 1):
+                yield distance, which[:count], origins[:count] + step * distance
+            return
         which, at = np.arange(len(origins)), origins
         for distance in range(1, reach + 1):
             at = at + step
-            if skip is not None:
-                moving = np.flatnonzero(skip.take(self.ids.take(at, mode="clip")) & (at != bounds))
-                while len(moving):
-                    at[moving] += step
-                    moving = moving[at[moving] != bounds[moving]]
-                    moving = moving[skip[self.ids[at[moving]]]]
-            inside = at != bounds
-            if not inside.all():
-                which, at, bounds = which[inside], at[inside], bounds[inside]
+            moving = np.flatnonzero(skip.take(self.ids.take(at, mode="clip")))
+            while len(moving := moving[at[moving] != bounds[moving]]):
+                at[moving] += step
+                moving = moving[skip[self.ids.take(at[moving], mode="clip")]]
+            if len(inside := np.flatnonzero(at != bounds)) < len(at):
+                which, at, bounds = which.take(inside), at.take(inside), bounds.take(inside)
             if not len(at):
                 return
             yield distance, which, at

@@ -23,8 +23,8 @@ Columns: TypeAlias = Callable[[slice], list[Any]]  # a panel's rows of some tall
 GROUP = 4 * LANE  # columns of the basis that are stored, and multiplied, together
 # Stop when the residuals, each relative to its eigenvalue, have this root mean square. On real text
 # that keeps about 97% of the exact solver's ten nearest neighbours.
-TOLERANCE = 0.011
-FASTEST_DECAY = 1.6  # of the residuals in one step; it says how many checks can be passed over
+TOLERANCE = 0.006
+FASTEST_DECAY = 2.0  # of the residuals in one step; it says how many checks can be passed over
 NOISE = 1e-6  # of the largest eigenvalue: what single precision cannot tell from zero
 
 
@@ -142,7 +142,7 @@ def leading_eigenvectors(backend: Backend, dim: int, seed: int) -> tuple[Array, 
     most = min(backend.size // LANE - 2, 3 * usual_basis(dim) // LANE) * LANE
     basis, recent = _Basis(backend), [_start(backend, rng)]
     pieces: list[Array] = []  # the projected table's upper triangle, a block of columns at a time
-    check_at, largest = usual_basis(dim) - 5 * LANE, 0.0
+    check_at, largest = usual_basis(dim) - 2 * LANE, 0.0
     with progress("Fitting vectors", usual_basis(dim)) as advance:
         while True:
             basis.append(recent[-1])

@@ -1,0 +1,21 @@
+"""Charts. Each function returns an Altair chart, which shows in a notebook and which `save` writes."""
+
+from pmikit.errors import import_extra
+
+import_extra("altair", "plot", "drawing a chart")
+
+from pmikit.plot.common import save  # noqa: E402
+from pmikit.plot.table import alpha, bias, heatmap, scores, split  # noqa: E402
+from pmikit.plot.vectors import separation, spectrum, word_map  # noqa: E402
+
+__all__ = [
+    "alpha",
+    "bias",
+    "heatmap",
+    "save",
+    "scores",
+    "separation",
+    "spectrum",
+    "split",
+    "word_map",
+]

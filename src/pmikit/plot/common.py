@@ -1,0 +1,76 @@
+"""What the charts share: colours, data and saving."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import altair
+
+from pmikit.counts.counts import Counts
+from pmikit.display import printable
+from pmikit.errors import OptionError, import_extra
+from pmikit.model.model import Model
+from pmikit.readers.files import PathLike
+from pmikit.runtime.output import replacing
+from pmikit.scores.scores import Scores
+
+alt: Any = altair  # its overloads cannot follow charts that are put together from parts
+
+BLUE, ORANGE, GREY, GREEN = "#3572b0", "#e08a2e", "#9aa0a8", "#3d9970"
+STATES = {"above": "above chance", "below": "at or below chance", "unseen": "unseen"}
+WIDTH, HEIGHT = 520, 280
+
+PAGE = """<!doctype html>
+<meta charset="utf-8">
+<title>pmikit</title>
+<div id="chart"></div>
+<script>{bundle}</script>
+<script>vegaEmbed("#chart", {spec}, {{actions: false, renderer: "svg"}});</script>
+"""
+
+
+def counts_of(source: Model | Scores | Counts) -> Counts:
+    """Return the counts of whatever has them."""
+    return source if isinstance(source, Counts) else source.counts
+
+
+def data(rows: list[dict[str, Any]]) -> Any:
+    """Start a chart of some rows."""
+    safe = [{k: printable(v) if isinstance(v, str) else v for k, v in row.items()} for row in rows]
+    return alt.Chart({"values": safe})
+
+
+def titled(chart: Any, title: str, subtitle: str = "", **size: Any) -> Any:
+    """Give a chart its title and size."""
+    heading = alt.Title(title, subtitle=printable(subtitle), anchor="start", offset=12)
+    return chart.properties(title=heading, **{"width": WIDTH, "height": HEIGHT, **size})
+
+
+def state_colour(*states: str) -> Any:
+    """Colour by the field `state`."""
+    colours = {"above": BLUE, "below": ORANGE, "unseen": GREY}
+    scale = alt.Scale(domain=[STATES[s] for s in states], range=[colours[s] for s in states])
+    return alt.Color("state:N", scale=scale, legend=alt.Legend(title=None, orient="bottom"))
+
+
+def script_bundle() -> str:
+    """Return Vega, Vega-Lite and vegaEmbed as one script that needs no network."""
+    return str(import_extra("vl_convert", "plot", "saving a chart").javascript_bundle())
+
+
+def save(chart: Any, path: PathLike, *, overwrite: bool = True) -> None:
+    """Write a chart as .png, .svg or a self-contained .html."""
+    convert, kind = import_extra("vl_convert", "plot", "saving a chart"), Path(path).suffix.lower()
+    if kind not in (".png", ".svg", ".html"):
+        raise OptionError(f"cannot tell what to draw {path} as. End it in .png, .svg or .html.")
+    spec = chart.to_dict()
+    with replacing(path, overwrite=overwrite) as file:
+        if kind == ".png":
+            file.write(convert.vegalite_to_png(spec, scale=2))
+        elif kind == ".svg":
+            file.write(convert.vegalite_to_svg(spec).encode())
+        else:
+            inert = json.dumps(spec).replace("<", "\\u003c")  # no word can end the script
+            file.write(PAGE.format(bundle=script_bundle(), spec=inert).encode())

@@ -1,0 +1,254 @@
+"""Charts of the table. Those of a whole table are drawn from bins, so any size will do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pmikit.analysis.cells import grid
+from pmikit.analysis.survey import BIN, Survey, bin_centres, survey
+from pmikit.counts.counts import Counts
+from pmikit.errors import InputError
+from pmikit.model.model import Model
+from pmikit.options import one_of
+from pmikit.plot.common import (
+    BLUE,
+    GREY,
+    ORANGE,
+    STATES,
+    alt,
+    counts_of,
+    data,
+    state_colour,
+    titled,
+)
+from pmikit.scores.scores import Scores, ppmi
+from pmikit.scores.settings import UNITS
+
+Source = Model | Scores | Counts
+
+MOST_BARS = 80
+MOST_PAIRS = 10
+
+
+def heatmap(
+    source: Source,
+    words: Iterable[str] | None = None,
+    contexts: Iterable[str] | None = None,
+    *,
+    value: str = "ppmi",
+    **options: Any,
+) -> Any:
+    """The table as `count`, `pmi` or `ppmi`. An unseen cell is a dot, and a clipped one a zero.
+
+    The options are those of `pmikit.ppmi`.
+    """
+    value = one_of("count", "pmi", "ppmi")("value", value)
+    scored = (
+        source if isinstance(source, Scores) and not options else ppmi(counts_of(source), **options)
+    )
+    cells = grid(scored, words, contexts).to_dicts()
+    largest = max(abs(cell[value] or 0) for cell in cells) or 1
+    for cell in cells:
+        number = cell[value]
+        cell["blank"] = cell["state"] == "unseen" and (value == "count" or cell["pmi"] is None)
+        cell["label"] = (
+            ""
+            if cell["blank"]
+            else f"{number:.3g}"
+            if value == "count" or not number
+            else f"{number:.2f}"
+        )
+        cell["dark"] = abs(number or 0) > (0.3 if value == "count" else 0.6) * largest
+    order = {
+        name: list(dict.fromkeys(cell[name] for cell in cells)) for name in ("word", "context")
+    }
+    base = data(cells).encode(
+        x=alt.X(
+            "context:N",
+            sort=None,
+            axis=alt.Axis(orient="top", labelAngle=-45, ticks=False, domain=False),
+        ),
+        y=alt.Y("word:N", sort=None, axis=alt.Axis(ticks=False, domain=False)),
+        tooltip=[
+            "word:N",
+            "context:N",
+            "count:Q",
+            alt.Tooltip("pmi:Q", format=".4f"),
+            alt.Tooltip("ppmi:Q", format=".4f"),
+            "state:N",
+        ],
+    )
+    scale = alt.Scale(
+        domain=[0, largest],
+        range=["#e3ebf5", BLUE],
+        type="sqrt" if value == "count" else "linear",
+        interpolate="rgb",
+    )
+    if value == "pmi":
+        scale = alt.Scale(
+            domain=[-largest, 0, largest], range=[ORANGE, "#eef0f3", BLUE], interpolate="rgb"
+        )
+    layers = [
+        base.mark_rect(fill="transparent"),
+        base.transform_filter("!datum.blank")
+        .mark_rect(cornerRadius=2)
+        .encode(color=alt.Color(f"{value}:Q", scale=scale, title=None)),
+        base.transform_filter("datum.state == 'unseen'").mark_circle(
+            size=12,
+            color=GREY,
+            opacity=1,
+            yOffset=8 * bool(scored.scoring.add and value != "count"),
+        ),
+        base.mark_text(fontSize=9).encode(
+            text="label:N", color=alt.condition("datum.dark", alt.value("white"), alt.value("#222"))
+        ),
+    ]
+    title = "Counts" if value == "count" else f"{value.upper()}, in {UNITS[scored.scoring.base]}"
+    size = {"width": 30 * len(order["context"]), "height": 24 * len(order["word"])}
+    return titled(
+        alt.layer(*layers), title, "A dot marks a pair that was never seen.", **size
+    ).configure_view(stroke=None)
+
+
+def _surveyed(source: Source | Survey) -> Survey:
+    return source if isinstance(source, Survey) else survey(counts_of(source), 1.0)
+
+
+def _binned(table: Survey) -> tuple[Any, Any, float]:
+    """Return the histogram with few enough PMI bins, their lower edges and their width."""
+    filled = np.flatnonzero(table.histogram.sum(axis=0))
+    if not len(filled):
+        raise InputError("no pair was seen, so there is nothing to draw. Add text.")
+    factor = next(n for n in (1, 2, 5, 10, 20, 50) if np.ptp(filled) <= MOST_BARS * n)
+    merged = table.histogram.reshape(len(table.histogram), -1, factor).sum(axis=2)
+    return merged, (bin_centres()[1][::factor] - BIN / 2).round(6), BIN * factor
+
+
+def scores(source: Source | Survey) -> Any:
+    """Every seen pair's PMI along one axis."""
+    table = _surveyed(source)
+    merged, lows, width = _binned(table)
+    rows = [
+        {
+            "from": low,
+            "to": round(low + width, 6),
+            "cells": cells,
+            "state": STATES["above" if low >= 0 else "below"],
+        }
+        for low, cells in zip(lows.tolist(), merged.sum(axis=0).tolist(), strict=True)
+        if cells
+    ]
+    chart = (
+        data(rows)
+        .mark_bar()
+        .encode(
+            x=alt.X("from:Q", bin="binned", title="PMI (nats)", axis=alt.Axis(tickCount=10)),
+            x2="to:Q",
+            y=alt.Y("cells:Q", axis=alt.Axis(format="~s")),
+            color=state_colour("above", "below"),
+            tooltip=["from:Q", "to:Q", alt.Tooltip("cells:Q", format=",")],
+        )
+    )
+    return titled(
+        chart, "All scores", f"{table.unseen:,} unseen cells have no PMI, and are not drawn."
+    )
+
+
+def split(source: Source | Survey) -> Any:
+    """The cells above chance, at or below it, and unseen."""
+    table = _surveyed(source)
+    rows = [
+        {
+            "state": name,
+            "cells": (n := getattr(table, state)),
+            "label": f"{n:,} ({n / table.cells:.1%})",
+        }
+        for state, name in STATES.items()
+    ]
+    axis = alt.X(
+        "cells:Q",
+        axis=alt.Axis(format="~s"),
+        scale=alt.Scale(domain=[0, 1.4 * max(r["cells"] for r in rows)]),
+    )
+    base = data(rows).encode(x=axis, y=alt.Y("state:N", sort=None, title=None))
+    bars = base.mark_bar().encode(color=state_colour(*STATES).legend(None))
+    labels = base.mark_text(align="left", dx=5).encode(text="label:N")
+    return titled(
+        bars + labels,
+        "Three kinds of cell",
+        "The clip turns the last two into the same zero.",
+        height=110,
+    )
+
+
+def bias(source: Source | Survey) -> Any:
+    """Score against count: the highest scores belong to the rarest pairs."""
+    merged, lows, width = _binned(_surveyed(source))
+    counts = bin_centres()[0]
+    rows = [
+        {
+            "count": float(counts[i]),
+            "pmi": round(float(lows[j]) + width / 2, 6),
+            "cells": int(merged[i, j]),
+        }
+        for i, j in zip(*np.nonzero(merged), strict=True)
+    ]
+    dots = (
+        data(rows)
+        .mark_circle(size=45, opacity=1)
+        .encode(
+            x=alt.X(
+                "count:Q",
+                scale=alt.Scale(type="log", padding=12, nice=False),
+                axis=alt.Axis(format="~s"),
+                title="count of the pair",
+            ),
+            y=alt.Y("pmi:Q", title="PMI (nats)"),
+            color=alt.Color(
+                "cells:Q",
+                scale=alt.Scale(type="log", scheme="viridis", reverse=True),
+                legend=alt.Legend(format="~s"),
+            ),
+            tooltip=[
+                alt.Tooltip("count:Q", format=".3~s"),
+                "pmi:Q",
+                alt.Tooltip("cells:Q", format=","),
+            ],
+        )
+    )
+    return titled(dots, "Score against count", "Each dot is a bin of cells.")
+
+
+def alpha(source: Source, pairs: Iterable[tuple[str, str] | str] = ()) -> Any:
+    """The PMI of some pairs as alpha goes from 0 to 1. A pair is two words, or `word/context`."""
+    counts, rows = counts_of(source), []
+    chosen = [tuple(pair.split("/")) if isinstance(pair, str) else tuple(pair) for pair in pairs]
+    if not 1 <= len(chosen) <= MOST_PAIRS or any(len(pair) != 2 for pair in chosen):
+        raise InputError(f"name from 1 to {MOST_PAIRS} pairs, each as word/context.")
+    tables = [ppmi(counts, alpha=step / 20) for step in range(21)]
+    for word, context in chosen:
+        cell = counts.locate(word, context)
+        if not (count := counts.table.cell(*cell)):
+            raise InputError(
+                f"{word}/{context} was never seen, so it has no PMI. Choose another pair."
+            )
+        rows += [
+            {"pair": f"{word} / {context}", "alpha": t.scoring.alpha, "pmi": t.pmi_of(count, *cell)}
+            for t in tables
+        ]
+    lines = (
+        data(rows)
+        .mark_line()
+        .encode(
+            x="alpha:Q",
+            y=alt.Y("pmi:Q", title="PMI (nats)"),
+            color=alt.Color("pair:N", sort=None, title=None),
+            tooltip=["pair:N", "alpha:Q", alt.Tooltip("pmi:Q", format=".4f")],
+        )
+    )
+    return titled(
+        lines, "Scores against alpha", "Below 1, rare contexts lose and frequent ones gain."
+    )

@@ -1,0 +1,69 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import pmikit
+from pmikit.cli.main import run
+from pmikit.runtime import tuning
+
+settings.register_profile(
+    "quick",
+    max_examples=40,
+    deadline=None,
+    derandomize=True,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(params=["twin", "kernel"])
+def either_path(request, monkeypatch):
+    """Run a test on the readable twins, and again on the tuned kernels."""
+    monkeypatch.setattr(tuning, "SMALL_JOB", 0 if request.param == "kernel" else float("inf"))
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def error(self):
+        """The one message of a user's mistake."""
+        errors = [line for line in self.err.splitlines() if line.startswith("error: ")]
+        assert (self.status, len(errors), self.out) == (2, 1, ""), self
+        return errors[0]
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run `pmikit` in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def topics_model():
+    """The two-topic corpus: window 5, alpha 0.75, four dimensions."""
+    return pmikit.build(pmikit.examples.two_topics(), recipe="textbook", alpha=0.75, dim=4)
+
+
+@pytest.fixture(scope="session")
+def english():
+    """A corpus of real English that every Python installation has."""
+    return pmikit.examples.python_docs()

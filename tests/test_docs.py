@@ -1,0 +1,60 @@
+"""Run the examples in the docs, page by page, from top to bottom, in an empty folder.
+
+A `pycon` block is a doctest. In a `console` block, each `$ pmikit` line is run and must print what
+follows it, with `...` for any text. A block with `title="NAME"` is written to that file. `sh`
+blocks, which install software, start servers or need a large corpus, are not run.
+"""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import pmikit
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def run_console(cli, block):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        program, *arguments = shlex.split(command, comments=True)
+        assert program == "pmikit"
+        outcome = cli(*arguments)
+        fails = expected.startswith("error:")
+        printed = outcome.error + "\n" if fails else outcome.out or outcome.err
+        assert outcome.status == 2 * fails, f"{command}\n{outcome.err}"
+        if expected:
+            same = doctest.OutputChecker().check_output(expected, printed, FLAGS)
+            assert same, f"{command} printed:\n{printed}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, cli):
+    lines = (" ".join(unit) + "\n" for unit in pmikit.examples.two_topics().units())
+    Path("notes.txt").write_text("".join(lines))
+    names = {}
+    for kind, title, block in BLOCK.findall(page.read_text("utf-8")):
+        assert kind != "python", "write Python examples as pycon, so that they are run"
+        if title:
+            Path(title).write_text(block, "utf-8")
+        elif kind == "console":
+            run_console(cli, block)
+        elif kind == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            report = []
+            result = doctest.DocTestRunner(verbose=False, optionflags=FLAGS).run(
+                test, out=report.append, clear_globs=False
+            )
+            assert not result.failed, "".join(report)
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

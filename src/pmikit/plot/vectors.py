@@ -104,18 +104,17 @@ def word_map(
     points = geometry.word_map(vectors, chosen)
     rows = [{**row, "group": members.get(row["word"], "other")} for row in points.to_dicts()]
     _spread_labels(rows)
-    scale = alt.Scale(padding=50, zero=False, nice=False)
-    base = data(rows).encode(x=alt.X("x:Q", axis=None, scale=scale), tooltip=["word:N"])
-    colour = (
-        alt.Color("group:N", legend=alt.Legend(title=None, orient="bottom"))
-        if members
-        else alt.value(BLUE)
+    x, y = (alt.Scale(padding=pixels, zero=False, nice=False) for pixels in (70, 20))
+    base = data(rows).encode(
+        x=alt.X("x:Q", axis=None, scale=x), y=alt.Y("y:Q", axis=None, scale=y), tooltip=["word:N"]
     )
-    dots = base.mark_circle(size=45, opacity=1).encode(
-        y=alt.Y("y:Q", axis=None, scale=alt.Scale(padding=20, zero=False, nice=False)), color=colour
+    legend = alt.Legend(title=None, orient="bottom")
+    colour = alt.Color("group:N", sort=None, legend=legend) if members else alt.value(BLUE)
+    dots = base.mark_circle(size=45, opacity=1).encode(color=colour)
+    stems = base.mark_rule(color=GREY, opacity=0.5).encode(y2="label_y:Q")
+    labels = base.mark_text(align="left", dx=6, fontSize=12).encode(
+        y=alt.Y("label_y:Q", axis=None, scale=y), text="word:N"
     )
-    stems = base.mark_rule(color=GREY, opacity=0.5).encode(y="y:Q", y2="label_y:Q")
-    labels = base.mark_text(align="left", dx=6, fontSize=12).encode(y="label_y:Q", text="word:N")
     return titled(stems + dots + labels, "A map of words", points.caption, height=400)
 
 

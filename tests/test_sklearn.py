@@ -1,0 +1,88 @@
+import pickle
+
+import numpy as np
+import pytest
+import reference
+import scipy.sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
+from sklearn.utils import estimator_checks
+
+import pmikit
+from pmikit.sklearn import PPMITransformer, TextVectorizer
+
+TEXTS = [" ".join(unit) for unit in pmikit.examples.two_topics().units()]
+LABELS = [0] * 12 + [1] * 12
+
+
+def test_the_transformer_passes_the_estimator_checks():
+    results = estimator_checks.check_estimator(PPMITransformer(), on_skip=None)
+    assert sum(result["status"] == "passed" for result in results) > 30
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_estimator_cloneable,
+        estimator_checks.check_estimator_repr,
+        estimator_checks.check_no_attributes_set_in_init,
+        estimator_checks.check_parameters_default_constructible,
+        estimator_checks.check_get_params_invariance,
+        estimator_checks.check_set_params,
+        estimator_checks.check_do_not_raise_errors_in_init_or_set_params,
+        estimator_checks.check_valid_tag_types,
+        estimator_checks.check_mixin_order,
+        estimator_checks.check_transformers_unfitted,
+    ],
+)
+def test_the_vectoriser_passes_the_checks_that_need_no_numbers(check):
+    check("TextVectorizer", TextVectorizer())
+
+
+@pytest.mark.parametrize("kind", [np.asarray, scipy.sparse.csr_array, scipy.sparse.csc_matrix])
+def test_the_transformer_gives_ppmi(kind):
+    table = np.random.default_rng(0).poisson(0.8, (12, 7))
+    table[3], table[:, 2] = 0, 0
+    scores = PPMITransformer(alpha=0.75, shift=0.1).fit_transform(kind(table))
+    assert scipy.sparse.issparse(scores) == (kind is not np.asarray)
+    dense = scipy.sparse.csr_array(scores).toarray()
+    np.testing.assert_allclose(dense, reference.ppmi(table, alpha=0.75, shift=0.1))
+
+
+def test_new_rows_are_scored_against_the_fitted_columns():
+    transformer = PPMITransformer().fit([[1, 3, 0]])
+    np.testing.assert_allclose(transformer.transform([[2, 1, 1]]), [[np.log(0.5 / 0.25), 0, 0]])
+
+
+def test_document_vectors_are_the_models_text_vectors(caplog):
+    vectoriser = pickle.loads(pickle.dumps(TextVectorizer(dim=4).fit(TEXTS)))
+    model = pmikit.build(pmikit.examples.two_topics(), dim=4, min_count=2)
+    rows = vectoriser.transform(["", "Flour, the\nsugar!", "zebra", "boat"])
+    expected = [model.text_vector("flour the sugar"), model.text_vector("boat")]
+    np.testing.assert_allclose(rows[[1, 3]], expected, atol=1e-6)
+    assert not rows[[0, 2]].any()
+    assert "2 texts had no known word" in caplog.text
+    assert vectoriser.transform([""]).shape == (1, 4)
+    assert len(vectoriser.get_feature_names_out()) == 4
+
+
+def test_one_string_or_a_table_is_refused():
+    for wrong in ("flour sugar", np.array([TEXTS, TEXTS])):
+        with pytest.raises(pmikit.PmikitError):
+            TextVectorizer().fit(wrong)
+
+
+@pytest.mark.parametrize(
+    ("steps", "grid"),
+    [
+        ([("x", TextVectorizer())], {"x__dim": [2, 4], "x__window": [2, 5]}),
+        ([("n", CountVectorizer()), ("x", PPMITransformer())], {"x__alpha": [0.75, 1]}),
+    ],
+)
+def test_both_work_in_a_grid_search(steps, grid):
+    pipeline = Pipeline([*steps, ("classify", LogisticRegression())])
+    search = GridSearchCV(pipeline, grid, cv=3, error_score="raise").fit(TEXTS, LABELS)
+    assert search.best_score_ == 1
+    assert search.predict(["whisk the eggs", "anchor the boat"]).tolist() == [0, 1]

@@ -14,7 +14,7 @@ from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
 from pmikit.errors import InputError
 from pmikit.results import Results
-from pmikit.runtime.report import progress
+from pmikit.runtime.report import plural, progress
 from pmikit.runtime.scratch import Spool
 from pmikit.scores.scores import score
 from pmikit.scores.settings import Scoring
@@ -28,7 +28,7 @@ TOP_TEN = 10
 
 @dataclass(frozen=True)
 class SureNeighbour:
-    """A neighbour, the middle 95% of its cosines in the resamples, and how often it is in the top ten."""
+    """A neighbour, the middle 95% of its resampled cosines, and its share of the top tens."""
 
     word: str
     cosine: float
@@ -38,11 +38,12 @@ class SureNeighbour:
 
 
 def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int) -> Array:
-    """Return the directions of all words in each resample, one below the other, in half precision."""
+    """Return the directions of all words in each resample, stacked, in half precision."""
     size = counts.text("--bootstrap").corpus.unit_count
     if size < FEWEST_UNITS:
         raise InputError(
-            f"the corpus has {size} units, too few to resample. Build with a smaller --unit."
+            f"the corpus has {plural(size, 'unit')}, and resampling needs {FEWEST_UNITS}. Build "
+            "with a smaller --unit."
         )
     if counts.counting and not counts.counting.word_contexts:
         raise InputError(
@@ -51,12 +52,9 @@ def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int)
     directions = Spool(np.float16, embedding.dim)
     with progress("Resampling", times) as advance:
         for number in range(times):
-            units = np.sort(
-                np.random.default_rng([embedding.seed, number]).integers(size, size=size)
-            )
-            vectors = svd(
-                score(recount(counts, "--bootstrap", units), scoring), **embedding.record()
-            )
+            units = np.random.default_rng([embedding.seed, number]).integers(size, size=size)
+            scores = score(recount(counts, "--bootstrap", np.sort(units)), scoring)
+            vectors = svd(scores, **embedding.record())
             for _, rows in chunks(vectors.matrix):
                 directions.add(unit_rows(rows))
             advance(1)
@@ -66,7 +64,7 @@ def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int)
 def sure_neighbours(
     vectors: Vectors, resamples: Array, word: str, top: int | None
 ) -> Results[SureNeighbour]:
-    """List a word's neighbours with their spread. A resample that lacks a word gives it no cosine."""
+    """List a word's neighbours with their spread. A word that a resample lacks has no cosine."""
     neighbours = vectors.similar(word, top)
     ids, node = [vectors.words.locate(row.word) for row in neighbours], vectors.words.locate(word)
     times = len(resamples) // len(vectors)
@@ -76,8 +74,9 @@ def sure_neighbours(
             cosines = np.concatenate(
                 [rows.astype(np.float32) @ centre for _, rows in chunks(directions)]
             )
-            cosines[node] = -np.inf
-            present = directions[ids].any(axis=1)
+            zeros = np.flatnonzero(cosines == 0)
+            cosines[[node, *zeros[~directions[zeros].any(axis=1)]]] = -np.inf
+            present = np.isfinite(cosines[ids])
             found[number, present] = np.clip(cosines[ids], -1, 1)[present]
             stays += present & np.isin(ids, best(cosines, TOP_TEN))
     rows = []
@@ -85,4 +84,7 @@ def sure_neighbours(
         seen = values[~np.isnan(values)]
         low, high = np.quantile(seen, [0.025, 0.975]).tolist() if len(seen) else (None, None)
         rows.append(SureNeighbour(row.word, row.cosine, low, high, stayed / times))
-    return Results(SureNeighbour, rows, caption=f"From {times} resamples of the corpus's units.")
+    caption = f"Low and high span the middle 95% of {times} resamples of the corpus's units."
+    if any(row.high is not None and row.high < row.cosine - 1e-3 for row in rows):
+        caption += " A cosine above its interval owes something to the luck of this corpus."
+    return Results(SureNeighbour, rows, caption=caption)

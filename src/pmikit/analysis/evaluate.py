@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -14,7 +15,10 @@ from pmikit.labels import normalise
 from pmikit.options import Settings, option, switch, whole
 from pmikit.readers.gold import AnalogySet, PairSet
 from pmikit.results import Results
+from pmikit.runtime.report import note
 from pmikit.vectors.vectors import Vectors, multiplied
+
+GoldSet: TypeAlias = PairSet | AnalogySet
 
 CELLS_AT_ONCE = 2**23
 
@@ -31,7 +35,7 @@ class Testing(Settings):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A set, or one section of it. `score` is Spearman's rho or 3CosAdd accuracy, with a 95% interval."""
+    """A set or a section. `score` is Spearman's rho or 3CosAdd accuracy, with a 95% interval."""
 
     set: str
     section: str | None
@@ -43,6 +47,15 @@ class Evaluation:
     used: int
     total: int
     coverage: float
+
+
+def folded(word: str) -> str:
+    """Return the form in which a gold set's words meet the vectors'."""
+    return normalise(word, lower=True)
+
+
+def _tally(used: int, total: int) -> tuple[int, int, float]:
+    return used, total, used / max(total, 1)
 
 
 def spearman(first: Array, second: Array) -> float | None:
@@ -66,9 +79,8 @@ def _rho_interval(rho: float | None, size: int) -> tuple[float | None, float | N
 def _wilson(share: float, size: int) -> tuple[float, float]:
     pull = Z_95**2 / size
     margin = Z_95 * math.sqrt(share * (1 - share) / size + pull / (4 * size))
-    return max(0, (share + pull / 2 - margin) / (1 + pull)), min(
-        1, (share + pull / 2 + margin) / (1 + pull)
-    )
+    low, high = ((share + pull / 2 + side) / (1 + pull) for side in (-margin, margin))
+    return max(0.0, min(low, share)), min(1.0, max(high, share))
 
 
 class Examiner:
@@ -77,35 +89,33 @@ class Examiner:
     def __init__(self, vectors: Vectors, testing: Testing) -> None:
         self._vectors, self._testing = vectors, testing
         self._ids: dict[str, int] = {}
-        folded = normalise("\0".join(vectors.words), lower=True).split("\0")
-        self._canonical = np.array([self._ids.setdefault(w, n) for n, w in enumerate(folded)])
+        words = folded("\0".join(vectors.words)).split("\0")
+        self._canonical = np.array([self._ids.setdefault(w, n) for n, w in enumerate(words)])
 
     def _find(self, words: Iterable[str]) -> list[int]:
-        ids = (self._ids.get(normalise(word, lower=True), -1) for word in words)
+        ids = (self._ids.get(folded(word), -1) for word in words)
         return [id if id >= 0 and self._vectors.lengths[id] > 0 else -1 for id in ids]
+
+    def rows(self, gold: GoldSet) -> list[Evaluation]:
+        """Score a set of either kind. The first row is of the whole set."""
+        return [self.pairs(gold)] if isinstance(gold, PairSet) else list(self.analogies(gold))
+
+    def mean(self, sets: Iterable[GoldSet]) -> float | None:
+        """Return the mean score of those sets that have one."""
+        scores = [score for gold in sets if (score := self.rows(gold)[0].score) is not None]
+        return float(np.mean(scores)) if scores else None
 
     def pairs(self, gold: PairSet) -> Evaluation:
         """Correlate cosines with ratings."""
-        ids = np.array([self._find(pair[:2]) for pair in gold.pairs]).reshape(-1, 2)
+        ids = np.array([self._find(pair[:2]) for pair in gold.pairs], np.int64).reshape(-1, 2)
         known = (ids >= 0).all(axis=1)
         first, second = (
             unit_rows(self._vectors.matrix[column].astype(float)) for column in ids[known].T
         )
         ratings = np.array([pair[2] for pair in gold.pairs])[known]
         rho, used = spearman((first * second).sum(axis=1), ratings), len(ratings)
-        low, high = _rho_interval(rho, used)
-        return Evaluation(
-            gold.name,
-            None,
-            "spearman",
-            rho,
-            low,
-            high,
-            None,
-            used,
-            len(ids),
-            used / max(len(ids), 1),
-        )
+        interval, tally = _rho_interval(rho, used), _tally(used, len(ids))
+        return Evaluation(gold.name, None, "spearman", rho, *interval, None, *tally)
 
     def _answers(self, questions: Array) -> Array:
         """Return whether 3CosAdd and 3CosMul get each question right."""
@@ -124,50 +134,46 @@ class Examiner:
                 if len(variants):
                     barred = np.append(barred, variants[np.isin(canonical[variants], some[n, :3])])
                 given = cosines[a], cosines[b], cosines[c]
-                for method, scores in enumerate(
-                    (given[1] - given[0] + given[2], multiplied(*given))
-                ):
+                added = cosines[b] - cosines[a] + cosines[c]
+                for method, scores in enumerate((added, multiplied(*given))):
                     scores[barred] = -np.inf
                     right[start + n, method] = canonical[scores.argmax()] == some[n, 3]
         return right
 
     def analogies(self, gold: AnalogySet) -> Iterator[Evaluation]:
         """Score the whole set, and then each section."""
-        asked = [q for q in gold.questions if self._testing.apostrophes or "'" not in "".join(q[1])]
-        ids = np.array([self._find(words) for _, words in asked], np.int64).reshape(-1, 4)
+        ids = np.array([self._find(words) for _, words in gold.questions], np.int64).reshape(-1, 4)
         known = ((ids >= 0) & (ids < self._testing.candidates)).all(axis=1)
-        right, sections = self._answers(ids[known]), np.array([section for section, _ in asked])
+        if not self._testing.apostrophes:
+            known[["'" in folded("".join(words)) for _, words in gold.questions]] = False
+        right = self._answers(ids[known])
+        sections = np.array([section for section, _ in gold.questions])
         for section in [None, *filter(None, dict.fromkeys(sections.tolist()))]:
             inside = np.ones(len(ids), bool) if section is None else sections == section
-            some, total = right[inside[known]], int(inside.sum())
+            some = right[inside[known]]
             add, mul = some.mean(axis=0).tolist() if len(some) else (None, None)
-            low, high = (None, None) if add is None else _wilson(add, len(some))
-            yield Evaluation(
-                gold.name,
-                section,
-                "3cosadd",
-                add,
-                low,
-                high,
-                mul,
-                len(some),
-                total,
-                len(some) / max(total, 1),
-            )
+            interval = (None, None) if add is None else _wilson(add, len(some))
+            tally = _tally(len(some), int(inside.sum()))
+            yield Evaluation(gold.name, section, "3cosadd", add, *interval, mul, *tally)
 
 
 def evaluate_sets(
-    vectors: Vectors, sets: Iterable[PairSet | AnalogySet], testing: Testing
+    vectors: Vectors, sets: Iterable[GoldSet], testing: Testing
 ) -> Results[Evaluation]:
     """Score vectors on each set. Items with an unknown word are passed over, and counted."""
-    examiner, rows = Examiner(vectors, testing), []
-    for gold in sets:
-        rows += [examiner.pairs(gold)] if isinstance(gold, PairSet) else examiner.analogies(gold)
-    means = []
-    for metric, name in (("spearman", "Spearman"), ("3cosadd", "3CosAdd")):
-        scores = [
-            r.score for r in rows if r.metric == metric and not r.section and r.score is not None
-        ]
-        if len(scores) > 1:
-            means.append(f"Mean {name} over {len(scores)} sets: {np.mean(scores):.4f}.")
+    examiner = Examiner(vectors, testing)
+    rows = [row for gold in sets for row in examiner.rows(gold)]
+    scores: dict[str, list[float]] = {"spearman": [], "3cosadd": []}
+    for row in (row for row in rows if row.section is None):
+        if row.score is not None:
+            scores[row.metric].append(row.score)
+        elif row.used < 2:
+            note(f"{row.set} has no score: the vectors cover {row.used} of {row.total:,} items.")
+        else:
+            note(f"{row.set} has no score: its ratings, or their cosines, are all the same.")
+    means = (
+        f"Mean {name} over {len(some)} sets: {np.mean(some):.4f}."
+        for name, some in zip(("Spearman", "3CosAdd"), scores.values(), strict=True)
+        if len(some) > 1
+    )
     return Results(Evaluation, rows, caption=" ".join(means))

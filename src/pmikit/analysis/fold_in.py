@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,15 @@ from pmikit.vectors.vectors import Vectors, no_direction
 def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
     """Count a word's contexts, score them as the table's were, and project the row."""
     selection, fit = scores.counts.text("folding a word in"), vectors.fitted()
-    table, weights = scores.counts.table, 1
+    table = scores.counts.table
+    weights: Array | int = 1
     if isinstance(table, ScaledTable):
-        table, weights = table.table, table.columns  # type: ignore[assignment]
+        table, weights = table.table, table.columns
     if not isinstance(table, WindowTable) or scores.counts.whole_unit or fit.projection is None:
-        raise MissingStageError("only a model with a window of plain words can fold a word in.")
+        raise MissingStageError(
+            "folding a word in needs a window of plain words as contexts. Build with a lower "
+            "--min-count instead."
+        )
     counts = table.around(selection.corpus.words.locate(word))[: scores.shape[1]] * weights
     row = scores.formula.row(counts, counts.sum() + scores.scoring.add * len(counts))
     contexts = np.flatnonzero(row)
@@ -38,6 +43,8 @@ def words_of(text: Any, reading: dict[str, Any] | None) -> list[str]:
     from pmikit.corpus.rules import tokeniser
 
     if not isinstance(text, str):
+        if isinstance(text, bytes) or not isinstance(text, Iterable):
+            raise InputError(f"a text is a string or a list of words, not {type(text).__name__}.")
         return list(map(str, text))
     recorded = {name: (reading or {}).get(name) for name in ("tokenizer", "pattern", "keep_case")}
     if str(recorded["tokenizer"]).startswith("function"):
@@ -45,3 +52,15 @@ def words_of(text: Any, reading: dict[str, Any] | None) -> list[str]:
     settings = Reading.of(recorded)
     words = (token if isinstance(token, str) else token[1] for token in tokeniser(settings)(text))
     return [normalise(word, lower=not settings.keep_case) for word in words]
+
+
+def text_vector(vectors: Vectors, text: Any, reading: dict[str, Any] | None) -> Array:
+    """Return a text's weighted mean direction, with its phrases joined if the model's were."""
+    words = words_of(text, reading)
+    if (reading or {}).get("phrases"):
+        from pmikit.phrases.phrase_list import JOINER, PhraseList
+
+        present = set(words)
+        joined = (word.split(JOINER) for word in vectors.words if JOINER in word)
+        words = PhraseList(parts for parts in joined if present.issuperset(parts)).apply(words)
+    return vectors.average(words)

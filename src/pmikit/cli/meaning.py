@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 import pmikit
+from pmikit.analysis.compare import MIN_COUNT
 from pmikit.analysis.evaluate import Testing
 from pmikit.cli import flags
 from pmikit.cli.flags import command, flags_of
@@ -16,6 +17,7 @@ from pmikit.cli.output import show
 from pmikit.display import printable
 from pmikit.errors import OptionError, UnknownWordError
 from pmikit.results import Report
+from pmikit.runtime.report import note
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +36,7 @@ class Similarity(Report):
 
 
 def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit.Vectors:
-    if not os.path.isfile(path):
+    if not os.path.isfile(os.path.expanduser(path)):
         return pmikit.load(path)
     if needs_model:
         raise OptionError(f"{needs_model} needs a model, and {path} is a file. Name a model.")
@@ -65,6 +67,8 @@ def similar(
     space: str,
     bootstrap: int | None,
     keep: bool,
+    fold_in: bool,
+    text: bool,
     style: str,
     **options: Any,
 ) -> None:
@@ -73,11 +77,12 @@ def similar(
     MODEL may also be a word2vec or GloVe file.
     """
     modes = {
-        "--space": space != "svd",
-        "--fold-in": options.pop("fold_in"),
-        "--text": options.pop("text"),
+        "--space": space.lower() != "svd",
+        "--fold-in": fold_in,
+        "--text": text,
+        "--bootstrap": bootstrap is not None,
     }
-    asked = [name for name, on in {**modes, "--bootstrap": bootstrap is not None}.items() if on]
+    asked = [name for name, on in modes.items() if on]
     if len(asked) > 1:
         raise OptionError(f"{asked[0]} and {asked[1]} do not go together. Give only one.")
     if keep and bootstrap is None:
@@ -87,14 +92,17 @@ def similar(
         if isinstance(opened, pmikit.Vectors):
             show(opened.similar(word, top), style)
         elif bootstrap is not None:
-            opened.similar(word, top)
+            opened.similar(word, top)  # a mistake should not wait for the resamples
             if keep and opened.info().resamples < bootstrap:
                 (opened := opened.resampled(bootstrap)).save(model, overwrite=True)
             show(opened.bootstrap(word, bootstrap, top=top), style)
-        elif modes["--text"]:
+        elif text:
             show(opened.vectors.similar(opened.text_vector(word), top), style)
-        elif modes["--fold-in"] and word not in opened.vectors:
-            show(opened.vectors.similar(opened.vector(word), top), style)
+        elif fold_in and word not in opened.vectors:
+            opened.counts.text("--fold-in")
+            vector = opened.vector(word)
+            note(f"{word!r} was folded in from its few contexts, so its neighbours are rough.")
+            show(opened.vectors.similar(vector, top), style)
         else:
             show(_neighbours(opened, word, top, space), style)
 
@@ -103,7 +111,7 @@ def _neighbours(model: pmikit.Model, word: str, top: int | None, space: str) -> 
     try:
         return model.similar(word, top, space=space)
     except UnknownWordError as error:
-        if "too rare" not in str(error) or space != "svd":
+        if "too rare" not in str(error) or space.lower() != "svd":
             raise
         raise UnknownWordError(f"{error} --fold-in gives it a rough vector.") from None
 
@@ -120,10 +128,8 @@ def similarity(
     model: str, word: str, other: str, space: str, why: bool, top: int | None, style: str
 ) -> None:
     """Give the cosine of two words, and say why they are alike."""
-    opened, shared = (
-        _open(model, needs_model="--why" if why else "--space" * (space != "svd")),
-        None,
-    )
+    space, shared = space.lower(), None
+    opened = _open(model, needs_model="--why" if why else None if space == "svd" else "--space")
     if isinstance(opened, pmikit.Vectors):
         cosine = opened.similarity(word, other)
     else:
@@ -170,23 +176,32 @@ def evaluate(model: str, gold: tuple[str, ...], style: str, **options: Any) -> N
 @click.option(
     "--min-count",
     type=int,
-    default=20,
     metavar="N",
-    help="With --meaning, pass over rarer words (default: 20).",
+    help=f"With --meaning, pass over rarer words (default: {MIN_COUNT}).",
 )
 @flags.top(20, "words")
 @flags.format
 def compare(
-    a: str, b: str, word: str | None, meaning: bool, min_count: int, top: int | None, style: str
+    a: str,
+    b: str,
+    word: str | None,
+    meaning: bool,
+    min_count: int | None,
+    top: int | None,
+    style: str,
 ) -> None:
     """Show how two models differ: in frequencies, collocates or meanings.
 
     With no WORD, list the words whose frequency differs most. With a WORD, list the collocates
-    that it gained and lost from A to B.
+    that it gained and lost from A to B. With --meaning, A and B may also be word2vec or GloVe
+    files.
     """
+    if min_count is not None and not meaning:
+        raise OptionError("--min-count applies only with --meaning. Add that, or leave it out.")
     if meaning:
+        min_count = MIN_COUNT if min_count is None else min_count
         show(pmikit.compare_meanings(a, b, word, top=top, min_count=min_count), style)
     elif word is None:
-        show(pmikit.compare_words(pmikit.load(a), pmikit.load(b), top=top), style)
+        show(pmikit.compare_words(a, b, top=top), style)
     else:
-        show(pmikit.compare_collocates(pmikit.load(a), pmikit.load(b), word, top=top), style)
+        show(pmikit.compare_collocates(a, b, word, top=top), style)

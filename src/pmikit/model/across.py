@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 
 from pmikit.analysis import compare
 from pmikit.analysis.compare import CollocateChange, Keyword, Movement
-from pmikit.analysis.evaluate import Evaluation, Testing, evaluate_sets
+from pmikit.analysis.evaluate import Evaluation, GoldSet, Testing, evaluate_sets
 from pmikit.errors import InputError
 from pmikit.model.model import Model, load
 from pmikit.readers.files import PathLike, find_files
-from pmikit.readers.gold import AnalogySet, PairSet, read_gold
+from pmikit.readers.gold import read_gold
 from pmikit.results import Results
 from pmikit.vectors.files import load_vectors
 from pmikit.vectors.vectors import Vectors
@@ -19,25 +19,39 @@ from pmikit.vectors.vectors import Vectors
 HasVectors: TypeAlias = Model | Vectors | PathLike
 
 
-def as_vectors(source: HasVectors, encoding: str | None = None) -> Vectors:
+def as_model(source: Model | PathLike) -> Model:
+    """Return a model, opening it if it is a path."""
+    if isinstance(source, Model):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"expected a model or its path, not {type(source).__name__}. Make one with "
+            "pmikit.build."
+        )
+    return load(source)
+
+
+def as_vectors(source: HasVectors) -> Vectors:
     """Return the vectors of a model, a saved model or a file of vectors."""
     if isinstance(source, Vectors):
         return source
-    if isinstance(source, Model):
-        return source.vectors
-    return (
-        load_vectors(source, encoding=encoding) if os.path.isfile(source) else load(source).vectors
-    )
+    if isinstance(source, str | os.PathLike) and os.path.isfile(os.path.expanduser(source)):
+        return load_vectors(source)
+    return as_model(source).vectors
 
 
-def gold_sets(paths: Any, encoding: str | None) -> list[PairSet | AnalogySet]:
+def gold_sets(paths: Any, encoding: str | None) -> list[GoldSet]:
     """Read gold sets from files, folders or globs. A folder's notes (.md) are passed over."""
     named = [
         path for item in paths for path in (item if isinstance(item, list | tuple) else [item])
     ]
-    if not named:
+    for path in named:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"a gold set is a file, not {path!r:.60}. Pass its path.")
+    files = [file for file in find_files(named) if file.extension != ".md"] if named else []
+    if not files:
         raise InputError("there is no gold set. Name a file of rated pairs or of analogies.")
-    return [read_gold(file.path, encoding) for file in find_files(named) if file.extension != ".md"]
+    return [read_gold(file.path, encoding) for file in files]
 
 
 def evaluate(
@@ -48,16 +62,18 @@ def evaluate(
     return evaluate_sets(as_vectors(source), sets, testing)
 
 
-def compare_words(a: Model, b: Model, *, top: int | None = 20) -> Results[Keyword]:
+def compare_words(
+    a: Model | PathLike, b: Model | PathLike, *, top: int | None = 20
+) -> Results[Keyword]:
     """List the words whose frequency differs most between two models."""
-    return compare.keywords(a.counts, b.counts, top)
+    return compare.keywords(as_model(a).counts, as_model(b).counts, top)
 
 
 def compare_collocates(
-    a: Model, b: Model, word: str, *, top: int | None = 10
+    a: Model | PathLike, b: Model | PathLike, word: str, *, top: int | None = 10
 ) -> Results[CollocateChange]:
     """List the collocates that a word gained, and those that it lost, from `a` to `b`."""
-    return compare.collocate_changes(a.counts, b.counts, word, top)
+    return compare.collocate_changes(as_model(a).counts, as_model(b).counts, word, top)
 
 
 def compare_meanings(
@@ -66,7 +82,7 @@ def compare_meanings(
     word: str | None = None,
     *,
     top: int | None = 20,
-    min_count: int = 20,
+    min_count: int = compare.MIN_COUNT,
 ) -> Results[Movement]:
-    """Rank the shared words, each seen `min_count` times in both, by how far their meaning moved."""
+    """Rank the words seen `min_count` times on both sides by how far their meaning moved."""
     return compare.movements(as_vectors(a), as_vectors(b), top, min_count, word)

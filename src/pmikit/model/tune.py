@@ -1,48 +1,48 @@
 """`pmikit.tune`: search for the recipe that suits a user's own gold set or groups.
 
-One setting is searched at a time, from the model's own recipe. A table is counted once for all its
-alphas and shifts, and factored once for all its widths and powers. Half of the items choose, and
-the other half only report.
+One setting is searched at a time, from the model's own recipe. Half of the items choose, and the
+other half only report.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from pmikit.analysis.evaluate import Testing, evaluate_sets
+from pmikit.analysis.evaluate import Examiner, GoldSet, Testing, folded
 from pmikit.analysis.separation import known_members
+from pmikit.arrays import row_norms
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
-from pmikit.errors import InputError
-from pmikit.model.across import gold_sets
+from pmikit.errors import InputError, OptionError
+from pmikit.model.across import as_model, gold_sets
 from pmikit.model.model import Model
 from pmikit.model.recipe import Recipe
-from pmikit.readers.gold import AnalogySet, PairSet
+from pmikit.options import whole
+from pmikit.readers.files import PathLike
+from pmikit.readers.gold import PairSet
 from pmikit.readers.word_lists import word_groups
 from pmikit.results import Report, Results
 from pmikit.runtime.report import note, progress
 from pmikit.runtime.workspace import Resources, current, resources
 from pmikit.scores.scores import Scores, score
-from pmikit.vectors.factors import Factors, factor
-from pmikit.vectors.settings import Embedding
+from pmikit.vectors.factors import LEAST_SHARE, Factors, factor
 from pmikit.vectors.svd import checked_dim, make_vectors
 
-Gold = list[PairSet | AnalogySet]
-
-SEARCHED = {
+# In the order of the search: the first two need a new table, and the next two a new SVD.
+SEARCHED: dict[str, tuple[Any, ...]] = {
     "window": (2, 5, 10),
     "weighting": ("flat", "linear", "harmonic"),
     "alpha": (0.75, 0.9, 1.0),
     "shift": (-0.5, 0.0, 0.7),
+    "power": (0.0, 0.25, 0.5, 0.75, 1.0),
+    "dim": (2, 4, 8, 16, 25, 50, 100, 200),
 }
-WIDTHS = (2, 4, 8, 16, 50, 100, 200)
-POWERS = (0.0, 0.25, 0.5, 0.75, 1.0)
 FEW_ITEMS = 50
+SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -69,28 +69,38 @@ class Tuning(Report):
     trials: Results[Trial]
 
     def __str__(self) -> str:
+        shown = self.trials[:SHOWN]
+        lines = [f"{shown}\n", f"The best {len(shown)} of {len(self.trials)} trials."]
         before, after = self.start.held_out, self.best.held_out
-        if self.best == self.start:
-            verdict = "The model's own recipe is the best of these."
-        elif before is None or after is None:
-            verdict = "Too few items were held out to confirm the choice."
+        if not self.options:
+            return "\n".join([*lines, "The model's own recipe is the best of these."])
+        if before is None or after is None:
+            lines.append("Too few items were held out to confirm the choice.")
         else:
-            verdict = f"On the held-out half the best scores {after:.4f}, and the model's own recipe {before:.4f}."
-            verdict += " So the gain did not carry over; keep the recipe." * (after <= before)
+            lines.append(f"Held out, the best scores {after:.4f} and the model's own {before:.4f}.")
+            if after <= before:
+                return "\n".join([*lines, "The gain did not carry over, so it is probably chance."])
         flags = " ".join(f"--{name} {value}" for name, value in self.options.items())
-        command = f"\nTo use it: pmikit embed MODEL {flags}" * bool(flags)
-        return f"{self.trials[:10]}\n\nThe best {len(self.trials[:10])} of {len(self.trials)} trials. {verdict}{command}"
+        return "\n".join([*lines, f"To use it: pmikit embed MODEL {flags}"])
 
 
-def _halves(sets: Gold, seed: int) -> tuple[Gold, Gold]:
-    rng, halves = np.random.default_rng(seed), (Gold(), Gold())
+def halves(sets: list[GoldSet], seed: int) -> tuple[list[GoldSet], list[GoldSet]]:
+    """Split each set at random. Items of the same words stay together, in any order or set."""
+    rng, sides = np.random.default_rng(seed), dict[frozenset[str], int]()
+    both: tuple[list[GoldSet], list[GoldSet]] = [], []
     for gold in sets:
-        field = "pairs" if isinstance(gold, PairSet) else "questions"
-        items = getattr(gold, field)
-        order = rng.permutation(len(items))
-        for half, chosen in zip(halves, (order[::2], order[1::2]), strict=True):
-            half.append(replace(gold, **{field: [items[n] for n in np.sort(chosen)]}))
-    return halves
+        items: list[Any]
+        if isinstance(gold, PairSet):
+            items, words = gold.pairs, [[a, b] for a, b, _ in gold.pairs]
+        else:
+            items, words = gold.questions, [four for _, four in gold.questions]
+        keys = [frozenset(map(folded, some)) for some in words]
+        new = [key for key in dict.fromkeys(keys) if key not in sides]
+        sides.update(zip(new, (rng.permutation(len(new)) % 2).tolist(), strict=True))
+        for side, half in enumerate(both):
+            chosen = [item for item, key in zip(items, keys, strict=True) if sides[key] == side]
+            half.append(type(gold)(gold.name, chosen))
+    return both
 
 
 def _group_pairs(counts: Counts, groups: dict[str, list[str]]) -> PairSet:
@@ -100,111 +110,128 @@ def _group_pairs(counts: Counts, groups: dict[str, list[str]]) -> PairSet:
     return PairSet("groups", [(a, b, float(m == n)) for (a, m), (b, n) in combinations(members, 2)])
 
 
-class _Search:
-    def __init__(self, model: Model, halves: tuple[Gold, Gold]) -> None:
-        self._counts, self._halves = model.counts, halves
-        self._window: dict[str, Any] | None = None
-        self._table = model.counts
-        self.trials: dict[Trial, Recipe] = {}
-
-    def _counted(self, recipe: Recipe) -> Counts:
-        if recipe.window != self._window:
-            self._table = recount(self._counts, "tuning the window", **recipe.window)
-            counting, tokens = self._table.counting, self._table.token_count or 0
-            if counting and 24 * tokens * sum(counting.sides) < current().free():
-                self._table = replace(self._table, table=self._table.stored())
-            self._window = recipe.window
-        return self._table
-
-    def fit(self, recipe: Recipe) -> tuple[Scores, Factors]:
-        scores = score(self._counted(recipe), recipe.scoring)
-        return scores, factor(scores, checked_dim(scores, recipe.embedding), recipe.embedding.seed)
-
-    def judge(self, recipe: Recipe, factored: tuple[Scores, Factors]) -> Trial | None:
-        (scores, factors), embedding = factored, recipe.embedding
-        cut = {
-            name: np.array(getattr(factors, name)[..., : embedding.dim])
-            for name in ("projected", "signs")
-        }
-        vectors = make_vectors(scores, replace(factors, **cut), embedding)
-        marks = []
-        for half in self._halves:
-            rows = evaluate_sets(vectors, half, Testing())
-            known = [row.score for row in rows if not row.section and row.score is not None]
-            marks.append(float(np.mean(known)) if known else None)
-        if marks[0] is None:
-            return None
-        window = recipe.window.get("window"), recipe.window.get("weighting")
-        scoring = recipe.scoring.alpha, recipe.scoring.shift
-        trial = Trial(*window, *scoring, vectors.dim, embedding.power, marks[0], marks[1])
-        self.trials[trial] = recipe
-        return trial
+def _narrowed(factors: Factors, dim: int | None) -> Factors:
+    """Copy the leading factors, which are those that a narrower SVD would give."""
+    projected = factors.projected[:, :dim].copy()
+    projected[row_norms(projected) <= LEAST_SHARE * row_norms(factors.projected)] = 0
+    return replace(factors, projected=projected, signs=factors.signs[:dim])
 
 
-def _variants(model: Model, recipe: Recipe, name: str) -> Iterator[Recipe]:
-    counting = model.counts.counting
-    if name in ("window", "weighting"):
-        one_sided = recipe.window.get("left") is not None or recipe.window.get("right") is not None
-        if not (model.counts.selection and counting and counting.has_window) or (
-            name == "window" and one_sided
-        ):
-            return
-    for value in SEARCHED[name]:
-        if value != recipe.settings()[name]:
-            yield recipe.changed(counting, {name: value})
+@dataclass(frozen=True, eq=False)
+class _Stages:
+    """A recipe with its table and its SVD, which another recipe may be able to use."""
+
+    recipe: Recipe
+    table: Counts
+    scores: Scores
+    factors: Factors
+
+    @classmethod
+    def of(cls, recipe: Recipe, table: Counts) -> _Stages:
+        scores, embedding = score(table, recipe.scoring), recipe.embedding
+        factors = factor(scores, checked_dim(scores, embedding), embedding.seed)
+        return cls(recipe, table, scores, factors)
+
+    def but(self, name: str, value: Any) -> _Stages:
+        """Change one setting, and make again only the stages that depend on it."""
+        recipe = self.recipe.changed(self.table.counting, {name: value})
+        if name in ("dim", "power"):
+            return replace(self, recipe=recipe)
+        return _Stages.of(recipe, _counted(self.table, recipe))
+
+    def trial(self, split: tuple[list[GoldSet], list[GoldSet]]) -> Trial | None:
+        """Score the vectors on both halves, if they know enough of the half that chooses."""
+        embedding = self.recipe.embedding
+        vectors = make_vectors(self.scores, _narrowed(self.factors, embedding.dim), embedding)
+        search, held_out = map(Examiner(vectors, Testing()).mean, split)
+        settings = self.recipe.settings() | {"dim": vectors.dim}
+        tried: dict[str, Any] = {name: settings.get(name) for name in SEARCHED}
+        return None if search is None else Trial(**tried, search=search, held_out=held_out)
+
+
+def _counted(counts: Counts, recipe: Recipe) -> Counts:
+    """Return the recipe's table. It is held whole if there is room, to be counted only once."""
+    counts = recount(counts, "tuning the window", **recipe.window)
+    if counts.selection and counts.counting and counts.counting.has_window:
+        most_cells = (counts.token_count or 0) * sum(counts.counting.sides)
+        if 48 * most_cells < current().free():  # the best table so far is held too
+            return replace(counts, table=counts.stored())
+    return counts
+
+
+def _candidates(counts: Counts, recipe: Recipe, dim: int) -> dict[str, tuple[Any, ...]]:
+    """Leave out of the search what this model cannot change."""
+    candidates = SEARCHED | {"dim": tuple(width for width in SEARCHED["dim"] if width < dim)}
+    if not (counts.selection and recipe.window["window"] != "all"):
+        del candidates["window"], candidates["weighting"]
+    elif recipe.window["left"] is not None or recipe.window["right"] is not None:
+        del candidates["window"]
+    return candidates
+
+
+def _own_recipe(model: Model) -> Recipe:
+    counts, recipe = model.counts, model._parts.recipe
+    if not counts.counting or counts.selection:
+        return recipe
+    note("the model has no corpus, so every trial has its stored table's window and weighting.")
+    return replace(recipe, window={name: getattr(counts.counting, name) for name in recipe.window})
+
+
+def _search(model: Model, split: tuple[list[GoldSet], list[GoldSet]]) -> list[Trial]:
+    """Return the trials in the order they were made. The first is the model's own recipe."""
+    recipe = _own_recipe(model)
+    leader = _Stages.of(recipe, _counted(model.counts, recipe))
+    if (start := leader.trial(split)) is None:
+        raise InputError(
+            "the model knows too few of the gold words to score half of them. `pmikit evaluate` "
+            "shows the coverage; add items, or build with a lower --min-count."
+        )
+    leader, trials, best = leader.but("dim", start.dim), [start], start
+    candidates = _candidates(model.counts, recipe, start.dim)
+    steps = [(n, v) for n, values in candidates.items() for v in values if v != getattr(start, n)]
+    with progress("Tuning", len(steps)) as advance:
+        for name, value in steps:
+            try:
+                stages = leader.but(name, value)
+            except (InputError, OptionError):  # no cell is left, or too few contexts for the width
+                continue
+            finally:
+                advance(1)
+            if trial := stages.trial(split):
+                trials.append(trial)
+                if trial.search > best.search:
+                    leader, best = stages, trial
+            del stages  # so that a loser's factors are not held through the next SVD
+    return trials
 
 
 def tune(
-    model: Model,
+    model: Model | PathLike,
     *gold: Any,
     groups: Any = None,
     seed: int = 0,
     encoding: str | None = None,
     **options: Any,
 ) -> Tuning:
-    """Search window, weighting, alpha, shift, width and power. The options are those of `resources`.
+    """Search window, weighting, alpha, shift, power and width.
 
     The score is the mean over the sets, of Spearman's rho or 3CosAdd accuracy. Groups count as
-    pairs that are rated 1 within a group and 0 between.
+    pairs that are rated 1 within a group and 0 between. `seed` splits the items into halves, and
+    the options are those of `pmikit.resources`.
     """
     Resources.of(options)
-    sets = gold_sets(gold, encoding) if gold or groups is None else []
+    model, seed = as_model(model), whole(0)("seed", seed)
+    if not gold and groups is None:
+        raise InputError("there is nothing to tune for. Name a gold set, or pass --groups.")
+    sets = gold_sets(gold, encoding) if gold else []
     if groups is not None:
         sets.append(_group_pairs(model.counts, word_groups(groups, encoding)))
-    counting, recipe = model.counts.counting, model._parts.recipe
-    if not model._has_scores:
-        recipe = recipe.changed(counting, {name: getattr(counting, name) for name in recipe.window})
-    search = _Search(model, _halves(sets, Embedding(seed=seed).seed))
-    with resources(**options), progress("Tuning", 2 * len(SEARCHED) + 3) as advance:
-        factored = search.fit(recipe)
-        start = best = search.judge(recipe, factored)
-        if start is None or best is None:
-            raise InputError(
-                "the model knows too few of the gold words to score them. See `pmikit evaluate`."
-            )
-        recipe = recipe.changed(counting, {"dim": start.dim})
-        advance(1)
-        for name in SEARCHED:
-            for variant in list(_variants(model, recipe, name)):
-                try:
-                    other = search.fit(variant)
-                except InputError:  # this shift leaves no cell
-                    continue
-                if (trial := search.judge(variant, other)) and trial.search > best.search:
-                    best, recipe, factored = trial, variant, other
-                advance(1)
-        widths = [
-            dim for dim in WIDTHS if start.dim / 8 <= dim < start.dim or dim < start.dim <= 50
-        ]
-        for name, values in (("power", POWERS), ("dim", widths)):
-            for variant in [recipe.changed(counting, {name: value}) for value in values]:
-                if (trial := search.judge(variant, factored)) and trial.search > best.search:
-                    best, recipe = trial, variant
-            advance(1)
+    with resources(**options):
+        trials = _search(model, halves(sets, seed))
     items = sum(len(g.pairs if isinstance(g, PairSet) else g.questions) for g in sets)
     if items < 2 * FEW_ITEMS:
         note(f"with {items} items, differences between recipes are mostly chance.")
-    names = [*SEARCHED, "dim", "power"]
-    changed = {n: getattr(best, n) for n in names if getattr(best, n) != getattr(start, n)}
-    ranked = sorted(search.trials, key=lambda trial: -trial.search)
+    ranked = sorted(trials, key=lambda trial: -trial.search)
+    start, best = trials[0], ranked[0]
+    changed = {n: getattr(best, n) for n in SEARCHED if getattr(best, n) != getattr(start, n)}
     return Tuning(start, best, changed, Results(Trial, ranked))

@@ -51,9 +51,8 @@ def brief(value: float) -> str:
     """Write a number inside a sentence: whole if it is whole, else to four or five digits."""
     if value == round(value) or abs(value) >= 1000:
         return f"{round(value):,}"
-    return f"{value:.{min(10, max(1, 4 - math.floor(math.log10(abs(value))) - 1))}f}".rstrip(
-        "0"
-    ).rstrip(".")
+    decimals = min(10, 3 - math.floor(math.log10(abs(value))))
+    return f"{value:.{max(decimals, 1)}f}".rstrip("0").rstrip(".")
 
 
 def _width(text: str) -> int:

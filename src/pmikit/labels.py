@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -33,7 +34,8 @@ class Labels(Sequence[str]):
     """Words or contexts, in order. It behaves as a read-only list of strings.
 
     The strings are held as UTF-8, each ended by a zero byte, so that a saved list can be
-    memory-mapped and searched without making a Python object for every word.
+    memory-mapped and searched without making a Python object for every word. The error for
+    an absent word is what `why_absent` says of it, or else close spellings and the `caveat`.
     """
 
     def __init__(
@@ -42,10 +44,12 @@ class Labels(Sequence[str]):
         *,
         lower: bool = False,
         why_absent: Callable[[str], str | None] | None = None,
+        caveat: str = "",
     ) -> None:
         self.data = data
         self.lower = lower
         self.why_absent = why_absent
+        self.caveat = caveat
 
     @classmethod
     def of(cls, strings: Iterable[str], *, lower: bool = False) -> Self:
@@ -141,12 +145,10 @@ class Labels(Sequence[str]):
         if self.why_absent and (reason := self.why_absent(word)):
             raise UnknownWordError(reason)
         hint = did_you_mean(word, self[:SUGGESTED_FROM]) or " `pmikit words` lists those that are."
-        raise UnknownWordError(f"{word!r} is not in the vocabulary.{hint}")
+        raise UnknownWordError(f"{word!r} is not in the vocabulary.{hint}{self.caveat}")
 
     def matching(self, wildcard: str) -> Array:
         """Return the places of the labels that fit a wildcard: `*` is any run, `?` one letter."""
-        import re
-
         first, *rest = (
             re.escape(part).replace(r"\?", r"[^\0]")
             for part in normalise(wildcard, lower=self.lower).split("*")

@@ -14,7 +14,7 @@ import click
 
 from pmikit import __version__
 from pmikit.display import printable
-from pmikit.errors import PmikitError
+from pmikit.errors import PmikitError, did_you_mean
 
 # Each module is imported only when one of its commands runs.
 SECTIONS = {
@@ -44,11 +44,8 @@ class Commands(click.Group):
                 )
                 return command
         if not cmd_name.startswith("-") and not ctx.resilient_parsing:
-            from pmikit.errors import did_you_mean
-
-            ctx.fail(
-                f"there is no command {cmd_name!r}.{did_you_mean(cmd_name, self.list_commands(ctx))}"
-            )
+            hint = did_you_mean(cmd_name, self.list_commands(ctx))
+            ctx.fail(f"there is no command {cmd_name!r}.{hint}")
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

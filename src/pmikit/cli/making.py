@@ -51,19 +51,19 @@ def recipe_flags(*window: str) -> flags.Decorator:
 def _saved(model: pmikit.Model, path: str, began: float) -> None:
     info = model.info()
     sizes = [plural(info.tokens, "token")] if info.tokens else []
-    sizes += [plural(info.words, "word")] + [plural(info.contexts, "context")] * (
-        info.contexts != info.words
-    )
-    sizes += [plural(info.dim, "dimension")] if info.dim else []
+    sizes.append(plural(info.words, "word"))
+    if info.contexts != info.words:
+        sizes.append(plural(info.contexts, "context"))
+    if info.dim:
+        sizes.append(plural(info.dim, "dimension"))
     say(f"Saved {path}: {', '.join(sizes)}, in {time.monotonic() - began:.1f} s.")
     word, name = shlex.quote(model.counts.words[min(info.words // 10, 150)]), shlex.quote(path)
     if info.counting and info.counting["by"]:
         say(f"Next: pmikit pairs {name} --each --top 5")
+    elif info.dim:
+        say(f"Next: pmikit collocates {name} {word}, or pmikit similar {name} {word}")
     else:
-        say(
-            f"Next: pmikit collocates {name} {word}"
-            + f", or pmikit similar {name} {word}" * bool(info.dim)
-        )
+        say(f"Next: pmikit collocates {name} {word}")
 
 
 @command
@@ -117,10 +117,14 @@ def embed(model: str, output: str | None, overwrite: bool, keep_gaps: bool, **op
 
     Settings that are not given stay as the model has them.
     """
+    if keep_gaps:
+        if options["close_gaps"]:
+            raise OptionError("--keep-gaps undoes --close-gaps. Give only one.")
+        options["close_gaps"] = False
     began, overwrite = time.monotonic(), overwrite or output is None
     opened = pmikit.load(model, verify=True)
     check_target(output or model, overwrite=overwrite)
-    embedded = opened.embed(**{**options, **({"close_gaps": False} if keep_gaps else {})})
+    embedded = opened.embed(**options)
     embedded.save(output or model, overwrite=overwrite)
     _saved(embedded, output or model, began)
 
@@ -175,8 +179,9 @@ def demo(output: str | None, overwrite: bool) -> None:
     model = pmikit.build(python_docs(), dim=100, output=output, overwrite=overwrite)
     print(
         f"Read {model.corpus.token_count:,} tokens of Python's documentation and made vectors for "
-        f"{len(model.vectors):,} words, in {time.monotonic() - began:.1f} s.\n\nWords that keep the same company:"
+        f"{len(model.vectors):,} words, in {time.monotonic() - began:.1f} s."
     )
+    print("\nWords that keep the same company:")
     for word in ("socket", "thread", "directory", "integer"):
         if word in model.vectors:
             print(f"  {word:11}{', '.join(row.word for row in model.similar(word, 7))}")

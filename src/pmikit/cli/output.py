@@ -6,6 +6,7 @@ import csv
 import json
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from pmikit.display import defused, printable, safe_json
@@ -42,8 +43,9 @@ def show(result: Results[Any] | Report, style: str) -> None:
         print(safe_json(json.dumps(data, ensure_ascii=False, allow_nan=False, indent=1)))
     else:
         rows = [dict(_flat(row)) for row in (data if isinstance(result, Results) else [data])]
-        header = list(rows[0]) if rows else getattr(result, "columns", [])
+        header = list(dict.fromkeys(chain(*rows))) or getattr(result, "columns", [])
         writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerows(map(_cell, row) for row in [header, *(row.values() for row in rows)])
+        writer.writerow(map(_cell, header))
+        writer.writerows([_cell(row.get(name)) for name in header] for row in rows)
     if isinstance(result, Results) and result.caption:
         say(result.caption)

@@ -31,7 +31,7 @@ BYTES_A_RECORD = 40  # while the units are found
 def assemble(
     batches: Iterable[Batch], reading: Reading, *, raw_text: bool, as_given: bool = False
 ) -> Corpus:
-    """Tokenise batches. `raw_text` promises that none holds tokens; `as_given` keeps words whole."""
+    """Tokenise batches. `raw_text` says that none holds tokens; `as_given` keeps words whole."""
     if reading.keep_columns and reading.unit == "file":
         raise OptionError("--keep-columns needs a row to be a unit. Leave out --unit file.")
     batches = _noticing_scripts(batches, reading)

@@ -119,7 +119,8 @@ class Corpus:
 
         if not self.columns:
             raise OptionError(
-                f"the corpus has no column {name!r}. Build it from a table, with --keep-columns {name}."
+                f"the corpus has no column {name!r}. Build it from a table, with "
+                f"--keep-columns {name}."
             )
         names = list(self.columns)
         return self.columns[names[find_column(name, names, "the corpus")]]

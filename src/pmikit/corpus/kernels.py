@@ -119,9 +119,8 @@ def intern(
         slot = tag & mask
         while slots[slot]:
             id = (slots[slot] & 0xFFFFFFFF) - 1
-            if (slots[slot] >> 32) & 0xFFFFFFFF == tag and offsets[id + 1] - offsets[
-                id
-            ] == length + 1:
+            same_tag = (slots[slot] >> 32) & 0xFFFFFFFF == tag
+            if same_tag and offsets[id + 1] - offsets[id] == length + 1:
                 differs = np.uint64(0)
                 for at in range(0, length, 8):
                     differs |= _up_to_eight(text, start + at, length - at) ^ _up_to_eight(

@@ -30,9 +30,9 @@ def too_long(batch: Batch, lengths: Array, token: int, word: str) -> InputError:
     """Describe a token that is past the limit."""
     number = batch.number(int(owner(edges(lengths), np.asarray(token))))
     return InputError(
-        f"{batch.origin.name}, {batch.origin.noun} {number:,}: a token that starts {word[:20]!r} is "
-        f"over {limits.TOKEN_BYTES:,} bytes long, which is the limit. Remove it, or cut such runs "
-        r"with --pattern '\w{1,100}'."
+        f"{batch.origin.name}, {batch.origin.noun} {number:,}: a token that starts {word[:20]!r} "
+        f"is over {limits.TOKEN_BYTES:,} bytes long, which is the limit. Remove it, or cut such "
+        r"runs with --pattern '\w{1,100}'."
     )
 
 

@@ -12,9 +12,10 @@ from pmikit.corpus.assemble import assemble
 from pmikit.corpus.corpus import Corpus
 from pmikit.errors import InputError
 from pmikit.readers.arrow import frame_sheet, is_column, is_frame
+from pmikit.readers.batch import Origin
 from pmikit.readers.files import File, PathLike, find_files
 from pmikit.readers.formats import READERS, TOKEN_FORMATS, check_options, format_of
-from pmikit.readers.objects import items_of, read_strings, read_token_lists
+from pmikit.readers.objects import TEXTS, items_of, read_strings, read_token_lists
 from pmikit.readers.rows import read_rows
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import progress
@@ -60,6 +61,9 @@ def read(source: Any, **options: Any) -> Corpus:
         if is_frame(source):
             corpus = assemble(read_rows(frame_sheet(source), reading), reading, raw_text=True)
             return _filled(corpus, "the table", reading)
+    if hasattr(source, "readline"):
+        name = str(getattr(source, "name", "the open file"))
+        return _from_strings(source, reading, Origin(name, "line", flows=True))
     items = items_of(source, "texts")
     head = []
     for item in items:
@@ -68,9 +72,8 @@ def read(source: Any, **options: Any) -> Corpus:
             break
     if head and isinstance(head[-1], str | bytes):
         return from_texts(chain(head, items), **options)
-    if given := [
-        name for name, value in reading.record().items() if value != Reading().record()[name]
-    ]:
+    usual = Reading().record()
+    if given := [name for name, value in reading.record().items() if value != usual[name]]:
         raise InputError(
             f"token lists are taken as they are, so {given[0]} cannot apply. Leave it out."
         )
@@ -90,10 +93,14 @@ def read_files(files: list[File], reading: Reading) -> Corpus:
 
 def from_texts(texts: Iterable[str], **options: Any) -> Corpus:
     """Tokenise strings."""
-    reading = Reading.of(options)
+    return _from_strings(texts, Reading.of(options), TEXTS)
+
+
+def _from_strings(texts: Iterable[str], reading: Reading, origin: Origin) -> Corpus:
     check_options("a list of strings", "text", reading)
     with resources():
-        return _filled(assemble(read_strings(texts), reading, raw_text=True), "the input", reading)
+        corpus = assemble(read_strings(texts, origin), reading, raw_text=True)
+    return _filled(corpus, "the input", reading)
 
 
 def from_tokens(units: Iterable[Iterable[Any]]) -> Corpus:

@@ -109,7 +109,7 @@ class Tokens:
         return Tokens(ids.finish(), edges(lengths), self.id_count)
 
     def once_a_unit(self, keep: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """Yield, a stretch at a time, each unit, each flagged id in it, and how often it is there."""
+        """Yield, a stretch at a time, each unit, each flagged id in it, and its frequency there."""
         for low, high in self.unit_ranges():
             starts = self.unit_starts[low : high + 1]
             ids = self.ids[starts[0] : starts[-1]]

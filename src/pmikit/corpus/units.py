@@ -29,7 +29,7 @@ def _flags(form: str) -> int:
 
 
 def _sentence_starts(forms: Coded, *, cased: bool) -> Array:
-    """A sentence ends at a stop and a space, unless after a title or initial or before lower case."""
+    """A stop and a space end a sentence, but not after a title or initial or before lower case."""
     flags = np.fromiter(map(_flags, forms.labels), np.uint8, len(forms.labels))
     if not cased:
         flags &= ~np.uint8(LOWER)

@@ -13,7 +13,8 @@ from pmikit.arrays import Array
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.counts.table import Block, ScaledTable, StoredTable, Table, margins, stack
-from pmikit.errors import MissingStageError
+from pmikit.display import brief
+from pmikit.errors import InputError, MissingStageError
 from pmikit.labels import Labels
 from pmikit.runtime.report import plural
 from pmikit.runtime.workspace import resources
@@ -29,7 +30,7 @@ class Counts:
 
     A table that comes from text is counted when it is needed, a row at a time or all at once.
 
-    >>> counts = Counts.from_table([[2, 0], [1, 3]], words=["tea", "rum"], contexts=["cup", "ship"])
+    >>> counts = Counts.from_table([[2, 0], [1, 3]], ["tea", "rum"], ["cup", "ship"])
     >>> counts["rum", "ship"], counts.total
     (3, 6)
     """
@@ -83,6 +84,8 @@ class Counts:
             return StoredTable(stack(self.table.blocks(_itself)))
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
+        if not (isinstance(pair, tuple) and len(pair) == 2):
+            raise InputError(f"a count is asked for as counts[word, context], not with {pair!r}.")
         return self.table.cell(*self.locate(*pair))
 
     def locate(self, word: str, context: str) -> tuple[int, int]:
@@ -100,7 +103,7 @@ class Counts:
         return self.selection
 
     def subsampled(self, threshold: float, totals: tuple[Array, Array] | None = None) -> Counts:
-        """Scale each word by min(1, √(threshold / its rate)): word2vec's subsampling, on average."""
+        """Scale each word by min(1, √(threshold / its rate)): word2vec's subsampling, by weight."""
         height, width = self.shape
         rates = self.word_totals / self.total, self.context_totals / self.total
         if self.counting and self.frequencies is not None and self.token_count:
@@ -116,7 +119,8 @@ class Counts:
 
     def __repr__(self) -> str:
         height, width = self.shape
-        return f"<Counts: {plural(height, 'word')} by {plural(width, 'context')}, total {self.total:,.10g}>"
+        size = f"{plural(height, 'word')} by {plural(width, 'context')}"
+        return f"<Counts: {size}, total {brief(self.total)}>"
 
 
 def stored_counts(cells: Block, words: Labels, contexts: Labels, **rest: Any) -> Counts:

@@ -60,12 +60,8 @@ class _Plan:
         if isinstance(source, Counts) or reading.format in COUNT_FORMATS:
             _refuse(counted, "a table of counts is taken whole")
             counting = source.counting if isinstance(source, Counts) else None
-            kept = Counting().record()
-            shared = {
-                n: getattr(counting, n)
-                for n in WINDOW_OPTIONS
-                if counting and getattr(counting, n) != kept[n]
-            }
+            chosen, usual = (counting or Counting()).record(), Counting().record()
+            shared = {name: chosen[name] for name in WINDOW_OPTIONS if chosen[name] != usual[name]}
         else:
             format = source.reading["format"] if isinstance(source, Corpus) else reading.format
             defaults = {"window": "all"} if format == "baskets" else {"min_count": MIN_COUNT}

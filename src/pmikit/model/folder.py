@@ -55,11 +55,13 @@ def check_target(path: PathLike, *, overwrite: bool) -> Path:
         if is_model(target) or _is_damaged_model(target):
             if not overwrite:
                 raise ExistingFileError(
-                    f"{path} is already a model. Pass --overwrite to replace it, or choose another name."
+                    f"{path} is already a model. Pass --overwrite to replace it, or choose "
+                    "another name."
                 )
         elif target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise ExistingFileError(
-                f"{path} exists and is not a pmikit model, so it will not be replaced. Choose another name."
+                f"{path} exists and is not a pmikit model, so it will not be replaced. "
+                "Choose another name."
             )
         target.parent.mkdir(parents=True, exist_ok=True)
     except FileError:
@@ -76,7 +78,9 @@ def _is_damaged_model(folder: Path) -> bool:
 
 
 def _is_ours(name: str) -> bool:
-    return bool(_ARRAY_FILE.fullmatch(name)) or (name.startswith(".") and name.endswith(UNFINISHED))
+    if named := _ARRAY_FILE.fullmatch(name):
+        return "." in named[1]  # ours are in sections, unlike a user's `scores-20240131.npy`
+    return name.startswith(".") and name.endswith(UNFINISHED)
 
 
 def _write_array(folder: Path, name: str, array: Array) -> str:
@@ -131,8 +135,10 @@ def _sync(folder: Path) -> None:
 def _sweep(folder: Path) -> None:
     """Remove our files that the manifest does not name: the old model's, or a failed save's."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        named = {entry["file"] for entry in manifest["arrays"].values()}
+        named = set()
+        if (folder / MANIFEST).exists():
+            entries = json.loads((folder / MANIFEST).read_bytes())["arrays"].values()
+            named = {entry["file"] for entry in entries}
         for name in set(filter(_is_ours, os.listdir(folder))) - named:
             (folder / name).unlink()
 
@@ -148,8 +154,8 @@ def write_folder(
     lock = target.with_name(f".{target.name}.lock")
     try:
         with FileLock(lock):
+            check_target(path, overwrite=overwrite)  # again, in case another save came first
             try:
-                check_target(path, overwrite=overwrite)
                 shutil.rmtree(draft, ignore_errors=True)
                 if target.exists():
                     _fill(target, facts, arrays)
@@ -184,7 +190,8 @@ def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:
         )
     if not is_model(folder) and not _is_damaged_model(folder):
         raise ModelError(
-            f"{path} is not a pmikit model. Make one with `pmikit build {path} -o MODEL`, and name that."
+            f"{path} is not a pmikit model. Make one with `pmikit build {path} -o MODEL`, "
+            "and name that."
         )
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
@@ -201,26 +208,34 @@ def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:
     return dict(manifest)
 
 
+def _read_array(path: PathLike, folder: Path, entry: Mapping[str, Any], *, verify: bool) -> Array:
+    file = entry["file"]
+    if not (named := _ARRAY_FILE.fullmatch(file)):
+        raise damaged(path, f"{file!r} is not the name of an array")
+    try:
+        array: Array = np.asarray(np.lib.format.open_memmap(folder / file, "r"))
+    except FileNotFoundError as error:
+        raise damaged(path, f"{file} is missing") from error
+    except OSError as error:
+        raise file_error("read", folder / file, error) from error
+    except Exception as error:  # a broken header fails in NumPy's parser, in many ways
+        raise damaged(path, f"{file} is cut off or is not an array") from error
+    same = [array.dtype.str, list(array.shape)] == [entry["dtype"], entry["shape"]]
+    if same and (verify or array.nbytes <= ALWAYS_VERIFIED):
+        same = checksum(array) == named[2]
+    if not same:
+        raise damaged(path, f"{file} has been changed")
+    return array
+
+
 def read_folder(path: PathLike, *, verify: bool = False) -> tuple[dict[str, Any], dict[str, Array]]:
     """Open a folder. Every file's size is checked, and with `verify` every byte."""
     folder = Path(os.path.expanduser(path))
-    manifest, arrays = _read_manifest(path, folder), {}
-    for name, entry in manifest["arrays"].items():
-        file = entry["file"]
-        if not (named := _ARRAY_FILE.fullmatch(file)):
-            raise damaged(path, f"{file!r} is not the name of an array")
-        try:
-            array = np.asarray(np.lib.format.open_memmap(folder / file, "r"))
-        except FileNotFoundError as error:
-            raise damaged(path, f"{file} is missing") from error
-        except OSError as error:
-            raise file_error("read", folder / file, error) from error
-        except Exception as error:  # a broken header fails in NumPy's parser, in many ways
-            raise damaged(path, f"{file} is cut off or is not an array") from error
-        same = [array.dtype.str, list(array.shape)] == [entry["dtype"], entry["shape"]]
-        if not same or (
-            (verify or array.nbytes <= ALWAYS_VERIFIED) and checksum(array) != named[2]
-        ):
-            raise damaged(path, f"{file} has been changed")
-        arrays[name] = array
-    return manifest, arrays
+    manifest = _read_manifest(path, folder)
+    try:
+        entries = manifest["arrays"].items()
+        return manifest, {n: _read_array(path, folder, e, verify=verify) for n, e in entries}
+    except ModelError:
+        if _read_manifest(path, folder) == manifest:
+            raise
+    return read_folder(path, verify=verify)  # a save replaced the model while it was being opened

@@ -182,7 +182,7 @@ class Model:
         return self.vectors.analogy(a, b, c, method=method, top=top)
 
     def vector(self, word: str) -> Array:
-        """Return a word's vector, folding its contexts into the space if it was too rare for one."""
+        """Return a word's vector, folding in its contexts if it was too rare to be given one."""
         from pmikit.analysis.fold_in import fold_in
 
         if word in self.vectors or not self.counts.selection:
@@ -236,7 +236,7 @@ class Model:
         each: bool = False,
         **options: Any,
     ) -> Results[Collocate]:
-        """Rank all pairs, or one context's, or the best of `each` context; by log-likelihood unless told."""
+        """Rank all pairs, one context's, or `each` context's; by log-likelihood unless told."""
         from pmikit.analysis.pairs import pairs
         from pmikit.analysis.ranking import Ranking
 
@@ -255,7 +255,7 @@ class Model:
     def concordance(
         self, query: str, context: str | None = None, *, top: int | None = 100, **options: Any
     ) -> Results[Line]:
-        """List the lines in which a query occurs; with a context, one for each time it was counted."""
+        """List the lines that hold a query; with a context, one for each time it was counted."""
         from pmikit.analysis.concordance import Showing, concordance
 
         return concordance(self.counts, query, context, Showing.of(options), top)
@@ -323,7 +323,7 @@ def fitted(parts: Parts, fit: Callable[..., Vectors]) -> Model:
 
 
 def load(path: PathLike, *, verify: bool = False) -> Model:
-    """Open a saved model, by memory-mapping. `verify` checks every byte, not only the small files'."""
+    """Open a saved model, by memory-mapping. `verify` checks every byte of the large files too."""
     facts, arrays = folder.read_folder(path, verify=verify)
     try:
         return Model(unpack(facts, arrays))

@@ -59,13 +59,29 @@ def _pack_counts(counts: Counts) -> Packed:
     return facts, arrays
 
 
+def _caveat(counting: Counting | None) -> str:
+    """Say what may have become of a word, for a model that no longer has the text to look in."""
+    if counting is None:
+        return ""
+    fates = {
+        f"been too rare for --min-count {counting.min_count}": counting.min_count > 1,
+        "been too rare for --max-words": counting.max_words,
+        "been a stop word": counting.stopwords,
+        "had another part of speech (--pos)": counting.pos,
+    }
+    likely = " or ".join(fate for fate, applies in fates.items() if applies)
+    return likely and f" It may have {likely}; a model built with --no-corpus cannot tell."
+
+
 def _unpack_counts(
     facts: Mapping[str, Any], arrays: Mapping[str, Array], corpus: Corpus | None
 ) -> Counts:
     counting = Counting(**facts["settings"]) if facts["settings"] else None
     selection = Selection(corpus, counting, arrays["ranked"]) if corpus and counting else None
     reason = selection.why_absent if selection else None
-    words = contexts = Labels(arrays["words"], lower=facts["lower"], why_absent=reason)
+    caveat = "" if selection else _caveat(counting)
+    words = Labels(arrays["words"], lower=facts["lower"], why_absent=reason, caveat=caveat)
+    contexts = words
     if "contexts" in arrays:
         reason = reason if counting and counting.word_contexts else None
         contexts = Labels(arrays["contexts"], lower=facts["lower"], why_absent=reason)
@@ -163,9 +179,9 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
 
 
 def without_corpus(parts: Parts) -> Parts:
-    """Keep the table of the counting settings in place of the text, and no word that was removed."""
+    """Keep the table of the counting settings in place of the text, and no removed word."""
     counts = parts.counts
-    words = Labels(counts.words.data, lower=counts.words.lower)
+    words = Labels(counts.words.data, lower=counts.words.lower, caveat=_caveat(counts.counting))
     contexts = words
     if counts.contexts is not counts.words:
         contexts = Labels(counts.contexts.data, lower=words.lower)

@@ -46,13 +46,9 @@ class Recipe:
             return cls(name, dict(shared), window, Scoring(), Embedding())
         if not (counting and counting.has_window and counting.word_contexts):
             return cls(name, dict(shared), window, TUNED_SCORING, Embedding())
-        spanned = {"window", "left", "right"} & set(shared)
-        window = {
-            **window,
-            **TUNED_WINDOW,
-            **shared,
-            **({"window": counting.window} if spanned else {}),
-        }
+        window |= {**TUNED_WINDOW, **shared}
+        if {"left", "right"} & set(shared):  # the other side is then the same in both groups
+            window["window"] = counting.window
         return cls(name, dict(shared), window, TUNED_SCORING, TUNED_EMBEDDING)
 
     def changed(self, counting: Counting | None, options: Mapping[str, Any]) -> Recipe:

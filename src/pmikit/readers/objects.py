@@ -10,6 +10,8 @@ from pmikit.readers.arrow import is_column, values_of
 from pmikit.readers.batch import BATCH_CHARACTERS, BATCH_TOKENS, Batch, Origin, Token, one_a_line
 from pmikit.runtime.report import note, plural
 
+TEXTS = Origin("the texts", "item")
+
 
 def items_of(source: Any, what: str) -> Iterator[Any]:
     """Iterate over a collection, with None for each missing value."""
@@ -22,9 +24,8 @@ def items_of(source: Any, what: str) -> Iterator[Any]:
     return (None if isinstance(item, float) and item != item else item for item in source)
 
 
-def read_strings(source: Iterable[Any]) -> Iterator[Batch]:
+def read_strings(source: Iterable[Any], origin: Origin = TEXTS) -> Iterator[Batch]:
     """Yield each string as a record."""
-    origin = Origin("the texts", "item")
     waiting: list[str] = []
     first, size, missing = 1, 0, 0
     for number, text in enumerate(items_of(source, "strings"), 1):

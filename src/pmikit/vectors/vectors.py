@@ -41,7 +41,7 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """What the SVD leaves beside the vectors. A row of scores times `projection * scale` is a vector."""
+    """What else the SVD leaves. A row of scores times `projection * scale` is a vector."""
 
     spectrum: Array
     norm: float
@@ -158,12 +158,13 @@ class Vectors:
             return nearest(
                 self.words, self.cosines(self.direction(word)), self._others([word]), top
             )
-        vector = np.asarray(word, np.float64)
-        if vector.shape != (self.dim,) or not np.isfinite(vector).all() or not vector.any():
+        vector = np.asarray(word)
+        numbers = vector.dtype.kind in "fiu" and vector.shape == (self.dim,)
+        if not (numbers and np.isfinite(vector).all() and vector.any()):
             raise InputError(
                 f"expected a word, or {self.dim} finite numbers that are not all zero."
             )
-        return nearest(self.words, self.cosines(vector), self._others([]), top)
+        return nearest(self.words, self.cosines(vector.astype(float)), self._others([]), top)
 
     def analogy(
         self, a: str, b: str, c: str, *, method: str = "add", top: int | None = 10

@@ -5,13 +5,13 @@ from __future__ import annotations
 import codecs
 import os
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from pmikit.arrays import split_evenly
+from pmikit.arrays import Array, split_evenly
 from pmikit.corpus.concatenate import concatenate
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.packing import pack, unpack
@@ -22,7 +22,7 @@ from pmikit.readers.formats import format_of
 from pmikit.readers.settings import Reading
 from pmikit.runtime.cluster import Cluster
 from pmikit.runtime.report import progress
-from pmikit.runtime.scratch import Held, Shelf, mapped
+from pmikit.runtime.scratch import Held, Shelf, Stored
 
 LARGEST_SHARE = 256 * 2**20
 
@@ -60,6 +60,19 @@ def _read_share(
     return facts, {name: shelf.put(array) for name, array in arrays.items()}
 
 
+def _opened(results: list[tuple[dict[str, Any], dict[str, Held]]]) -> list[Corpus]:
+    """Map each worker's file once: a mapping for each array would run out of file descriptors."""
+    whole = cache(lambda path: np.asarray(np.memmap(path, np.uint8, "r")))
+
+    def view(held: Held) -> Array:
+        if not isinstance(held, Stored):
+            return held
+        size = len(held) * np.dtype(held.dtype).itemsize
+        return np.asarray(whole(held.path)[held.offset : held.offset + size].view(held.dtype))
+
+    return [unpack(facts, {name: view(a) for name, a in held.items()}) for facts, held in results]
+
+
 def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Corpus:
     """Return the corpus that `read_files` would."""
     total = sum(file.size() for file in files)
@@ -72,11 +85,12 @@ def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Co
         parts[place] = replace(parts[place], first_line=line)
         line += lines
     shares = [parts[a:b] for a, b in split_evenly(np.array([p.size() for p in parts]), share)]
-    shelf, corpora = Shelf(0), []
+    shelf, results = Shelf(0), []
     with progress("Reading", len(shares)) as advance:
-        for facts, held in cluster.map(partial(_read_share, reading, shelf), shares):
-            corpora.append(unpack(facts, {name: mapped(array) for name, array in held.items()}))
+        for result in cluster.map(partial(_read_share, reading, shelf), shares):
+            results.append(result)
             advance(1)
+    corpora = _opened(results)
     corpus = concatenate([corpus for corpus in corpora if corpus.token_count] or corpora)
     shelf.clear()
     origins, names = corpus.origins, list(corpus.origins.names)

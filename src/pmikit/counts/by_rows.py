@@ -2,7 +2,8 @@
 
 Blocks depend only on the words' frequencies, so they are the same for any budget, thread count or
 cluster. A band is as many blocks as have room for an index of their words' positions. A segment is
-as much of the stream as may be resident; with several, a band's rows are carried from one to the next.
+as much of the stream as may be resident; with several, a band's rows are carried from each to the
+next.
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ Span = tuple[int, int]
 
 EDGE = -1
 LONGEST_SEGMENT = 2**31  # positions within a segment are 32 bits wide
+LEAST_STREAM_BYTES = 2**25  # that must be resident at once
 LARGEST_TASK = 64  # blocks that a worker returns at once, if the text allows several tasks each
 
 
@@ -38,6 +40,7 @@ def make_stream(tokens: Tokens, ranks: Array, drop: int | None) -> Array:
         low, high = np.searchsorted(tokens.unit_starts, [start, start + len(chunk)])
         part = np.insert(ranks.take(chunk), tokens.unit_starts[low:high] - start, EDGE)
         stream.add(part if drop is None else part[part != drop])
+    release(tokens.unit_starts)
     stream.add(np.array([EDGE]))
     return stream.finish()
 
@@ -118,11 +121,15 @@ def _count_task(job: Job, transform: Callable[[Block], R], spans: list[Span]) ->
     return list(_count_spans(job, transform, spans))
 
 
+def thread_bytes(width: int) -> int:
+    """Return what a thread may use while it counts a block of rows."""
+    return BLOCK_BYTES + 40 * width
+
+
 def _count_spans(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
     workspace, stream = current(), mapped(job.stream)
-    per_thread = BLOCK_BYTES + 40 * job.width
-    spare = workspace.require(per_thread + min(stream.nbytes, 2**25), "counting")
-    spare += min(stream.nbytes, 2**25)
+    per_thread, least = thread_bytes(job.width), min(stream.nbytes, LEAST_STREAM_BYTES)
+    spare = workspace.require(per_thread + least, "counting") + least
     threads = workspace.threads_within(spare / 6, per_thread)
     spare -= (threads - 1) * per_thread
     occurrences = np.array([job.frequencies[low:high].sum() for low, high in spans])
@@ -185,6 +192,7 @@ def _count_band(
         else:
             finish = partial(_finish, job, transform, count)
             yield from in_threads(finish, spans, threads)
+        del count, positions
         release(stream)
 
 

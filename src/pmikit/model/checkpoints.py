@@ -50,6 +50,11 @@ def file_facts(files: list[File]) -> list[Any] | None:
     ]
 
 
+def _is_there(tile: list[Any]) -> bool:
+    path, offset, size = tile[-3:]
+    return bool(os.path.isfile(path) and os.path.getsize(path) >= offset + size)
+
+
 class Checkpoints:
     """The finished stages of one build."""
 
@@ -61,7 +66,7 @@ class Checkpoints:
     def _stage(self, name: str, key: str, make: Callable[[], Packed]) -> Packed:
         with suppress(PmikitError):
             facts, arrays = read_folder(self._folder / name, verify=True)
-            if facts["key"] == key:
+            if facts["key"] == key and all(map(_is_there, facts.get("tiles", []))):
                 note(f"going on from the {name} that an interrupted build left.")
                 return facts, arrays
         shutil.rmtree(self._folder / name, ignore_errors=True)
@@ -72,7 +77,7 @@ class Checkpoints:
         return read_folder(self._folder / name)
 
     def corpus(self, key: str, read: Callable[[], Corpus]) -> Corpus:
-        """Return the corpus, reading it only if need be. The model will link to these very files."""
+        """Return the corpus, reading it only if need be. The model will link to these files."""
         self._corpus_key = key
         packed = self._stage("corpus", key, lambda: flatten({"corpus": packing.pack(read())}))
         return packing.unpack(*section(*packed, "corpus"))
@@ -88,10 +93,10 @@ class Checkpoints:
             return None
         key = fingerprint(self._corpus_key, counting.record(), scores.scoring.record())
         facts, arrays = self._stage("scores", key, lambda: self._score(scores, dim))
-        tiles = []
+        tiles, squares = [], arrays["scores.squared_lengths"]
         for first, stop, columns, cells, path, offset, size in facts["tiles"]:
             packed = Stored(path, offset, "u1", (size,))
-            tiles.append(Tile(first, columns, cells, packed, arrays["squared_lengths"][first:stop]))
+            tiles.append(Tile(first, columns, cells, packed, squares[first:stop]))
         return Operator(tiles, scores.shape, scores.formula.background)
 
     def _score(self, scores: Scores, dim: int) -> Packed:
@@ -108,13 +113,13 @@ class Checkpoints:
             place = tile.packed.path, tile.packed.offset, len(tile.packed)
             listed.append([tile.first, tile.span.stop, tile.columns, tile.cells, *place])
         squares = np.concatenate([tile.squared_lengths for tile in tiles])
-        return {"tiles": listed}, {"squared_lengths": squares}
+        return {"tiles": listed}, {"scores.squared_lengths": squares}
 
 
 @contextmanager
 def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
     """Hold the folder of a build that will be saved at `target`."""
-    parent = Path(os.path.abspath(scratch)) if scratch else target.parent
+    parent = Path(os.path.abspath(os.path.expanduser(scratch))) if scratch else target.parent
     folder = parent / f".{target.name}.building-{hashlib.sha256(bytes(target)).hexdigest()[:8]}"
     lock = FileLock(folder / "lock", timeout=0)
     try:

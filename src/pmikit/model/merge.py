@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,7 +26,8 @@ def _settings(name: str, model: Model) -> dict[str, Any]:
     selection = model.counts.selection
     if selection is None:
         raise InputError(
-            f"{name} has no corpus, and a merge counts the text again. Build it from text, without --no-corpus."
+            f"{name} has no corpus, and a merge counts the text again. "
+            "Build it from text, without --no-corpus."
         )
     counting = selection.counting.record()
     if selection.counting.has_window:
@@ -50,7 +52,7 @@ def merge(
     if any of them has, unless `vectors` says otherwise.
     """
     refuse_unknown(options, [*RECIPE_OPTIONS, *Resources.names()])
-    given = list(models)
+    given = [models] if isinstance(models, str | os.PathLike | Model) else list(models)
     if len(given) < 2:
         raise InputError("a merge needs two models or more. Name another.")
     names = [f"model {n}" if isinstance(m, Model) else str(m) for n, m in enumerate(given, 1)]
@@ -63,7 +65,8 @@ def merge(
                 for k in differing
             )
             raise InputError(
-                f"{names[0]} and {name} cannot be merged: {'; '.join(differences)}. Build them with the same settings."
+                f"{names[0]} and {name} cannot be merged: {'; '.join(differences)}. "
+                "Build them with the same settings."
             )
     first = opened[0]._parts
     assert first.counts.counting
@@ -72,9 +75,8 @@ def merge(
     recipe = first.recipe.changed(first.counts.counting, options)
     with resources(**Resources.pick(options)):
         corpus = concatenate([model.corpus for model in opened])
-        if lost := {name for model in opened for name in model.corpus.columns} - set(
-            corpus.columns
-        ):
+        columns = {name for model in opened for name in model.corpus.columns}
+        if lost := columns - set(corpus.columns):
             note(f"left out the columns that not every model has: {', '.join(sorted(lost))}.")
         counts = count_selection(Selection.of(corpus, first.counts.counting))
         merged = Model(Parts(counts, recipe, corpus.reading))

@@ -6,7 +6,9 @@ Stages ask `current()` for them, so that none of these is threaded through their
 from __future__ import annotations
 
 import os
+import signal
 import tempfile
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -86,13 +88,14 @@ class Workspace:
 
     def threads_within(self, spare: float, each: float) -> int:
         """Return how many threads to run, when each after the first takes `each` of `spare`."""
-        return min(self.threads, 1 + int(spare // max(each, 1)))
+        return min(self.threads, 1 + int(max(spare, 0) // max(each, 1)))
 
     @property
     def scratch(self) -> Path:
         """A folder of this job's own, made on first use and removed when the job ends."""
         if self._scratch is None:
-            parent = self.settings.scratch and os.path.abspath(self.settings.scratch)
+            parent = self.settings.scratch
+            parent = parent and os.path.abspath(os.path.expanduser(parent))
             try:
                 if parent:
                     os.makedirs(parent, exist_ok=True)
@@ -109,8 +112,40 @@ class Workspace:
             if self.cluster:
                 self.cluster.close()
         finally:
-            if self._scratch:
-                self._scratch.cleanup()
+            self.remove_scratch()
+
+    def remove_scratch(self) -> None:
+        """Remove the scratch folder, if one was made."""
+        if self._scratch:
+            self._scratch.cleanup()
+
+
+@dataclass(frozen=True)
+class _Terminate:
+    """A handler of SIGTERM that removes scratch files, and then lets the signal do its work."""
+
+    workspace: Workspace
+    outer: Any
+
+    def __call__(self, number: int, frame: Any) -> None:
+        self.workspace.remove_scratch()
+        signal.signal(number, self.outer)
+        signal.raise_signal(number)
+
+
+@contextmanager
+def _tidy_if_terminated(workspace: Workspace) -> Iterator[None]:
+    outer = signal.getsignal(signal.SIGTERM)
+    programs_own = outer != signal.SIG_DFL and not isinstance(outer, _Terminate)
+    if programs_own or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGTERM, ours := _Terminate(workspace, outer))
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGTERM) is ours:
+            signal.signal(signal.SIGTERM, outer)
 
 
 _current: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
@@ -141,7 +176,8 @@ def resources(**options: Any) -> Iterator[None]:
             from pmikit.runtime.cluster import Cluster
 
             workspace.cluster = Cluster(workspace.settings.scheduler, workspace.scratch)
-        yield
+        with _tidy_if_terminated(workspace):
+            yield
     finally:
         _current.reset(token)
         workspace.close()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pmikit.arrays import Array, chunks, row_norms
+from pmikit.counts.by_rows import LEAST_STREAM_BYTES, thread_bytes
 from pmikit.counts.table import Block
 from pmikit.errors import InputError, OptionError
 from pmikit.runtime import memory
@@ -20,12 +22,14 @@ from pmikit.vectors import lanczos
 from pmikit.vectors.backends import Cpu, Gpu, find_gpu
 from pmikit.vectors.products import LANE, Operator, lanes
 from pmikit.vectors.settings import DEFAULT_DIM
-from pmikit.vectors.tiles import make_tiles
+from pmikit.vectors.tiles import BYTES_A_CELL, make_tiles, most_cells
 
 EXACT_STEPS = 2e9  # rows times columns times the lesser
 EXACT_CELLS = 4e6
 # A row with less than this part of its length in the kept dimensions has only rounding error there.
 LEAST_SHARE = 1e-4
+# What the libraries behind the tuned solver take, once they are loaded and their kernels compiled.
+LIBRARY_BYTES = {"numba": 130 * 2**20, "scipy.sparse": 30 * 2**20}
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,20 +60,26 @@ def is_small(shape: tuple[int, int]) -> bool:
 
 
 def _solver_bytes(shape: tuple[int, int], dim: int) -> int:
-    """The least that the solver can run in: seven blocks, a group of the basis, the small table."""
+    """The least that the solver can run in: seven blocks, a group of the basis, a small table."""
     if is_small(shape):
         return 48 * shape[0] * shape[1]
-    small_table = 24 * min(lanczos.usual_basis(dim), shape[1]) ** 2
-    iterating = 4 * shape[1] * (7 * LANE + lanczos.GROUP) + small_table
-    projecting = 4 * (shape[0] * (dim + 2 * LANE) + shape[1] * LANE)
-    return max(iterating, projecting) + 2**24
+    width, basis = shape[1], lanczos.usual_basis(dim)
+    side = width if lanczos.fills_the_space(width, dim) else basis
+    multiplying = 4 * width * (7 * LANE + lanczos.GROUP) + 12 * side**2
+    checking = 4 * width * (3 * LANE + lanczos.GROUP) + 48 * side**2
+    projecting = 4 * (shape[0] * (dim + 2 * LANE) + width * LANE)
+    return max(multiplying, checking, projecting) + 2**24
 
 
 def check_room(shape: tuple[int, int], dim: int, copies: int) -> None:
-    """Refuse, before any counting, a fit that could not finish. It ends with `copies` of the vectors."""
+    """Refuse, before counting, a fit that could not end with `copies` of the vectors."""
     if current().settings.device == "cuda":
         find_gpu()
     needed = max(_solver_bytes(shape, dim), copies * 4 * shape[0] * dim + 500 * shape[0])
+    if not is_small(shape):
+        tiling = BYTES_A_CELL * most_cells(shape[1])
+        needed = max(needed, thread_bytes(shape[1]) + LEAST_STREAM_BYTES + tiling)
+        needed += sum(size for name, size in LIBRARY_BYTES.items() if name not in sys.modules)
     current().require(needed, "the SVD", "lower --dim or --max-words")
 
 
@@ -92,7 +102,7 @@ def _nothing_to_embed(scores: Scores) -> InputError:
 
 
 def make_operator(scores: Scores, dim: int, shelf: Shelf | None = None) -> Operator:
-    """Score the whole table for the solver. What counting and the solver leave room for stays in memory."""
+    """Score the whole table, keeping in memory what counting and the solver leave room for."""
     workspace = current()
     counting = 8 * (scores.counts.token_count or 0)
     solving = _solver_bytes(scores.shape, dim) + 4 * scores.shape[1] * lanczos.usual_basis(dim)
@@ -135,7 +145,7 @@ def _iterate(operator: Operator, dim: int, seed: int) -> tuple[Array, Array, Arr
     workspace, (height, width) = current(), operator.shape
     memory.trim()
     spare = workspace.require(_solver_bytes(operator.shape, dim), "the SVD")
-    per_thread = 4 * LANE * width + 2**24
+    per_thread = 4 * LANE * width + 8 * most_cells(width) + 2**23  # a sum and a tile
     threads = workspace.threads_within(spare / 2, per_thread)
     shelf = Shelf(0.7 * (spare - (threads - 1) * per_thread))
     with ThreadPoolExecutor(threads) as pool:

@@ -33,6 +33,11 @@ def usual_basis(dim: int) -> int:
     return 3 * dim + 6 * LANE
 
 
+def fills_the_space(size: int, dim: int) -> bool:
+    """Tell whether there are so few contexts that the basis would span nearly all of them."""
+    return size < usual_basis(dim) + 6 * LANE
+
+
 class _Basis:
     """Orthonormal columns. Each full group goes to the backend, which may keep it on disk."""
 
@@ -125,7 +130,7 @@ def _eigenpairs(backend: Backend, upper: Array, dim: int) -> tuple[Array, Array]
 
 
 def _whole(backend: Backend, dim: int) -> tuple[Array, Array]:
-    """With few contexts, the basis would fill the space: take the product column by column."""
+    """Make the whole of `table.T @ table`, a block of columns at a time, and solve it directly."""
     gram = np.empty((backend.size, backend.size))
     for start in range(0, backend.size, LANE):
         block = backend.block()
@@ -136,7 +141,7 @@ def _whole(backend: Backend, dim: int) -> tuple[Array, Array]:
 
 def leading_eigenvectors(backend: Backend, dim: int, seed: int) -> tuple[Array, Array]:
     """Return the `dim` largest eigenvalues, and their eigenvectors as columns."""
-    if backend.size < usual_basis(dim) + 6 * LANE:
+    if fills_the_space(backend.size, dim):
         return _whole(backend, dim)
     rng = np.random.default_rng(seed)
     most = min(backend.size // LANE - 2, 3 * usual_basis(dim) // LANE) * LANE

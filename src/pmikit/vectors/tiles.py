@@ -26,7 +26,7 @@ BYTES_A_CELL = 32  # while a tile is made
 
 
 def most_cells(width: int) -> int:
-    """Return the cells at which a tile is closed early, so that the densest rows take little room."""
+    """Return the cells at which a tile is closed early, so that dense rows take little room."""
     return 16 * max(width, 2**14)
 
 
@@ -46,7 +46,7 @@ class Tile:
         return slice(self.first, self.first + len(self.squared_lengths))
 
     def arrays(self) -> tuple[Array, Array, Array, Array]:
-        """Return the filled columns, where each one's cells start, and the cells' values and rows."""
+        """Return the filled columns, where their cells start, and the cells' values and rows."""
         cuts = 4 * np.cumsum([self.columns, self.columns + 1, self.cells])
         columns, starts, values, rows = np.split(fetch(self.packed), cuts)
         return columns.view("i4"), starts.view("i4"), values.view("f4"), rows.view("u2")
@@ -113,7 +113,7 @@ def _tile(width: int, shelf: Shelf, strips: list[_Strip]) -> Tile:
 
 
 def make_tiles(scores: Scores, shelf: Shelf) -> list[Tile]:
-    """Count, score and lay out the whole table, holding no more than a few tiles' worth of counts."""
+    """Count, score and lay out the whole table, holding only a few tiles' worth of counts."""
     workspace, width = current(), scores.shape[1]
     passing = Shelf(0) if workspace.cluster else None
     batches = _batches(scores.counts.table.blocks(partial(_strips, scores.formula, passing)), width)
@@ -123,4 +123,4 @@ def make_tiles(scores: Scores, shelf: Shelf) -> list[Tile]:
         passing.clear()
         return tiles
     threads = workspace.threads_within(workspace.free() / 10, BYTES_A_CELL * most_cells(width))
-    return list(in_threads(make, batches, max(threads, 1)))
+    return list(in_threads(make, batches, threads))

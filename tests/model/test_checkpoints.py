@@ -1,0 +1,108 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import reference
+
+import pmikit
+from pmikit.model import build, checkpoints
+from pmikit.vectors import factors
+
+ARGUMENTS = ["build", "text.txt", "-o", "model", "--dim", "4", "--max-words", "60"]
+
+# A build in a process of its own, which sends itself a signal when it reaches some function.
+STOPPED_BUILD = """
+import os, signal, sys
+from pmikit.cli.main import run
+from pmikit.model import build, checkpoints
+from pmikit.runtime.scratch import Shelf
+from pmikit.vectors import factors
+import numpy
+
+def stop(*_, **__):
+    Shelf(0).put(numpy.zeros(9))
+    os.kill(os.getpid(), int(sys.argv[2]))
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+checkpoints.LONG_BUILD_TOKENS = factors.EXACT_CELLS = 0
+setattr(build, sys.argv[1], stop)
+sys.exit(run(sys.argv[3:]))
+"""
+
+
+@pytest.fixture(autouse=True)
+def long_build(cli, monkeypatch):
+    monkeypatch.setattr(checkpoints, "LONG_BUILD_TOKENS", 0)
+    monkeypatch.setattr(factors, "EXACT_CELLS", 0)
+    units = reference.topical_units(0, units=200)
+    Path("text.txt").write_text("".join(" ".join(unit) + "\n" for unit in units))
+
+
+def stopped(function, number, *extra):
+    command = [sys.executable, "-c", STOPPED_BUILD, function, str(int(number)), *ARGUMENTS, *extra]
+    return subprocess.run(command, capture_output=True, check=False).returncode
+
+
+def assert_built_afresh():
+    fresh = pmikit.build("text.txt", dim=4, max_words=60)
+    assert pmikit.load("model").vectors.matrix.tobytes() == fresh.vectors.matrix.tobytes()
+    assert sorted(os.listdir()) == ["model", "text.txt"]
+
+
+@pytest.mark.parametrize(
+    ("function", "number", "resumed"),
+    [
+        ("read", signal.SIGKILL, []),
+        ("checked_dim", signal.SIGTERM, ["corpus"]),
+        ("factor", signal.SIGKILL, ["corpus", "scores"]),
+    ],
+)
+def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, number, resumed):
+    assert stopped(function, number) == -number
+    assert bool(list(Path().glob(".model.building-*/scratch/*"))) == (number == signal.SIGKILL)
+    with monkeypatch.context() as patch:
+        if "corpus" in resumed:
+            patch.delattr(build, "read")
+        if "scores" in resumed:
+            patch.delattr(checkpoints, "make_operator")
+        notes = cli(*ARGUMENTS).err
+    assert [stage for stage in ("corpus", "scores") if f"from the {stage}" in notes] == resumed
+    assert_built_afresh()
+
+
+def test_only_stages_that_still_hold_are_used(cli, tmp_path_factory):
+    stopped("factor", signal.SIGKILL)
+    (folder,), kept = Path().glob(".model.building-*"), tmp_path_factory.mktemp("kept") / "copy"
+    shutil.copytree(folder, kept)
+
+    notes = cli(*ARGUMENTS, "--alpha", "0.5").err
+    assert ("from the corpus" in notes, "from the scores" in notes) == (True, False)
+
+    shutil.copytree(kept, folder)
+    os.truncate(next((folder / "tiles").iterdir()), 10)
+    assert "from the scores" not in cli(*ARGUMENTS, "--overwrite").err
+    assert_built_afresh()
+
+    shutil.copytree(kept, folder)
+    Path("text.txt").write_text(Path("text.txt").read_text().replace("w1 ", "w2 "))
+    assert "going on" not in cli(*ARGUMENTS, "--overwrite").err
+    assert_built_afresh()
+
+
+def test_ctrl_c_leaves_nothing():
+    assert stopped("factor", signal.SIGINT, "--scratch", "room") == 130
+    assert (sorted(os.listdir()), os.listdir("room")) == (["room", "text.txt"], [])
+
+
+def test_an_error_leaves_nothing(cli):
+    assert "Lower --shift" in cli(*ARGUMENTS, "--shift", "15").error
+    assert os.listdir() == ["text.txt"]
+
+
+def test_two_builds_cannot_write_one_model(cli):
+    with checkpoints.checkpoints(Path("model").resolve(), None):
+        assert "another build is writing" in cli(*ARGUMENTS).error

@@ -8,6 +8,7 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -26,6 +27,11 @@ SECTIONS = {
     "meaning": ("Ask about meaning", "similar similarity analogy evaluate compare"),
     "showing": ("Look at a model, or hand it on", "info diagnose plot explore export"),
 }
+
+
+def _discard_output() -> None:
+    """Keep Python from trying again, as it exits, to write what could not be written."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class Commands(click.Group):
@@ -47,6 +53,14 @@ class Commands(click.Group):
             hint = did_you_mean(cmd_name, self.list_commands(ctx))
             ctx.fail(f"there is no command {cmd_name!r}.{hint}")
         return None
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Run one. It is no error if the reader of its output, such as `head`, has seen enough."""
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _discard_output()
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List each section's commands with their first lines."""
@@ -90,7 +104,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
     logger.addHandler(notes)
     try:
         pmikit.main(arguments, "pmikit", standalone_mode=False)
-        sys.stdout.flush()
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "pmikit"
         message = " ".join(error.format_message().split())
@@ -103,8 +116,6 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(
             "the machine ran out of memory. Pass a smaller --memory, or lower --max-words."
         )
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         return _fail(f"{error.filename or 'cannot write the output'}: {error.strerror or error}.")
     finally:
@@ -119,4 +130,8 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-    sys.exit(run())
+    if status := run():
+        with suppress(OSError):
+            sys.stdout.flush()
+        _discard_output()
+    sys.exit(status)

@@ -28,7 +28,7 @@ def _eight_bytes(typing: Any, data: Any, index: Any) -> Any:
 
 
 @kernel
-def _up_to_eight(data: Array, start: int, length: int) -> Any:
+def _up_to_eight(data: Array, start: Any, length: int) -> Any:
     return _eight_bytes(data, start) & (_ALL >> np.uint64(64 - 8 * min(length, 8)))
 
 

@@ -55,7 +55,8 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
     if not total:
         raise InputError(
             "no two kept words share a window, so there is nothing to count. If each line holds "
-            "one word, pass --unit paragraph or --unit file; else lower --min-count."
+            "one word, pass --unit paragraph or --unit file; else keep more words "
+            "(--min-count, --max-words)."
         )
     contexts = words if width == height else selection.labels(width)
     return Counts(table, words, contexts, rows, columns, total, table.symmetric, **known)  # type: ignore[arg-type]

@@ -168,7 +168,7 @@ def _joined(corpus: Corpus, phrases: Any) -> Corpus:
 
         phrases = PhraseList(find_phrases(corpus, Phrasing()))
         note(f"joining {plural(len(phrases), 'phrase')}.")
-    return phrases.join(corpus) if phrases else corpus  # type: ignore[no-any-return]
+    return phrases.join(corpus) if phrases else corpus
 
 
 def _fit(stages: Checkpoints | None, scores: Scores, **options: Any) -> Vectors:

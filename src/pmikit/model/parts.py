@@ -93,8 +93,18 @@ def _unpack_counts(
         table = StoredTable(
             Block(0, len(totals[1]), arrays["indptr"], arrays["indices"], arrays["data"])
         )
-    known = counting, arrays.get("frequencies"), facts["tokens"], selection
-    return Counts(table, words, contexts, *totals, facts["total"], facts["symmetric"], *known)
+    return Counts(
+        table,
+        words,
+        contexts,
+        *totals,
+        total=facts["total"],
+        symmetric=facts["symmetric"],
+        counting=counting,
+        frequencies=arrays.get("frequencies"),
+        token_count=facts["tokens"],
+        selection=selection,
+    )
 
 
 def _pack_vectors(vectors: Vectors) -> Packed:

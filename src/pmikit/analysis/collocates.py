@@ -6,13 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from pmikit.analysis.evidence import Surroundings
 from pmikit.analysis.measures import Cells
-from pmikit.analysis.query import Query, matching_ids
+from pmikit.analysis.pairs import pairs
+from pmikit.analysis.query import Query, check_query, matching_ids
 from pmikit.analysis.ranking import Collocate, Ranking, make_results
-from pmikit.arrays import Array, best, owner
+from pmikit.arrays import Array, best
 from pmikit.counts.counts import Counts
 from pmikit.counts.window_table import WindowTable
-from pmikit.errors import UnknownWordError
+from pmikit.errors import OptionError, UnknownWordError
 from pmikit.labels import is_wildcard
 from pmikit.options import check_top
 from pmikit.results import Results
@@ -21,111 +23,90 @@ DEFAULT_MEASURE = "log-dice"
 
 
 def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> Results[Collocate]:
-    """Rank the contexts of a query."""
+    """Rank the contexts of a query or, for one of a column's labels, the words that mark it."""
     check_top(top)
+    if _is_label(counts, check_query(text)):
+        return pairs(counts, ranking, top, text, each=False)
     ranking = ranking.but(measure=ranking.measure or DEFAULT_MEASURE)
     counts = ranking.table(counts)
-    table, query = counts.table, _query(counts, text)
-    sides: dict[str, Array] = {}
+    table = counts.table
     if isinstance(table, WindowTable) and not counts.whole_unit:
-        sides = _count_sides(table, query)
-        row = table.window.unscaled(sides["left"] + sides["right"])
-        total = row.sum().item()
-    else:
-        row, total = _stored_row(counts, query)
-    allowed = ranking.allowed(counts, counts.contexts)
-    seen = np.flatnonzero((row > 0) & (row >= ranking.min_pair_count) & allowed)
+        return _in_window(counts, table, text, ranking, top)
+    name, rows = _rows(counts, text)
+    row, total = _summed(counts, rows)
+    chosen, cells = _choose(counts, ranking, row, total, top)
+    labels = [name] * len(chosen), counts.contexts.take(chosen)
+    return make_results(counts, ranking, labels, row[chosen], cells, {}, ["word"])
+
+
+def _is_label(counts: Counts, text: str) -> bool:
+    labelled = counts.counting is not None and counts.counting.by is not None
+    return labelled and counts.words.find(text) is None and counts.contexts.find(text) is not None
+
+
+def _choose(
+    counts: Counts, ranking: Ranking, row: Array, total: float, top: int | None
+) -> tuple[Array, Cells]:
+    """Return the best columns of a row, and their two-by-two tables."""
+    by_context = counts.context_totals
+    # Words in a row are not a row of the table, and may outweigh one that lacks their words.
+    whole = max(counts.total, total + np.max(by_context - row, where=row > 0, initial=0))
 
     def cells(columns: Array) -> Cells:
-        return ranking.cells(row[columns], total, counts.context_totals[columns], counts.total)
+        return ranking.cells(row[columns], total, by_context[columns], whole)
 
+    allowed = ranking.allowed_contexts(counts)
+    seen = np.flatnonzero((row > 0) & (row >= ranking.min_pair_count) & allowed)
     scores, passing = ranking.scores(cells(seen))
     chosen = seen[passing[best(scores[passing], top)]]
-    extra = {}
-    if isinstance(table, WindowTable) and sides:
-        extra = {side: table.window.unscaled(sums[chosen]) for side, sums in sides.items()}
-        extra |= _ranges(table, query, chosen)
-    labels = [query.text] * len(chosen), counts.contexts.take(chosen)
-    return make_results(counts, ranking, labels, row[chosen], cells(chosen), extra, ["word"])
+    return chosen, cells(chosen)
 
 
-def _query(counts: Counts, text: str) -> Query:
-    """Read a query. One word must be a row; a wildcard stands for the rows that it fits."""
-    table = counts.table
-    if not isinstance(table, WindowTable) or counts.whole_unit:
-        if len(str(text).split()) > 1 and counts.words.find(text) is None and not is_wildcard(text):
-            joined = "_".join(text.split())
-            if counts.words.find(joined) is not None:
-                return Query.parse(counts.words, joined)
-            if counts.counting and counts.counting.has_window and counts.counting.word_contexts:
-                counts.text("a query of several words")
-        rows = matching_ids(counts.words, text)
-        return Query(counts.words[rows[0]] if len(rows) == 1 else text, [rows])
-    query = Query.parse(table.selection.corpus.words, text)
-    if len(query.places) > 1:
-        return query
-    rows = matching_ids(counts.words, query.text)
-    return replace(query, places=[table.selection.ranked[rows]])
-
-
-def _stored_row(counts: Counts, query: Query) -> tuple[Array, float]:
-    rows = query.places[0]
-    if counts.whole_unit and len(rows) > 1:
-        table = counts.table
-        counts.text("a wildcard in a whole-unit window")
-        assert isinstance(table, WindowTable)
-        ranked = table.selection.ranked
-        units = np.unique(table.tokens.units_of(table.tokens.positions(ranked[rows])))
-        row = table.tokens.take(units).frequencies[ranked[: counts.shape[1]]]
-        row[rows[rows < len(row)]] = 0
-        return row, len(units)
-    return np.asarray(sum(map(counts.table.row, rows))), counts.word_totals[rows].sum().item()
-
-
-def _count_sides(table: WindowTable, query: Query) -> dict[str, Array]:
-    tokens, occurrences = table.tokens, 0
-    sides = {side: np.zeros(tokens.id_count, np.int64) for side in ("left", "right")}
-    for starts in query.starts(tokens):
-        occurrences += len(starts)
-        for distance, weight, _, at in table.neighbours(starts, len(query.places)):
-            np.add.at(sides["left" if distance < 0 else "right"], tokens.ids.take(at), weight)
-    if len(query.places) > 1 and not occurrences:
+def _in_window(
+    counts: Counts, table: WindowTable, text: str, ranking: Ranking, top: int | None
+) -> Results[Collocate]:
+    query = Query.parse(table.selection.corpus, text)
+    if len(query.places) == 1:  # a word must be a row, and a wildcard stands for rows
+        rows = matching_ids(counts.words, query.text)
+        query = replace(query, places=[table.selection.ranked[rows]])
+    around = Surroundings(table, query)
+    if len(query.places) > 1 and not around.found:
         raise UnknownWordError(f"the words {query.text!r} never occur in a row. Try fewer of them.")
-    columns = table.selection.ranked[: table.selection.shape[1]]
-    return {side: sums[columns] for side, sums in sides.items()}
+    left, right = around.sides()
+    unscaled = table.window.unscaled
+    row = unscaled(left + right)
+    chosen, cells = _choose(counts, ranking, row, row.sum().item(), top)
+    extra = {"left": unscaled(left[chosen]), "right": unscaled(right[chosen])}
+    extra |= around.ranges(chosen)
+    labels = [query.text] * len(chosen), counts.contexts.take(chosen)
+    return make_results(counts, ranking, labels, row[chosen], cells, extra, ["word"])
 
 
-def _distinct(keys: Array) -> Array:
-    keys.sort()
-    return keys[np.diff(keys, prepend=-1) != 0]
+def _rows(counts: Counts, text: str) -> tuple[str, Array]:
+    """Return a query's name and the rows that it stands for, where no window can be read."""
+    words, parts = counts.words, text.split()
+    if len(parts) > 1 and words.find(text) is None:
+        if words.find("_".join(parts)) is not None:
+            text = "_".join(parts)
+        elif counts.counting and all(words.find(part) is not None for part in parts):
+            counts.text("a query of several words")
+            raise OptionError(
+                f"{text!r} is several words, and only a window of plain words can be counted "
+                "around them. Give one word, or build with --phrases."
+            )
+    rows = matching_ids(words, text)
+    return text if is_wildcard(text) else words[rows[0]], rows
 
 
-def _ranges(table: WindowTable, query: Query, columns: Array) -> dict[str, Array]:
-    """Count the units, and the files if there are several, in which each context meets the query."""
-    tokens, corpus, size = table.tokens, table.selection.corpus, len(columns) + 1
-    places = np.full(tokens.id_count, len(columns), np.int32)
-    places[table.selection.ranked[columns]] = np.arange(len(columns))
-    found = [np.empty(0, np.int64)]
-    for starts in query.starts(tokens):
-        if not len(starts):
-            continue
-        units = tokens.units_of(starts)
-        first, cells = units[0] * size, (units - units[0]) * size
-        keys = (
-            cells.take(which) + places.take(tokens.ids.take(at))
-            for _, _, which, at in table.neighbours(starts, len(query.places))
-        )
-        if cells[-1] < 2**23:  # a flag for each unit and context is quicker than a sort
-            flags = np.zeros(cells[-1] + size, bool)
-            for some in keys:
-                flags[some] = True
-            found.append(np.flatnonzero(flags) + first)
-        else:
-            found.append(_distinct(np.concatenate([found[0], *keys])) + first)
-    units, contexts = np.divmod(_distinct(np.concatenate(found)), size)
-    ranges = {"units": np.bincount(contexts, minlength=size)[:-1]}
-    if len(corpus.origins.source_starts) > 1:
-        starts = corpus.unit_starts[units if table.units is None else table.units[units]]
-        files = _distinct(owner(corpus.origins.source_starts, starts) * size + contexts)
-        ranges["documents"] = np.bincount(files % size, minlength=size)[:-1]
-    return ranges
+def _summed(counts: Counts, rows: Array) -> tuple[Array, float]:
+    """Return the counts and the total of some rows taken as one."""
+    if not counts.whole_unit or len(rows) == 1:
+        return np.asarray(sum(map(counts.table.row, rows))), counts.word_totals[rows].sum().item()
+    # A unit counts once, however many of the words it holds.
+    selection = counts.text("a wildcard in a whole-unit window")
+    assert isinstance(counts.table, WindowTable)
+    tokens = counts.table.tokens
+    units = np.unique(tokens.units_of(tokens.positions(selection.ranked[rows])))
+    row = tokens.take(units).frequencies[selection.ranked[: counts.shape[1]]]
+    row[rows[rows < len(row)]] = 0
+    return row, len(units)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pmikit.analysis.query import Query, matching_ids
+from pmikit.analysis.query import Query, check_query, matching_ids
 from pmikit.analysis.ranking import Span, dependency_counts
 from pmikit.arrays import Array
 from pmikit.corpus.corpus import Corpus
@@ -41,7 +41,7 @@ class Showing(Span):
 
 @dataclass(frozen=True)
 class Line:
-    """One occurrence. `distance` is from the match to the context, in tokens, negative on the left."""
+    """One occurrence. `distance` is in tokens from match to context, negative on the left."""
 
     source: str
     line: int
@@ -64,17 +64,19 @@ def _joined(parts: list[Array]) -> Array:
 
 
 def _in_window(selection: Selection, query: Query, context: Query) -> Hits:
-    table, wanted = WindowTable(selection), selection.tokens.mask(context.places[0])
-    tokens, starts, partners = selection.tokens, [], []
+    """Find each pair in the window. Of a context of several words, the nearest must be in it."""
+    table, tokens, last = WindowTable(selection), selection.tokens, len(context.places) - 1
+    on_right, on_left = tokens.mask(context.places[0]), tokens.mask(context.places[-1])
+    starts, partners = [], []
     for some in query.starts(tokens):
-        for _, _, which, at in table.neighbours(some, len(query.places)):
-            hit = np.flatnonzero(wanted.take(tokens.ids.take(at)))
+        for distance, _, which, at in table.neighbours(some, len(query.places)):
+            hit = np.flatnonzero((on_left if distance < 0 else on_right).take(tokens.ids.take(at)))
             starts.append(some[which[hit]])
             partners.append(at[hit])
     found, others = _joined(starts), _joined(partners)
-    if len(context.places) > 1:
-        whole_phrase = np.isin(others, _joined(list(context.starts(tokens))))
-        found, others = found[whole_phrase], others[whole_phrase]
+    if last:
+        complete = np.isin(others - last * (others < found), _joined(list(context.starts(tokens))))
+        found, others = found[complete], others[complete]
     return found, others
 
 
@@ -107,6 +109,7 @@ def _hits(counts: Counts, query: Query, context: str | None, showing: Showing) -
     selection = replace(selection, counting=counting)
     if context is None:
         return _joined(list(query.starts(selection.tokens))), None
+    check_query(context)
     plain = counting.word_contexts or (counting.has_window and "@" not in context)
     parsed = selection.corpus.heads is not None
     if plain and parsed and ":" in context and selection.corpus.words.find(context) is None:
@@ -114,7 +117,7 @@ def _hits(counts: Counts, query: Query, context: str | None, showing: Showing) -
         selection, plain = counts.text("a concordance"), False
     if plain:
         find = _in_unit if counting.whole_unit else _in_window
-        starts, partners = find(selection, query, Query.parse(selection.corpus.words, context))
+        starts, partners = find(selection, query, Query.parse(selection.corpus, context))
     else:
         starts, partners = _linked(counts, selection, query, context)
     if partners is None:
@@ -124,7 +127,10 @@ def _hits(counts: Counts, query: Query, context: str | None, showing: Showing) -
 
 
 def _sorted(corpus: Corpus, starts: Array, length: int, side: str, top: int | None) -> Array:
-    """Order matches by their neighbours, nearest first. Only those that may be shown are sorted."""
+    """Order matches by their neighbours, nearest first, and put last those that have none.
+
+    Only those that may be shown are sorted.
+    """
     chosen, keys = np.arange(len(starts)), []
     units = corpus.tokens.units_of(starts)
     for distance in range(1, SORT_DEPTH + 1):
@@ -137,7 +143,7 @@ def _sorted(corpus: Corpus, starts: Array, length: int, side: str, top: int | No
         words = [word.casefold() for word in corpus.words.take(met)]
         ranks = np.zeros(len(corpus.words), np.int64)
         ranks[met[sorted(range(len(met)), key=words.__getitem__)]] = np.arange(1, len(met) + 1)
-        keys.append(ranks[ids] * inside)
+        keys.append(np.where(inside, ranks[ids], len(met) + 1 if distance == 1 else 0))
         if distance == 1 and top is not None and top < len(chosen):
             chosen = np.flatnonzero(keys[0] <= np.partition(keys[0], top - 1)[top - 1])
             keys = [keys[0][chosen]]
@@ -173,10 +179,10 @@ def _line(corpus: Corpus, start: int, length: int, partner: int | None, width: i
 def concordance(
     counts: Counts, text: str, context: str | None, showing: Showing, top: int | None
 ) -> Results[Line]:
-    """List a query's occurrences; with a context, one line for each time that the pair was counted."""
+    """List a query's occurrences; with a context, a line for each time the pair was counted."""
     check_top(top)
     corpus = counts.text("a concordance").corpus
-    query = Query.parse(corpus.words, text)
+    query = Query.parse(corpus, text)
     if context is None and showing.changes(counts):
         raise OptionError("a span needs a context to look for. To show more words, pass --width.")
     starts, partners = _hits(counts, query, context, showing)

@@ -26,14 +26,12 @@ def network(
             raise OptionError(
                 f"the network would grow past {MOST_NODES:,} words. Lower --depth or --top."
             )
-        found = [
-            row
-            for word in frontier
-            for row in [
-                r for r in collocates(counts, word, ranking, top + 1) if r.context != r.word
-            ][:top]
-        ]
+        found = []
+        for word in frontier:
+            rows = collocates(counts, word, ranking, top + 1)
+            found += [row for row in rows if row.context != row.word][:top]
         edges += found
+        visited.update(row.word for row in found)  # as the model spells them
         reached = dict.fromkeys(row.context for row in found)
         frontier = [word for word in reached if word not in visited and word in counts.words]
         visited.update(frontier)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pmikit.analysis.evidence import pair_evidence
 from pmikit.analysis.measures import DIRECTED
 from pmikit.analysis.query import matching_ids
 from pmikit.analysis.ranking import Collocate, Ranking, make_results
@@ -61,50 +62,22 @@ def pairs(
     """Rank every pair, those with one context, or with `each` the best of every context."""
     ranking = ranking.but(measure=ranking.measure or DEFAULT_MEASURE)
     counts = ranking.table(counts)
-    columns = np.ones(counts.shape[1], bool)
-    if not (counts.counting and (counts.counting.by or counts.counting.contexts == "units")):
-        columns = ranking.allowed(counts, counts.contexts)
+    columns = ranking.allowed_contexts(counts)
     if context is not None:
         columns &= np.isin(np.arange(len(columns)), matching_ids(counts.contexts, context))
     once = counts.symmetric and ranking.measure not in DIRECTED and context is None and not each
     totals = counts.word_totals, counts.context_totals, counts.total
-    allowed = ranking.allowed(counts, counts.words), columns
+    allowed = ranking.allowed_words(counts, counts.words), columns
     search = _Search(ranking, totals, allowed, once, check_top(top), each)
     found = zip(*counts.table.blocks(search), strict=True)
     _, rows, contexts, observed = search.cut(tuple(map(np.concatenate, found)))  # type: ignore[arg-type]
     extra = {}
     if isinstance(counts.table, WindowTable) and not counts.whole_unit and len(rows):
-        extra = _sides(counts, counts.table, rows, contexts, observed)
+        extra = pair_evidence(counts.table, rows, contexts)
         if once:  # show each pair in the order in which it is usually met
             turn = extra["left"] > extra["right"]
             rows, contexts = np.where(turn, contexts, rows), np.where(turn, rows, contexts)
-            left, right = np.sort([extra["left"], extra["right"]], axis=0)
-            extra = {"left": left, "right": right}
+            extra["left"], extra["right"] = np.sort([extra["left"], extra["right"]], axis=0)
     cells = ranking.cells(observed, totals[0][rows], totals[1][contexts], counts.total)
     labels = counts.words.take(rows), counts.contexts.take(contexts)
     return make_results(counts, ranking, labels, observed, cells, extra)
-
-
-def _sides(
-    counts: Counts, table: WindowTable, rows: Array, columns: Array, observed: Array
-) -> dict[str, Array]:
-    """Split each pair's count by side, by counting one side again."""
-    left, right = table.selection.counting.sides
-    if not left or not right:
-        return {"left": observed * bool(left), "right": observed * bool(right)}
-    width, order = counts.shape[1], np.lexsort((columns, rows))
-    wanted = (rows * width + columns)[order]
-
-    def look_up(block: Block) -> Array:
-        some = wanted[
-            slice(*np.searchsorted(wanted, [block.first * width, block.span.stop * width]))
-        ]
-        if not len(some) or not len(block.data):
-            return np.zeros(len(some), block.data.dtype)
-        cells = block.rows() * width + block.indices
-        places = np.minimum(np.searchsorted(cells, some), len(cells) - 1)
-        return np.asarray(np.where(cells[places] == some, block.data[places], 0))
-
-    on_left = np.empty_like(observed)
-    on_left[order] = np.concatenate(list(table.left_blocks(look_up)))
-    return {"left": on_left, "right": observed - on_left}

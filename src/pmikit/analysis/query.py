@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from pmikit.arrays import Array
+from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.tokens import Tokens
 from pmikit.errors import InputError, UnknownWordError
 from pmikit.labels import Labels, is_wildcard
+
+PUNCTUATION = re.compile(r'[-\u2013\u2014.,;:!/&()"]+')
 
 
 def matching_ids(words: Labels, part: str) -> Array:
@@ -24,6 +28,29 @@ def matching_ids(words: Labels, part: str) -> Array:
     return found
 
 
+def check_query(text: str) -> str:
+    """Refuse a query with nothing in it."""
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"the query is {text!r}. Give a word, a wildcard or words in a row.")
+    return text
+
+
+def _pieces(words: Labels, part: str) -> list[str]:
+    """Split text such as `U.S.` or `anti-*` at its punctuation, unless a word holds that."""
+    pieces = [piece for piece in PUNCTUATION.split(part) if piece]
+    whole = pieces in ([], [part]) or words.find(part) is not None or len(words.matching(part))
+    return [part] if whole else pieces
+
+
+def _join(words: Labels, parts: list[str]) -> Iterator[str]:
+    """Join the longest runs that are words, from the left, as the corpus's phrases were joined."""
+    while parts:
+        lengths = range(len(parts), 1, -1)
+        length = next((n for n in lengths if words.find("_".join(parts[:n])) is not None), 1)
+        yield "_".join(parts[:length])
+        parts = parts[length:]
+
+
 @dataclass(frozen=True, eq=False)
 class Query:
     """The ids that may stand at each place of a run of tokens."""
@@ -32,25 +59,19 @@ class Query:
     places: list[Array]
 
     @classmethod
-    def parse(cls, words: Labels, text: str) -> Query:
-        """Read a query. A phrase that was joined into one word, or an item with a space, comes first."""
-        if not isinstance(text, str) or not text.strip():
-            raise InputError(f"the query is {text!r}. Give a word, a wildcard or words in a row.")
-        for whole in (text, "_".join(text.split())):
-            if (found := words.find(whole)) is not None:
-                return cls(words[found], [np.array([found])])
-        parts = [
-            piece
-            for part in text.split()
-            for piece in (part.split("-") if words.find(part) is None else [part])
-            if piece
-        ]
-        return cls(text, [matching_ids(words, part) for part in parts or [text]])
-
-    @property
-    def is_word(self) -> bool:
-        """Whether the query stands for a single word."""
-        return len(self.places) == 1 and len(self.places[0]) == 1
+    def parse(cls, corpus: Corpus, text: str) -> Query:
+        """Read a query. A word with a space or punctuation in it comes before its parts."""
+        words, parts = corpus.words, [check_query(text)]
+        if words.find(text) is None:
+            parts = [piece for part in text.split() for piece in _pieces(words, part)]
+        if corpus.reading.get("phrases"):
+            parts = list(_join(words, parts))
+        places = [matching_ids(words, part) for part in parts]
+        names = (
+            part if is_wildcard(part) else words[ids[0]]
+            for part, ids in zip(parts, places, strict=True)
+        )
+        return cls(" ".join(names), places)
 
     def starts(self, tokens: Tokens) -> Iterator[Array]:
         """Yield where the query occurs inside a unit, a stretch of the text at a time."""

@@ -15,21 +15,28 @@ from pmikit.arrays import Array
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import found_ids
-from pmikit.counts.settings import check_side
+from pmikit.counts.settings import WHOLE_UNIT, Counting, check_side
 from pmikit.errors import OptionError
 from pmikit.labels import Labels
 from pmikit.options import Settings, names, option, real, several
 from pmikit.readers.word_lists import word_list
 from pmikit.results import Results
+from pmikit.runtime.report import plural
 from pmikit.scores.scores import state_of
 from pmikit.scores.settings import BASES, UNITS, check_base
+
+
+def _window(name: str, value: Any) -> int | str:
+    return Counting.of({name: value}).window
 
 
 @dataclass(frozen=True)
 class Span(Settings):
     """A window and some units in which to count again."""
 
-    window: int | None = option(None, check_side, "N", "Words on each side (default: the model's).")
+    window: int | str | None = option(
+        None, _window, "N|all", "Words on each side, or all of the unit (default: the model's)."
+    )
     left: int | None = option(None, check_side, "N", "Words on the left.")
     right: int | None = option(None, check_side, "N", "Words on the right.")
     where: tuple[str, ...] = option(
@@ -40,6 +47,14 @@ class Span(Settings):
         """Return the counting options that this span overrides."""
         sides = {side: getattr(self, side) for side in ("left", "right")}
         changes = {side: reach for side, reach in sides.items() if reach is not None}
+        counting = counts.counting
+        spanned = counting is None or counting.has_window or counting.whole_unit
+        if not spanned and (changes or self.window):
+            raise OptionError(
+                "this model's contexts do not come from a window. Leave out the span."
+            )
+        if self.window == WHOLE_UNIT:
+            changes["weighting"] = "flat"
         if self.window is not None:
             return {"window": self.window, "left": None, "right": None, **changes}
         return {"window": 5, **changes} if changes and counts.whole_unit else changes
@@ -86,17 +101,23 @@ class Ranking(Span):
             raise OptionError("--relation takes the place of a window. Leave out the span.")
         return dependency_counts(counts, self)
 
-    def allowed(self, counts: Counts, labels: Labels) -> Array:
-        """Flag the words, or the contexts, that pass the filters."""
-        allowed = np.ones(len(labels), bool)
-        kind = counts.counting.contexts if counts.counting and labels is not counts.words else ""
-        words = labels
-        if kind == "dependencies":
-            relations, _, bare = zip(*(label.rpartition(":") for label in labels), strict=True)
-            allowed &= self._related(relations)
-            words = Labels.of(bare, lower=labels.lower)
-        elif kind == "positions":
-            words = Labels.of((label.rpartition("@")[0] for label in labels), lower=labels.lower)
+    def allowed_contexts(self, counts: Counts) -> Array:
+        """Flag the contexts that pass the filters. Labels and units always do."""
+        counting, labels = counts.counting, counts.contexts
+        if counting is None or counting.word_contexts:
+            return self.allowed_words(counts, labels)
+        if counting.contexts not in ("positions", "dependencies"):
+            return np.ones(len(labels), bool)
+        if counting.contexts == "positions":
+            bare = Labels.of((label.rpartition("@")[0] for label in labels), lower=labels.lower)
+            return self.allowed_words(counts, bare)
+        bare = Labels.of((label.rpartition(":")[2] for label in labels), lower=labels.lower)
+        allowed = self.allowed_words(counts, bare)
+        return allowed & self._related(labels) if self.relation else allowed
+
+    def allowed_words(self, counts: Counts, words: Labels) -> Array:
+        """Flag the words that pass the filters."""
+        allowed = np.ones(len(words), bool)
         if self.stopwords:
             allowed &= ~_among(words, words.take(found_ids(words, self.stopwords)))
         if self.pos:
@@ -107,10 +128,14 @@ class Ranking(Span):
             )
         return allowed
 
-    def _related(self, relations: Iterable[str]) -> Any:
+    def _related(self, labels: Labels) -> Array:
         # `nsubj` stands for its subtypes too, such as `nsubj:pass`.
         forms = [
-            (r, r.split(":")[0].removesuffix("-of") + "-of" * r.endswith("-of")) for r in relations
+            (
+                label.rpartition(":")[0],
+                label.partition(":")[0].removesuffix("-of") + "-of" * ("-of:" in label),
+            )
+            for label in labels
         ]
         known = {broad for _, broad in forms}
         for relation in self.relation:
@@ -119,7 +144,7 @@ class Ranking(Span):
                     f"there is no relation {relation!r}. There are: {', '.join(sorted(known))}."
                 )
         wanted = {relation.lower() for relation in self.relation}
-        return np.array([bool(wanted & set(pair)) for pair in forms]) if wanted else True
+        return np.array([bool(wanted & set(pair)) for pair in forms])
 
     def cells(self, o: Any, r: Any, c: Any, n: float) -> Cells:
         """Make two-by-two tables, in the chosen base."""
@@ -186,6 +211,7 @@ def make_results(
     columns |= {"pmi": cells.pmi, "pmi_low": low, "pmi_high": high, **extra}
     if counts.whole_unit:
         columns |= {name: MEASURES[name](cells) for name in ("support", "confidence", "lift")}
+        columns["units"], unprinted = observed, [*unprinted, "units"]
     rows = []
     for word, context, *values in zip(
         *labels, *(c.tolist() for c in columns.values()), strict=True
@@ -194,7 +220,8 @@ def make_results(
         thin = thin_evidence(row["count"], row["expected"], state_of(row["count"], row["pmi"]))
         side = describe_side(row["left"], row["right"]) if "left" in row else None
         rows.append(Collocate(word, context, thin=thin is not None, side=side, **row))
-    caption = f"Ranked by {ranking.measure}{_scope(counts)}. PMI is in {UNITS[ranking.base]}, with a 95% interval."
+    caption = f"Ranked by {ranking.measure}{_scope(counts)}. "
+    caption += f"PMI is in {UNITS[ranking.base]}, with a 95% interval."
     return Results(Collocate, rows, caption=caption, unprinted=unprinted)
 
 
@@ -202,5 +229,6 @@ def _scope(counts: Counts) -> str:
     if counts.whole_unit:
         return f", over {counts.total:,} units"
     if counts.counting and counts.counting.has_window:
-        return ", within {} words on the left and {} on the right".format(*counts.counting.sides)
+        left, right = counts.counting.sides
+        return f", within {plural(left, 'word')} on the left and {right} on the right"
     return ""

@@ -13,7 +13,9 @@ from pmikit.analysis.ranking import Ranking, Span
 from pmikit.cli import flags
 from pmikit.cli.flags import command, flags_of
 from pmikit.cli.output import say, show
+from pmikit.options import check_top
 from pmikit.phrases.settings import Phrasing
+from pmikit.runtime.report import plural
 from pmikit.scores.settings import Scoring
 
 
@@ -52,7 +54,8 @@ def explain(model: str, word: str, context: str, style: str, **options: Any) -> 
 def collocates(model: str, query: str, style: str, **options: Any) -> None:
     """Rank the words that occur beside a word.
 
-    WORD may be a wildcard ('democra*') or several words in a row ('civil war').
+    WORD may be a wildcard ('democra*') or several words in a row ('civil war'). On a model built
+    with --by, it may be a label: the words that mark it are ranked, by log-likelihood.
     """
     show(pmikit.load(model).collocates(query, **options), style)
 
@@ -99,13 +102,13 @@ def phrases(
     model: str, top: int | None, save: str | None, overwrite: bool, style: str, **options: Any
 ) -> None:
     """Find expressions of two to five words."""
+    check_top(top)
     with flags.machine_of(options):
-        opened = pmikit.load(model, verify=True)
-        if save:
-            found = opened.phrases(None, **options)
-            pmikit.PhraseList(found).save(save, overwrite=overwrite)
-            say(f"Saved {len(found):,} phrases in {save}.")
-        show(opened.phrases(top, **options), style)
+        found = pmikit.load(model, verify=True).phrases(None, **options)
+    if save:
+        pmikit.PhraseList(found).save(save, overwrite=overwrite)
+        say(f"Saved {plural(len(found), 'phrase')} in {save}.")
+    show(found[:top], style)
 
 
 @command

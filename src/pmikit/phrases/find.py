@@ -54,7 +54,7 @@ class _Lookup:
 def _weakest_link(
     level: Ngrams, connecting: Array, lookup: _Lookup, total: int, measure: str
 ) -> Array:
-    """Score each way to cut a phrase in two, dropping the connectors at the cut; keep the lowest."""
+    """Score each way to cut a phrase in two, less the connectors at the cut; keep the lowest."""
     length, scores = level.words.shape[1], np.full(len(level.counts), np.inf)
     for end in range(1, length):
         for start in range(end, length):
@@ -71,24 +71,24 @@ def _weakest_link(
 
 
 def find_phrases(corpus: Corpus, phrasing: Phrasing, top: int | None = None) -> Results[Phrase]:
-    """List the phrases that reach the threshold, best first."""
-    check_top(top)
+    """List the phrases that reach the threshold."""
+    top, measure = check_top(top), phrasing.measure or "npmi"
     levels = frequent_ngrams(corpus, phrasing.min_count, phrasing.max_length)
-    lookup, connectors = (
-        _Lookup(levels),
-        corpus.tokens.mask(found_ids(corpus.words, phrasing.connectors)),
-    )
-    least = THRESHOLDS[phrasing.measure] if phrasing.min_score is None else phrasing.min_score
+    lookup = _Lookup(levels)
+    connectors = corpus.tokens.mask(found_ids(corpus.words, phrasing.connectors))
+    least = THRESHOLDS[measure] if phrasing.min_score is None else phrasing.min_score
     names, found = corpus.words[: len(levels[0].counts)], []
     for level in levels[1:]:
         proper = ~connectors[level.words[:, 0]] & ~connectors[level.words[:, -1]]
         some = Ngrams(level.words[proper], level.counts[proper])
-        scores = _weakest_link(
-            some, connectors[some.words], lookup, corpus.token_count, phrasing.measure
-        )
+        scores = _weakest_link(some, connectors[some.words], lookup, corpus.token_count, measure)
         for n in np.flatnonzero(scores >= least):
             words = tuple(names[id] for id in some.words[n].tolist())
             found.append(Phrase(" ".join(words), int(some.counts[n]), float(scores[n]), words))
     found.sort(key=lambda row: (-round(row.score, 12), -row.count, row.phrase))
-    caption = f"{len(found[:top]):,} of {plural(len(found), 'phrase')} with {phrasing.measure} of {least:g} or more."
-    return Results(Phrase, found[:top], caption=caption)
+    # The highest NPMI goes to rare names whose words occur nowhere else.
+    order = phrasing.sort or ("score" if phrasing.measure else "count")
+    if order == "count":
+        found.sort(key=lambda row: -row.count)
+    caption = f"Found {plural(len(found), 'phrase')} with {measure} of {least:g} or more, "
+    return Results(Phrase, found[:top], caption=caption + f"sorted by {order}.")

@@ -19,7 +19,7 @@ def extend(
     found: Array,
     longer: Array,
 ) -> int:
-    """Split each group of positions by the word `offset` places on; keep the parts of `least` or more.
+    """Split groups of positions by the word `offset` places on; keep parts of `least` or more.
 
     The rows of `found` get each part's group, word and size, and `longer` its positions. Return
     the number of parts. `tallies` has a zero for each kept word, and is left so.

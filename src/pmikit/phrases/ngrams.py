@@ -1,7 +1,8 @@
 """Count the n-grams that reach a minimum count, in bounded memory.
 
 Only the occurrences of a frequent n-gram can start a frequent longer one, so each length refines
-the last one's lists of positions. First words are taken a band at a time; rare n-grams are never held.
+the last one's lists of positions. First words are taken a band at a time, and rare n-grams are
+never held.
 """
 
 from __future__ import annotations

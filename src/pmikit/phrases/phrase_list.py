@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from pmikit.corpus.corpus import Corpus
@@ -25,6 +27,11 @@ class PhraseList:
     """
 
     def __init__(self, phrases: Iterable[Any]) -> None:
+        if isinstance(phrases, str | os.PathLike):
+            raise InputError(
+                f"PhraseList takes a list of phrases, not {phrases!r}. For a file, use "
+                "PhraseList.load."
+            )
         split = (p.split() if isinstance(p, str) else getattr(p, "words", p) for p in phrases)
         self._phrases = dict.fromkeys(map(tuple, split))
         for words in self._phrases:
@@ -50,7 +57,7 @@ class PhraseList:
         return cls(phrases)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        """Write one phrase a line, with tabs between the words of one that has a space in a word."""
+        """Write one phrase a line. Tabs part the words of one that has a space in a word."""
         with replacing(path, overwrite=overwrite) as file:
             for words in self:
                 spaced = any(len(word.split()) > 1 for word in words)
@@ -65,17 +72,25 @@ class PhraseList:
     def __repr__(self) -> str:
         return f"<PhraseList: {plural(len(self), 'phrase')}>"
 
+    @cached_property
+    def _lowered(self) -> dict[tuple[str, ...], None]:
+        return {tuple(normalise(word, lower=True) for word in words): None for words in self}
+
     def apply(self, text: str | Sequence[str]) -> list[str]:
-        """Join the longest phrases, from the left, in a list of words or a text to be tokenised."""
+        """Join the longest phrases, from the left.
+
+        A string is tokenised and put in lower case; a list of words is matched exactly.
+        """
         from pmikit.corpus.rules import by_rules
 
-        words = (
-            [normalise(t[1], lower=True) for t in by_rules(text)] if isinstance(text, str) else text
-        )
+        words, phrases = text, self._phrases
+        if isinstance(text, str):
+            words = [normalise(token[1], lower=True) for token in by_rules(text)]
+            phrases = self._lowered
         joined, at = [], 0
         while at < len(words):
             lengths = range(min(self._longest, len(words) - at), 1, -1)
-            length = next((n for n in lengths if tuple(words[at : at + n]) in self._phrases), 1)
+            length = next((n for n in lengths if tuple(words[at : at + n]) in phrases), 1)
             joined.append(JOINER.join(words[at : at + length]))
             at += length
         return joined

@@ -7,26 +7,10 @@ from dataclasses import dataclass
 from pmikit import limits
 from pmikit.analysis.measures import check_measure
 from pmikit.errors import OptionError
-from pmikit.options import Settings, option, real, whole
+from pmikit.options import Settings, one_of, option, real, whole
 from pmikit.readers.word_lists import word_list
 
-CONNECTORS = (
-    "a",
-    "an",
-    "and",
-    "at",
-    "by",
-    "de",
-    "for",
-    "from",
-    "in",
-    "of",
-    "on",
-    "or",
-    "the",
-    "to",
-    "with",
-)
+CONNECTORS = tuple("a an and at by de for from in of on or the to with".split())  # noqa: SIM905
 # The log-likelihood is that of p = .001.
 THRESHOLDS = {"npmi": 0.5, "log-likelihood": 10.83}
 
@@ -41,7 +25,7 @@ def _measure(name: str, value: str) -> str:
 class Phrasing(Settings):
     """What counts as a phrase."""
 
-    measure: str = option("npmi", _measure, "NAME", "npmi or log-likelihood.")
+    measure: str | None = option(None, _measure, "NAME", "npmi (default) or log-likelihood.")
     min_score: float | None = option(
         None, real(-1e18, 1e18), "S", "The least score (default: 0.5, or 10.83 for log-likelihood)."
     )
@@ -54,4 +38,10 @@ class Phrasing(Settings):
         lambda _, value: () if value == "none" else word_list(value),
         "FILE|CODE|none",
         "Words that may stand inside a phrase but not at its ends (default: of, the, and, ...).",
+    )
+    sort: str | None = option(
+        None,
+        one_of("score", "count"),
+        "score|count",
+        "The order of the list (default: score if --measure is given, else count).",
     )

@@ -1,0 +1,79 @@
+import math
+
+import pytest
+import reference
+from gensim.models.phrases import Phrases
+from nltk.collocations import BigramCollocationFinder
+from nltk.metrics import BigramAssocMeasures
+
+import pmikit
+
+UNITS = reference.topical_units(2, units=300, words=40)
+NAMES = ["the bank of england"] * 6 + ["the bank"] * 2 + ["hong kong"] * 5 + ["new york city"] * 7
+NAMES += ["new york"] * 3 + ["city"] * 7 + [f"w{n}" for n in range(300)]
+TOKENS = len(" ".join(NAMES).split())
+
+
+def build(units):
+    return pmikit.build(pmikit.Corpus.from_tokens(units), min_count=1, vectors=False)
+
+
+@pytest.fixture(scope="module")
+def names():
+    return build([name.split() for name in NAMES])
+
+
+def test_npmi_against_gensim(either_path):
+    theirs = Phrases(UNITS, min_count=5, threshold=0.01, scoring="npmi", delimiter=" ")
+    ours = build(UNITS).phrases(None, max_length=2, min_score=0.01)
+    assert len(ours) > 20
+    assert {row.phrase: row.score for row in ours} == pytest.approx(theirs.export_phrases())
+
+
+def test_a_connector_against_gensim(names):
+    options = {"min_count": 5, "threshold": 0.5, "scoring": "npmi", "delimiter": " "}
+    theirs = Phrases([n.split() for n in NAMES], connector_words={"the", "of"}, **options)
+    ours = {row.phrase: row.score for row in names.phrases() if row.phrase != "new york city"}
+    assert "bank of england" in ours
+    assert ours == pytest.approx(theirs.export_phrases())
+
+
+def test_log_likelihood_against_nltk():
+    finder = BigramCollocationFinder.from_documents(UNITS)
+    theirs = dict(finder.score_ngrams(BigramAssocMeasures.likelihood_ratio))
+    ours = build(UNITS).phrases(None, measure="log-likelihood", max_length=2, min_score=3)
+    assert len(ours) > 5
+    assert [row.score for row in ours] == pytest.approx([theirs[row.words] for row in ours])
+
+
+def test_a_long_phrase_is_as_strong_as_its_weakest_cut(names):
+    scores = {row.phrase: row.score for row in names.phrases()}
+    weakest = math.log(7 * TOKENS / (10 * 14)) / math.log(TOKENS / 7)  # new york | city
+    assert scores["new york city"] == pytest.approx(weakest)
+
+
+def test_connectors_stand_only_inside(names):
+    assert not {"the bank", "bank of"} & {row.phrase for row in names.phrases()}
+    assert {"the bank", "bank of"} <= {row.phrase for row in names.phrases(connectors="none")}
+
+
+@pytest.mark.parametrize(
+    ("options", "order"),
+    [
+        ({}, "count"),
+        ({"measure": "npmi"}, "score"),
+        ({"sort": "score"}, "score"),
+        ({"measure": "npmi", "sort": "count"}, "count"),
+    ],
+)
+def test_the_order(names, options, order):
+    rows = names.phrases(**options)
+    assert (rows[1].phrase == "hong kong") == (order == "score")
+    values = [round(getattr(row, order), 9) for row in rows]
+    assert values == sorted(values, reverse=True)
+    assert rows.caption == f"Found 5 phrases with npmi of 0.5 or more, sorted by {order}."
+    assert names.phrases(2, **options) == rows[:2]
+
+
+def test_nothing_frequent(names, either_path):
+    assert names.phrases(min_count=11) == names.phrases(min_count=100) == []

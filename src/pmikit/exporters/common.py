@@ -23,9 +23,13 @@ def checked(labels: Labels | list[str], forbidden: str, format: str) -> list[str
     """Return the labels, or refuse by name the first that a format cannot hold."""
     words, search = list(labels), re.compile(forbidden).search
     if unfit := [word for word in words if search(word)]:
+        more = f" and {len(unfit) - 1:,} more" * (len(unfit) > 1)
+        if re.search(NOT_UNICODE, unfit[0]):
+            remedy = "it is not valid Unicode. Mend the text, or export vectors to npz"
+        else:
+            remedy = "of a space or control character. Export to parquet, which holds any word"
         raise InputError(
-            f"the {format} format cannot hold {unfit[0]!r}{f' and {len(unfit) - 1:,} more' * (len(unfit) > 1)}, "
-            "because of a space or control character. Export to parquet, which holds any word."
+            f"the {format} format cannot hold {unfit[0][:60]!r}{more}, because {remedy}."
         )
     return words
 

@@ -11,7 +11,7 @@ from pmikit.exporters import graphml, vectors
 from pmikit.exporters.common import outputs
 from pmikit.model.model import Model
 from pmikit.options import one_of
-from pmikit.readers.files import PathLike
+from pmikit.readers.files import COMPRESSIONS, PathLike
 from pmikit.results import Results
 from pmikit.runtime.workspace import resources
 from pmikit.scores.scores import Scores
@@ -32,12 +32,14 @@ NETWORK_PAIRS = 500
 
 def format_for(path: PathLike, to: str | None) -> str:
     """Return the format that was named, or that the extension implies."""
+    if Path(path).suffix.lower() in COMPRESSIONS:
+        raise OptionError(f"exports are not compressed, so {path} would be misnamed. Rename it.")
     chosen = to or EXTENSIONS.get(Path(path).suffix.lower())
     if chosen is None:
         raise OptionError(
             f"the extension of {path} does not say the format. Pass --to {'|'.join(FORMATS)}."
         )
-    return str(one_of(*FORMATS)("to", chosen.lower().replace("matrix-market", "mtx")))
+    return str(one_of(*FORMATS)("to", str(chosen).lower().replace("matrix-market", "mtx")))
 
 
 def export(

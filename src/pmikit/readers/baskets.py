@@ -31,12 +31,17 @@ def _is_header(row: Row) -> bool:
 
 def read_baskets(file: File, reading: Reading) -> Iterator[Batch]:
     """Yield each row's items as its tokens."""
-    origin, rows = Origin(file.name, "row"), read_cells(file, reading, ragged=True)
-    first = not reading.no_header
+    origin = Origin(file.name, "row")
+    rows = (
+        row for row in read_cells(file, reading, ragged=True) if not row.cells[0].startswith("# ")
+    )
+    first, paired = not reading.no_header, False
     while some := list(islice(rows, BATCH_ROWS)):
         if first and _is_header(some[0]):
             note(f"{file.name}: took row {some[0].number} as a header. If not, pass --no-header.")
             del some[0]
-        first = False
         records: list[list[Token]] = [[(f" {item},", item) for item in _items(row)] for row in some]
+        first, paired = False, paired or any(len(record) > 1 for record in records)
         yield Batch(origin, [row.number for row in some], records)
+    if not paired:
+        note(f"{file.name}: no basket has two items. If spaces part them, pass --delimiter ' '.")

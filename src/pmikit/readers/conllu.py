@@ -1,7 +1,8 @@
 """CoNLL-U, the format of Universal Dependencies.
 
 A sentence is a record. The syntactic words are counted, not the multi-word tokens that span them
-(`zum` counts as `zu` and `dem`), and empty nodes are passed over. Punctuation is shown, not counted.
+(`zum` counts as `zu` and `dem`), and empty nodes are passed over. Punctuation is shown in
+concordance lines, and not counted.
 """
 
 from __future__ import annotations
@@ -32,9 +33,9 @@ def _sentences(file: File) -> Iterator[Sentence]:
             fields = line.rstrip().split("\t")
             if len(fields) != 10 or not _ID.fullmatch(fields[ID]):
                 raise InputError(
-                    f"{file.name}, line {number:,}: a CoNLL-U line has ten fields with tabs between "
-                    f"them and an ID first; this has {len(fields)}, and starts {fields[0][:30]!r}. "
-                    "Mend it, or name the file's real format with --from."
+                    f"{file.name}, line {number:,}: a CoNLL-U line has ten fields with tabs "
+                    f"between them and an ID first; this has {len(fields)}, and starts "
+                    f"{fields[0][:30]!r}. Mend it, or name the file's real format with --from."
                 )
             sentence.append((number, fields))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from array import array
 from dataclasses import dataclass, field
 from itertools import chain
@@ -13,13 +14,15 @@ from pmikit.labels import normalise
 from pmikit.readers.delimited import Row, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
-from pmikit.readers.sheet import without_title
+from pmikit.readers.sheet import is_heading, without_title
 from pmikit.runtime.report import note, plural
 
 TOTALS = ("total", "totals", "sum", "all", "grand total")
 HEADINGS = {
     "word": 0, "term": 0, "target": 0, "context": 1, "count": 2, "frequency": 2, "freq": 2, "n": 2,
 }  # fmt: skip
+# Thousands set apart by one mark, and perhaps decimals after another.
+_GROUPED = re.compile(r"([1-9]\d{0,2}([ '\u2019.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
 
 @dataclass
@@ -46,26 +49,53 @@ def _label(cell: str, reading: Reading) -> str:
     return normalise(" ".join(cell.split()), lower=not reading.keep_case)
 
 
-def _count(file: File, row: Row, cell: str, word: str, context: str) -> float:
-    typed = cell.strip()
-    digits = typed
-    if re.fullmatch(r"\d{1,3}([ '\u00a0\u202f\u2019]\d{3})+|\d{1,3}(,\d{3}){2,}", typed):
-        digits = re.sub(r"\D", "", typed)
-    elif re.fullmatch(r"\d+,(\d{1,2}|\d{4,})|0,\d+", typed):
-        digits = typed.replace(",", ".")
-    try:
-        count = float(digits)
-    except ValueError:
-        count = math.nan
-    if 0 <= count < math.inf:
+class _Numbers:
+    """Reads one file's counts. Where `1.670` may be 1670, the file's other counts must tell."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._doubt: InputError | None = None
+        self._points = self._pointless = False
+
+    def read(self, row: Row, cell: str, word: str, context: str) -> float:
+        """Return the count in a cell."""
+        if cell.isdecimal() and len(cell) < 100:
+            self._pointless = True
+            return float(cell)
+        typed = unicodedata.normalize("NFKC", cell).strip()
+
+        def refusal(fault: str) -> InputError:
+            place = f"{self._file.name}, {row.place}"
+            return InputError(f"{place}: the count of {word}/{context} {fault}.")
+
+        if match := re.fullmatch(r"([1-9]\d{0,2})([.,])(\d{3})", typed):
+            readings = f"{match[1]}{match[3]} or {match[1]}.{match[3]}0"
+            doubt = refusal(f"is {typed}, which could be {readings}. Write it as one of those")
+            if match[2] == ",":
+                raise doubt
+            self._doubt = self._doubt or doubt
+            return float(typed)
+        digits = typed
+        if match := _GROUPED.fullmatch(typed):
+            digits = re.sub(r"\D", "", match[1]) + "." + (match[3] or "")
+        elif re.fullmatch(r"\d+,\d+", typed):
+            digits = typed.replace(",", ".")
+        try:
+            count = float(digits)
+        except ValueError:
+            count = math.nan
+        if not typed:
+            raise refusal("is empty. Write 0 for a pair that was never seen")
+        if not 0 <= count < math.inf:
+            raise refusal(f"is {typed[:40]!r}. A count must be a finite number, zero or more")
+        self._points |= "." in typed and digits == typed
+        self._pointless |= "." not in typed
         return count
-    if not typed:
-        fault = "is empty. Write 0 for a pair that was never seen"
-    elif re.fullmatch(r"\d+,\d{3}", typed):
-        fault = f"is {typed}, which could be {typed.replace(',', '')} or {typed.replace(',', '.')}. Write it as one of those"
-    else:
-        fault = f"is {typed[:40]!r}. A count must be a finite number, zero or more"
-    raise InputError(f"{file.name}, {row.place}: the count of {word}/{context} {fault}.")
+
+    def finish(self) -> None:
+        """Refuse a file whose only points stand where thousands would have them."""
+        if self._doubt and self._pointless and not self._points:
+            raise self._doubt
 
 
 def _misshapen(file: File, row: Row, expected: str) -> InputError:
@@ -103,14 +133,20 @@ def read_table(file: File, reading: Reading, cells: Cells) -> None:
     contexts = [_label(name, reading) for name in names[not no_corner :]]
     if not contexts:
         raise _misshapen(file, header, "a header names the contexts")
-    words, table = [], []
+    words, table, numbers = [], [], _Numbers(file)
     for row in body:
         label, *values = row.cells[margin:]
+        if not label.strip():
+            raise InputError(f"{file.name}, {row.place}: the row has no label. Give it one.")
         if len(values) < len(contexts) or any(map(str.strip, values[len(contexts) :])):
             raise _misshapen(file, row, f"the header calls for {margin + len(contexts) + 1}")
         words.append(_label(label, reading))
         pairs = zip(values, contexts, strict=False)
-        table.append(array("d", (_count(file, row, v, words[-1], name) for v, name in pairs)))
+        table.append(array("d", (numbers.read(row, v, words[-1], name) for v, name in pairs)))
+    numbers.finish()
+    for labels, kind in ((words, "column"), (contexts, "row")):
+        if all(re.fullmatch(r"[\d.,]+", label) for label in labels):
+            note(f"{file.name}: took the numbers in the first {kind} as labels, not as counts.")
     if words[-1] in TOTALS and all(map(_ends_in_sum, zip(*table, strict=True))):
         note(f"{file.name}: left out the row {words.pop()!r}, which is the sum of the others.")
     if contexts[-1] in TOTALS and all(map(_ends_in_sum, table)):
@@ -141,15 +177,20 @@ def read_triples(file: File, reading: Reading, cells: Cells) -> None:
         places = filled
     else:
         raise _misshapen(file, first, "a row is a word, a context and a count")
-    if not named and re.search(r"\d|^\s*(nan|inf)", first.cells[places[2]], re.IGNORECASE):
+    heading = first.cells[places[2]].strip()
+    if reading.no_header or (not named and not is_heading(heading)):
         rows = chain([first], rows)
+    elif not named and heading.lower() not in HEADINGS:
+        note(f"{file.name}: took {first.place} as a header, since {heading[:40]!r} is no count.")
+    numbers = _Numbers(file)
     for row in rows:
         if len(row.cells) <= max(places) or any(map(str.strip, row.cells[len(first.cells) :])):
             raise _misshapen(file, row, "a row is a word, a context and a count")
         word, context = (_label(row.cells[place], reading) for place in places[:2])
         if not word or not context:
             raise InputError(f"{file.name}, {row.place}: a label is empty. Fill it in.")
-        cells.add(word, context, _count(file, row, row.cells[places[2]], word, context))
+        cells.add(word, context, numbers.read(row, row.cells[places[2]], word, context))
+    numbers.finish()
 
 
 COUNT_READERS = {"table": read_table, "triples": read_triples}

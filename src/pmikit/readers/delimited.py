@@ -17,6 +17,7 @@ from pmikit.readers.settings import Reading
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 200
+FORMATS = ("csv", "tsv", "excel")
 
 
 class Row(NamedTuple):
@@ -34,7 +35,7 @@ class Row(NamedTuple):
 
 def read_cells(file: File, reading: Reading, *, ragged: bool = False) -> Iterator[Row]:
     """Yield the rows that hold something. `ragged` says that they may differ in length."""
-    kind = reading.format if reading.format in ("csv", "tsv", "excel") else file.format
+    kind = reading.format if reading.format in FORMATS else file.format
     if kind == "excel":
         rows = _sheet_rows(file, reading.sheet)
     else:
@@ -59,21 +60,23 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
     usual = "\t" if kind == "tsv" else ","
     lines = [line[:10_000] for line in sample if line.strip()]
 
-    def fit(delimiter: str) -> tuple[float, bool]:
+    def fit(delimiter: str) -> tuple[int, int, bool]:
         quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
         rows = csv.reader(lines, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
         widths = [len(row) for row in rows]
         split = Counter(width for width in widths if width > 1)
         if not split:
-            return 0, delimiter == usual
+            return 0, 0, delimiter == usual
         width, agreeing = split.most_common(1)[0]
         if ragged:
-            return split.total(), delimiter == usual
+            return split.total(), 0, delimiter == usual
         # A separator splits nearly every row; a comma in prose splits some, and unevenly.
         even = agreeing >= 0.6 * len(widths) or (
             agreeing > 1 and agreeing == split.total() >= len(widths) - 3
         )
-        return (agreeing if even and width in widths[:12] else 0), delimiter == usual
+        if not even or width not in widths[:12]:
+            return 0, 0, delimiter == usual
+        return agreeing, width, delimiter == usual  # so `a;b;1,5` is cut at its semicolons
 
     return max(DELIMITERS, key=fit)
 
@@ -134,6 +137,8 @@ def as_text(value: Any) -> str:
     """Write a typed cell as its user would see it."""
     if isinstance(value, str):
         return value
+    if hasattr(value, "tolist"):  # a NumPy array or number
+        value = value.tolist()
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():
@@ -143,7 +148,8 @@ def as_text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(as_text, value))
     if isinstance(value, dict | bytes):
-        raise TypeError(type(value).__name__)
+        kind = "bytes" if isinstance(value, bytes) else "named fields"
+        raise InputError(f"a cell holds {kind}, not text. Choose another column.")
     return str(value)
 
 

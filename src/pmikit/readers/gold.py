@@ -5,17 +5,21 @@ from __future__ import annotations
 import math
 import os
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
 from pmikit.errors import InputError
-from pmikit.readers.files import PathLike, one_file
-from pmikit.readers.word_lists import content_lines, split_line
+from pmikit.readers.files import File, PathLike, one_file
+from pmikit.readers.sheet import is_heading
+from pmikit.readers.word_lists import Lines, content_lines, split_line, table_lines
+from pmikit.runtime.report import note
 
 _HEADING = re.compile(
     r"(word|w|term)[ _]?[\dabcd]|[abcd]([_ ]?(prime|star)|['*])?|answer|expected", re.IGNORECASE
 )
 _RATINGS = ("simlex999", "score", "similarity", "sim", "rating", "human (mean)")
+OPENING_LINES = 10  # a header is sought among these
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class AnalogySet:
 
 def _rating(cell: str) -> float | None:
     try:
-        value = float(cell.replace(",", ".").replace("\u2212", "-"))
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", ".").replace("\u2212", "-"))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
@@ -47,21 +51,43 @@ def _first_rating(cells: list[str]) -> int | None:
 
 
 def read_gold(path: PathLike, encoding: str | None = None) -> PairSet | AnalogySet:
-    """Read either kind of set; the shape of most rows says which it is."""
+    """Read either kind of set; the header, or else the shape of most rows, says which it is."""
     file = one_file(path, encoding)
-    name = os.path.basename(file.name)
-    rows = [(n, _cells(line)) for n, line in content_lines(file) if not line.startswith("#")]
-    data = [cells for _, cells in rows if not cells[0].startswith(":")]
-    rated = Counter(map(_first_rating, data))
-    if data and rated[None] <= len(data) / 2 + (len(data) < 4) and len(rated) > (None in rated):
-        column = max((at for at in rated if at is not None), key=lambda at: rated[at])
-        return PairSet(name, _pairs(file.name, rows, column))
-    if data and sum(len(cells) == 4 for cells in data) >= len(data) / 2:
-        return AnalogySet(name, _questions(file.name, rows))
+    name, lines = os.path.basename(file.name), _lines(file)
+    header: list[str] = []
+    for at, (_, cells) in enumerate(lines[:OPENING_LINES]):
+        words = len(_word_columns(cells))
+        rated = any(cell.lower() in _RATINGS for cell in cells)
+        if (words == 4 or (words == 2 and (rated or at == 0))) and _first_rating(cells) is None:
+            header, lines = [cell.lower() for cell in cells], lines[at + 1 :]
+            break
+    places = _word_columns(header)
+    data = [cells for _, cells in lines if not cells[0].startswith(":")]
+    ratings = Counter(at for at in map(_first_rating, data) if at is not None)
+    named = [header.index(heading) for heading in _RATINGS if heading in header]
+    if data and len(places) < 4 and (named or ratings.total() >= len(data) / 2):
+        column = named[0] if named else ratings.most_common(1)[0][0]
+        body = lines if header else _after_title(file, lines, column)
+        return PairSet(name, _pairs(file, body, places or [0, 1], column))
+    if data and (len(places) == 4 or sum(len(cells) == 4 for cells in data) >= len(data) / 2):
+        return AnalogySet(name, _questions(file, lines, places if len(places) == 4 else None))
     raise InputError(
-        f"{file.name} is not a gold set. Each line must be two words and a rating, or the four "
-        "words of an analogy."
+        f"{file.name} {'is not a gold set' if data else 'has no pairs or analogies'}. Each line "
+        "must be two words and a rating, or the four words of an analogy."
     )
+
+
+def _word_columns(cells: list[str]) -> list[int]:
+    """Return the places of the headings of words, in the order that their names give."""
+    places = [at for at, cell in enumerate(cells) if _HEADING.fullmatch(cell)]
+    return sorted(places, key=lambda at: (cells[at].lower() in ("answer", "expected"), cells[at]))
+
+
+def _lines(file: File) -> Lines:
+    lines = table_lines(file)
+    if lines is None:
+        return [(n, _cells(line)) for n, line in content_lines(file) if not line.startswith("#")]
+    return [(n, cells if len(cells) > 1 else _cells(cells[0])) for n, cells in lines]
 
 
 def _cells(line: str) -> list[str]:
@@ -71,43 +97,42 @@ def _cells(line: str) -> list[str]:
     return split_line(line) or [line]
 
 
+def _misshapen(file: File, number: int, cells: list[str], expected: str) -> InputError:
+    return InputError(
+        f"{file.name}, line {number:,}: expected {expected}, not {' '.join(cells)[:80]!r}. Mend or "
+        "remove the line, or start it with #."
+    )
+
+
+def _after_title(file: File, lines: Lines, column: int) -> Lines:
+    """Pass over a first line that is plainly no pair: a title, or a header in other words."""
+    number, cells = lines[0]
+    if len(cells) > column and not is_heading(cells[column]):
+        return lines
+    note(f"{file.name}: took line {number}, {' '.join(cells)[:60]!r}, as a header.")
+    return lines[1:]
+
+
 def _pairs(
-    name: str, rows: list[tuple[int, list[str]]], column: int
+    file: File, lines: Lines, places: list[int], column: int
 ) -> list[tuple[str, str, float]]:
-    pairs: list[tuple[str, str, float]] = []
-    first = 0
-    for number, cells in rows:
-        rating = _rating(cells[column]) if len(cells) > column else None
-        if rating is not None:
-            pairs.append((cells[first], cells[first + 1], rating))
-        elif pairs:
-            raise InputError(
-                f"{name}, line {number:,}: expected two words and a rating, not "
-                f"{' '.join(cells)[:80]!r}. Mend or remove the line."
-            )
-        else:  # a title or a header, which may say where the columns are
-            header = [cell.lower() for cell in cells]
-            column = next((header.index(n) for n in _RATINGS if n in header), column)
-            first = next((n for n, cell in enumerate(header) if _HEADING.fullmatch(cell)), 0)
+    pairs = []
+    for number, cells in lines:
+        rating = _rating(cells[column]) if len(cells) > max(column, *places) else None
+        if rating is None or not all(cells[at] for at in places):
+            raise _misshapen(file, number, cells, "two words and a rating")
+        pairs.append((cells[places[0]], cells[places[1]], rating))
     return pairs
 
 
-def _questions(name: str, rows: list[tuple[int, list[str]]]) -> list[tuple[str, list[str]]]:
-    questions: list[tuple[str, list[str]]] = []
-    section = ""
-    for number, cells in rows:
+def _questions(file: File, lines: Lines, places: list[int] | None) -> list[tuple[str, list[str]]]:
+    questions, section = [], ""
+    for number, cells in lines:
+        words = [cells[at] for at in places if at < len(cells)] if places else cells
         if cells[0].startswith(":"):
-            if not section and len(questions) <= 1:  # what came before was a title
-                questions = []
             section = " ".join(cells).lstrip(": ")
-        elif len(cells) == 4:
-            if len(questions) <= 1 and all(map(_HEADING.fullmatch, cells)) and not section:
-                questions = []
-            else:
-                questions.append((section, cells))
-        elif questions:
-            raise InputError(
-                f"{name}, line {number:,}: expected the four words of an analogy, not "
-                f"{' '.join(cells)[:80]!r}. Mend or remove the line."
-            )
+        elif len(words) == 4 and all(words):
+            questions.append((section, words))
+        else:
+            raise _misshapen(file, number, cells, "the four words of an analogy")
     return questions

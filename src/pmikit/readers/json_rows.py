@@ -4,48 +4,81 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeAlias
 
 from pmikit.errors import InputError
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
-from pmikit.readers.sheet import Malformed, Sheet
+from pmikit.readers.sheet import Block, Malformed, Sheet, in_blocks
 
 SAMPLE_RECORDS = 1000  # the columns are the keys that these first records have
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 
+Records: TypeAlias = tuple[Sequence[int], list[Any]]  # some records' numbers, and the records
+
 
 def json_lines_sheet(file: File, reading: Reading) -> Sheet:
     """Open a file with one JSON value a line."""
-    malformed = Malformed(file.name, reading)
+    pieces = file.whole_lines()
+    first = next(pieces, "")
+    pieces = chain([first], pieces)
+    if re.match(r"\s*(\[\s*\{|[\[{] *\n)", first):  # an array, or indented records
+        return _array_sheet(file, pieces)
+    return _sheet(file, "line", _lines(pieces, Malformed(file.name, reading)))
 
-    def records() -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(file.lines(), 1):
-            if line.isspace():
-                continue
+
+def _lines(pieces: Iterator[str], malformed: Malformed) -> Iterator[Records]:
+    first = 1
+    for piece in pieces:
+        lines = piece.split("\n")[:-1]
+        records = []
+        with suppress(ValueError, RecursionError):  # one call is quicker than one a line
+            records = _DECODER.decode(f"[{','.join(lines)}]")
+        if len(records) == len(lines):
+            yield range(first, first + len(lines)), records
+        else:
+            yield _line_by_line(lines, first, malformed)
+        first += len(lines)
+    malformed.report()
+
+
+def _line_by_line(lines: list[str], first: int, malformed: Malformed) -> Records:
+    records = {}
+    for number, line in enumerate(lines, first):
+        if line.strip():
             try:
-                yield number, _DECODER.decode(line.lstrip("\ufeff"))
+                records[number] = _DECODER.decode(line.lstrip("\ufeff"))
             except (ValueError, RecursionError) as error:
-                cause = getattr(error, "msg", "nested too deeply").removesuffix(" at")
+                cause = getattr(error, "msg", "too deep or too long").removesuffix(" at")
                 advice = "Mend it, pass --from json if a record spans lines"
                 malformed.found(f"line {number:,}", f"this is not JSON ({cause}). {advice}")
-        malformed.report()
-
-    return _sheet(file, "line", records())
+    return list(records), list(records.values())
 
 
 def json_sheet(file: File, reading: Reading) -> Sheet:
     """Open an array of records, an object that holds one such array, or records in a row."""
-    values = _Values(file).read()
+    return _array_sheet(file, file.text())
+
+
+def _array_sheet(file: File, pieces: Iterator[str]) -> Sheet:
+    values = _Values(file, pieces).read()
     head = list(islice(values, 2))
     if len(head) == 1 and isinstance(head[0], dict):
         lists = [value for value in head[0].values() if isinstance(value, list)]
         if len(lists) == 1 and all(isinstance(item, dict) for item in lists[0]):
             head = lists[0] or head
-    return _sheet(file, "item", enumerate(chain(head, values), 1))
+
+    def numbered() -> Iterator[Records]:
+        first = 1
+        for block in in_blocks(chain(head, values), lambda some: len(str(some[-1])) * len(some)):
+            yield range(first, first + len(block)), block
+            first += len(block)
+
+    return _sheet(file, "item", numbered())
 
 
 def _paths(record: Any, prefix: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
@@ -56,36 +89,40 @@ def _paths(record: Any, prefix: tuple[str, ...] = ()) -> Iterator[tuple[str, ...
         yield prefix
 
 
-def _sheet(file: File, noun: str, records: Iterator[tuple[int, Any]]) -> Sheet:
-    sample = list(islice(records, SAMPLE_RECORDS))
-    paths = list(dict.fromkeys(path for _, record in sample for path in _paths(record)))
+def _sheet(file: File, noun: str, source: Iterator[Records]) -> Sheet:
+    opening, sample = [], list[Any]()
+    while len(sample) < SAMPLE_RECORDS and (some := next(source, None)):
+        opening.append(some)
+        sample += some[1][: SAMPLE_RECORDS - len(sample)]
+    paths = list(dict.fromkeys(path for record in sample for path in _paths(record)))
+    if objects := any(isinstance(record, dict) for record in sample):
+        paths = [path for path in paths if path]
     if not paths:
         raise InputError(f"{file.name} holds no records. Name a file that does.")
-    if any(isinstance(record, dict) for _, record in sample):
-        paths = [path for path in paths if path]
 
-    def cell(number: int, record: Any, path: tuple[str, ...]) -> Any:
-        if path and record is not None and not isinstance(record, dict):
-            raise InputError(
-                f"{file.name}, {noun} {number:,}: this is not an object, as the other records are. "
-                "Mend or remove it."
-            )
+    def column(values: list[Any], path: tuple[str, ...]) -> list[Any]:
         for key in path:
-            record = record.get(key) if isinstance(record, dict) else None
-        return record
+            values = [value.get(key) if type(value) is dict else None for value in values]
+        return values
 
-    def chosen(places: list[int]) -> Iterator[tuple[int, list[Any]]]:
-        for number, record in chain(sample, records):
-            yield number, [cell(number, record, paths[place]) for place in places]
+    def blocks(places: list[int]) -> Iterator[Block]:
+        for numbers, records in chain(opening, source):
+            if objects and (odd := set(map(type, records)) - {dict, type(None)}):
+                at = next(n for n, record in enumerate(records) if type(record) in odd)
+                raise InputError(
+                    f"{file.name}, {noun} {numbers[at]:,}: this is not an object, as the other "
+                    "records are. Mend or remove it."
+                )
+            yield numbers, [column(records, paths[place]) for place in places]
 
-    return Sheet(file.name, noun, [".".join(path) or "text" for path in paths], chosen)
+    return Sheet(file.name, noun, [".".join(path) or "text" for path in paths], blocks)
 
 
 class _Values:
     """Decodes the items of an array one at a time, holding little more than one in memory."""
 
-    def __init__(self, file: File) -> None:
-        self._file, self._pieces = file, file.text()
+    def __init__(self, file: File, pieces: Iterator[str]) -> None:
+        self._file, self._pieces = file, pieces
         self._text, self._at, self._line, self._count = "", 0, 1, 0
 
     def _more(self) -> bool:
@@ -117,8 +154,8 @@ class _Values:
                 cut_short = error.pos > len(self._text) - 16 or "Unterminated" in error.msg
                 if not (cut_short and self._more()):
                     raise self._fault(error.msg.removesuffix(" at"), error.pos) from error
-            except RecursionError as error:
-                raise self._fault("nested too deeply", self._at) from error
+            except (RecursionError, ValueError) as error:
+                raise self._fault("too deep or too long", self._at) from error
             else:
                 if end < len(self._text) - 16 or not self._more():  # a number may go on
                     self._at, self._count = end, self._count + 1

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import compress
+from typing import Any
 
 from pmikit.errors import InputError, OptionError
-from pmikit.readers.batch import BATCH_CHARACTERS, Batch, Origin, one_a_line
+from pmikit.readers.batch import Batch, Origin, one_a_line
 from pmikit.readers.delimited import as_text
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import Sheet, find_column, listed
@@ -24,57 +27,73 @@ def _text_columns(sheet: Sheet, reading: Reading) -> list[int]:
         obvious = [place for place in named if sheet.columns[place].casefold() in choices]
         if len(obvious) == 1:
             return obvious
-    if len(named) == 1:
-        name = sheet.columns[named[0]]
-        if len(name.split()) <= 2 and not name.endswith((".", "?", "!")):
-            return named
+    if len(named) == 1 and not sheet.doubtful_header:
+        return named
+    if len(named) == 1 and len((name := sheet.columns[named[0]]).split()) <= 2:
+        note(f"{sheet.name}: took {name[:40]!r} as the header. If not, pass --no-header.")
+        return named
+    others = " Pass --no-header if that row is data, or --from baskets if each row is a basket."
     raise OptionError(
         f"{sheet.name}: which column holds the text? Its columns: {listed(sheet.columns)}. "
-        "Choose with --column, and pass --no-header if that row is data."
+        f"Choose with --column.{others * sheet.doubtful_header}"
     )
+
+
+def _each(
+    function: Callable[[Any], Any], values: list[Any], numbers: Sequence[int], origin: Origin
+) -> list[Any]:
+    """Apply a function to a column's values, and name the row of one that it refuses."""
+    results = []
+    try:
+        for value in values:
+            results.append(function(value))
+    except InputError as error:
+        number = numbers[len(results)]
+        raise InputError(f"{origin.name}, {origin.noun} {number:,}: {error}") from None
+    return results
 
 
 def read_rows(sheet: Sheet, reading: Reading) -> Iterator[Batch]:
     """Yield a sheet's text, one record a row."""
     text = _text_columns(sheet, reading)
     tests = [Condition.parse(test) for test in reading.where]
-    others = [*reading.keep_columns, *(test.column for test in tests)]
-    places = text + [find_column(name, sheet.columns, sheet.name) for name in others]
-    first_test = len(text) + len(reading.keep_columns)
+    kept = {name: find_column(name, sheet.columns, sheet.name) for name in reading.keep_columns}
+    tested = [
+        (find_column(test.column, sheet.columns, sheet.name), lru_cache(4096)(test.holds))
+        for test in tests
+    ]
+    places = list(dict.fromkeys([*text, *kept.values(), *(place for place, _ in tested)]))
     origin = Origin(sheet.name, sheet.noun)
-
-    def batch(rows: list[tuple[int, str, list[str]]]) -> Batch:
-        kept = enumerate(reading.keep_columns, len(text))
-        columns = {name: [cells[at].strip() for _, _, cells in rows] for at, name in kept}
-        return Batch(origin, [row[0] for row in rows], one_a_line([r[1] for r in rows]), columns)
-
-    waiting: list[tuple[int, str, list[str]]] = []
-    size = empty = passed = failed = 0
-    for number, values in sheet.rows(places):
-        try:
-            cells = [value if type(value) is str else as_text(value) for value in values]
-            if tests and not all(map(Condition.holds, tests, cells[first_test:])):
-                failed += 1
-                continue
-        except (TypeError, InputError) as error:
-            cause = f"a cell holds {error} data, not text. Choose another column."
-            place = f"{sheet.name}, {sheet.noun} {number:,}"
-            raise InputError(
-                f"{place}: {cause if isinstance(error, TypeError) else error}"
-            ) from None
-        passed += 1
-        record = " ".join(cells[: len(text)])
-        if not record or record.isspace():
-            empty += 1
-            continue
-        waiting.append((number, record, cells))
-        size += len(record) + 64
-        if size > BATCH_CHARACTERS:
-            yield batch(waiting)
-            waiting, size = [], 0
-    if waiting:
-        yield batch(waiting)
+    read = passed = filled = 0
+    for numbers, columns in sheet.blocks(places):
+        cells = {
+            at: values
+            if set(map(type, values)) == {str}
+            else _each(as_text, values, numbers, origin)
+            for at, values in zip(places, columns, strict=True)
+        }
+        read += len(numbers)
+        for place, holds in tested:
+            numbers, cells = _only(_each(holds, cells[place], numbers, origin), numbers, cells)
+        passed += len(numbers)
+        if len(text) > 1:
+            cells[-1] = list(map(" ".join, zip(*(cells[place] for place in text), strict=True)))
+        record = -1 if len(text) > 1 else text[0]
+        if not all(cells[record]) or any(map(str.isspace, cells[record])):
+            numbers, cells = _only(list(map(str.strip, cells[record])), numbers, cells)
+        filled += len(numbers)
+        if numbers:
+            carried = {name: list(map(str.strip, cells[place])) for name, place in kept.items()}
+            yield Batch(origin, list(numbers), one_a_line(cells[record]), carried)
     if tests:
-        note(f"{sheet.name}: --where kept {passed:,} of {plural(passed + failed, 'row')}.")
-    if empty:
-        note(f"{sheet.name}: skipped {plural(empty, 'row')} with an empty text cell.")
+        note(f"{sheet.name}: --where kept {passed:,} of {plural(read, 'row')}.")
+    if passed > filled:
+        note(f"{sheet.name}: skipped {plural(passed - filled, 'row')} with an empty text cell.")
+
+
+def _only(
+    flags: list[Any], numbers: Sequence[int], cells: dict[int, list[str]]
+) -> tuple[list[int], dict[int, list[str]]]:
+    """Keep the rows whose flag is true."""
+    columns = {place: list(compress(column, flags)) for place, column in cells.items()}
+    return list(compress(numbers, flags)), columns

@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any
+from operator import attrgetter, itemgetter
+from typing import Any, TypeAlias, TypeVar
 
 from pmikit.errors import InputError, OptionError, did_you_mean
+from pmikit.readers.batch import BATCH_CHARACTERS
 from pmikit.readers.delimited import Row, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note, plural
 
 SAMPLE_ROWS = 50
+BLOCK_ROWS = 4096
+
+Item = TypeVar("Item")
+# The numbers of some rows, and the values of each chosen column in them.
+Block: TypeAlias = tuple[Sequence[int], list[list[Any]]]
+
+_cells = attrgetter("cells")
 
 
 def _key(name: str) -> str:
@@ -43,12 +53,21 @@ def listed(columns: Sequence[str]) -> str:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The names of some columns, and a way to stream the rows' numbers and chosen cells."""
+    """The names of some columns, and a way to stream the chosen ones, in blocks of rows."""
 
     name: str
     noun: str
     columns: list[str]
-    rows: Callable[[list[int]], Iterator[tuple[int, Sequence[Any]]]]
+    blocks: Callable[[list[int]], Iterator[Block]]
+    doubtful_header: bool = False  # whether the names might be a row of data
+
+
+def in_blocks(items: Iterator[Item], size: Callable[[list[Item]], int]) -> Iterator[list[Item]]:
+    """Group items so that a group holds about one batch of characters, as `size` counts them."""
+    count = 16
+    while block := list(islice(items, count)):
+        yield block
+        count = min(4 * count, BLOCK_ROWS, 1 + BATCH_CHARACTERS * len(block) // (size(block) + 1))
 
 
 class Malformed:
@@ -71,6 +90,12 @@ class Malformed:
         if self._count:
             places = ", ".join(self._places) + ", ..." * (self._count > len(self._places))
             note(f"{self._name}: skipped {plural(self._count, 'malformed row')}: {places}.")
+
+
+def is_heading(cell: str) -> bool:
+    """Tell the name of a column of numbers from a number that is mistyped or missing."""
+    missing = r"|nan?|n/a|null|none|inf(inity)?|\W+.*|.*\d.*"
+    return not re.fullmatch(missing, cell.strip(), re.IGNORECASE)
 
 
 def without_title(file: File, rows: Iterator[Row], named: Sequence[str] = ()) -> Iterator[Row]:
@@ -110,21 +135,29 @@ def delimited_sheet(file: File, reading: Reading) -> Sheet:
     width = len(columns)
     needed = max(place for place, name in enumerate(columns) if name) + 1
 
-    def chosen(places: list[int]) -> Iterator[tuple[int, list[str]]]:
+    def mended(block: list[Row], malformed: Malformed) -> Iterator[Row]:
+        for row in block:
+            if len(row.cells) < needed or any(map(str.strip, row.cells[width:])):
+                malformed.found(
+                    row.place,
+                    f"it has {plural(len(row.cells), 'cell')} where the first row has {width}. Put "
+                    "quotation marks around a cell that holds the separator or a line break, "
+                    "name the separator with --delimiter",
+                )
+            else:
+                yield row._replace(cells=row.cells + [""] * (width - len(row.cells)))
+
+    def blocks(places: list[int]) -> Iterator[Block]:
         malformed = Malformed(file.name, reading)
-        for row in rows:
-            cells = row.cells
-            if len(cells) != width:
-                if len(cells) < needed or any(map(str.strip, cells[width:])):
-                    malformed.found(
-                        row.place,
-                        f"it has {plural(len(cells), 'cell')} where the first row has {width}. Put "
-                        "quotation marks around a cell that holds the separator or a line break, "
-                        "name the separator with --delimiter",
-                    )
-                    continue
-                cells = cells + [""] * width
-            yield row.number, [cells[place] for place in places]
+        for block in in_blocks(rows, _characters):
+            if set(map(len, map(_cells, block))) != {width}:
+                block = list(mended(block, malformed))
+            cells = list(map(_cells, block))
+            yield [row.number for row in block], [list(map(itemgetter(at), cells)) for at in places]
         malformed.report()
 
-    return Sheet(file.name, "row", columns, chosen)
+    return Sheet(file.name, "row", columns, blocks, doubtful_header=not reading.no_header)
+
+
+def _characters(rows: list[Row]) -> int:
+    return sum(map(len, chain.from_iterable(map(_cells, rows))))

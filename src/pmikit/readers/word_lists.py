@@ -7,18 +7,24 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from pmikit.errors import InputError, MissingFileError
+from pmikit.readers import delimited
 from pmikit.readers.files import File, one_file
+from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 
 _GROUP_HEADINGS = ("group", "topic", "category", "class", "label", "name")
 _WORD_HEADINGS = ("word", "words", "term", "terms")
+_STOP_HEADING = re.compile(r"(stop[ _]?)?words?|terms?", re.IGNORECASE)
+_MALLET = re.compile(r"(\d+)\t[\d.,]+(?:E-\d+)?\t([^\t]+)")  # number, weight, words
+
+Lines: TypeAlias = list[tuple[int, list[str]]]  # the number and cells of each
 
 
 def split_line(line: str) -> list[str]:
-    """Split on tabs, semicolons or commas, whichever the line has first in that order, or spaces."""
+    """Split on the first of tabs, semicolons, bars and commas that the line has, or on spaces."""
     line = line.strip()
     delimiter = next((mark for mark in "\t;|," if mark in line), " ")
     if delimiter == " ":
@@ -38,6 +44,20 @@ def content_lines(file: File) -> Iterator[tuple[int, str]]:
             yield number, line.strip()
 
 
+def table_lines(file: File) -> Lines | None:
+    """Return the rows of a CSV, TSV or Excel file, less comments; None for any other format."""
+    if file.format not in delimited.FORMATS:
+        return None
+    lines = []
+    for row in delimited.read_cells(file, Reading()):
+        cells = [" ".join(cell.split()) for cell in row.cells]
+        while not cells[-1]:
+            cells.pop()
+        if not re.match(r"#(\s|#|$)", cells[0]):
+            lines.append((row.line, cells))
+    return lines
+
+
 def word_list(source: Any, encoding: str | None = None) -> tuple[str, ...]:
     """Return the words of a file, of a language's built-in stop list, or of a collection."""
     if source is None:
@@ -47,14 +67,28 @@ def word_list(source: Any, encoding: str | None = None) -> tuple[str, ...]:
     file = one_file(source, encoding)
     if not os.path.isfile(file.path) and re.fullmatch("[A-Za-z]+", file.path):
         return _built_in(file.path)
-    words = set()
-    for _, line in content_lines(file):
-        line = re.sub(r"(^|\s)\|(\s.*|$)|\s#\s.*", "", line)  # Snowball's comments, and others
-        for cell in split_line(line):
-            words |= {cell, *cell.replace(",", " ").split()}
+    words = set(_read_words(file)) - {""}
     if not words:
         raise InputError(f"{file.name} holds no words. List them one a line.")
     return tuple(sorted(words))
+
+
+def _read_words(file: File) -> Iterator[str]:
+    if file.format == "json":
+        listed = _read_json(file)
+        if not isinstance(listed, list) or not all(isinstance(word, str) for word in listed):
+            raise InputError(f"{file.name} is not an array of words. List them one a line.")
+        yield from listed
+    elif lines := table_lines(file):
+        headed = [at for at, cell in enumerate(lines[0][1]) if _STOP_HEADING.fullmatch(cell)]
+        headed = headed if len(lines) > 1 else []
+        for _, cells in lines[bool(headed) :]:
+            yield from cells[headed[0] : headed[0] + 1] if headed else cells
+    elif lines is None:
+        for _, line in content_lines(file):
+            line = re.sub(r"(^|\s)\|(\s.*|$)|\s#\s.*", "", line)  # Snowball's comments, and others
+            for cell in split_line(line):
+                yield from (cell, *cell.replace(",", " ").split())
 
 
 def _built_in(language: str) -> tuple[str, ...]:
@@ -100,19 +134,38 @@ def _read_json(file: File) -> Any:
         raise InputError(f"{place}: this is not JSON ({error.msg}). Mend it.") from error
 
 
+def _headed_groups(
+    lines: list[str], header: list[str], label: int, words: list[int]
+) -> dict[str, list[str]]:
+    """Read rows under `group,word`, `topic,words` or `topic,word1,word2`."""
+    groups: dict[str, list[str]] = {}
+    plural = header[words[0]].endswith("s")
+    for cells in map(split_line, lines):
+        if not plural and len(cells) > len(header) and cells[0].isdecimal():
+            del cells[0]  # pandas' index, whose heading is empty
+        if len(cells) <= label:
+            continue
+        if plural:
+            rest = cells[words[0] :] if words[0] == len(header) - 1 else cells[words[0] :][:1]
+            found = " ".join(rest).replace(",", " ").split()
+        else:
+            found = [cells[at] for at in words if at < len(cells)]
+        groups.setdefault(cells[label], []).extend(found)
+    return groups
+
+
 def _read_groups(file: File) -> dict[str, list[str]]:
     lines = [line for _, line in content_lines(file) if not line.startswith("#")]
+    keys = [match for match in map(_MALLET.fullmatch, lines) if match]
+    if len(keys) == len(lines):
+        return {match[1]: match[2].split() for match in keys}
     groups: dict[str, list[str]] = {}
     for place, line in enumerate(lines[:5]):
         header = [cell.lower() for cell in split_line(line)]
-        if len(header) > 1 and (at := [n for n, c in enumerate(header) if c in _GROUP_HEADINGS]):
-            if any(cell.rstrip("0123456789_ ") in _WORD_HEADINGS for cell in header):
-                for cells in map(split_line, lines[place + 1 :]):
-                    label = cells.pop(min(at[0], len(cells) - 1))
-                    if "word" in header and len(header) > 2 and len(cells) == len(header) - 1:
-                        cells = [cells[header.index("word") - (header.index("word") > at[0])]]
-                    groups.setdefault(label, []).extend(w for c in cells for w in c.split())
-                return groups
+        labels = [at for at, cell in enumerate(header) if cell in _GROUP_HEADINGS]
+        words = [at for at, c in enumerate(header) if c.rstrip("0123456789_ ") in _WORD_HEADINGS]
+        if labels and words and ":" not in line and len(header) - len(words) < 4:
+            return _headed_groups(lines[place + 1 :], header, labels[0], words)
     named = [re.fullmatch(r'"?([^:\t,;]+?)\s*:"?[\s,;]*(.*)', line) for line in lines]
     label = ""
     for line, match in zip(lines, named, strict=True):

@@ -31,10 +31,8 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
         head = next(blocks, b"")
         header = _HEADER.match(head)
         promised, dim = map(int, header.groups()) if header else (None, 0)
-        if header and not 1 <= dim <= limits.WIDTH:
-            raise InputError(
-                f"{file.name} says its width is {dim:,}; the limit is {limits.WIDTH:,}."
-            )
+        if header:
+            _check_width(file, dim)
         if header and not _is_text(head[header.end() :], dim):
             entries = _binary(file, chain([head[header.end() :]], blocks), dim)
         else:
@@ -60,6 +58,15 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
     return Vectors(words, np.frombuffer(data, np.float32).reshape(len(rows), -1))
 
 
+def _check_width(file: File, dim: int) -> int:
+    if not 1 <= dim <= limits.WIDTH:
+        raise InputError(
+            f"the vectors in {file.name} are {dim:,} wide; a width must be from 1 to "
+            f"{limits.WIDTH:,}. Check that this is a word2vec, GloVe or npz file."
+        )
+    return dim
+
+
 def _is_text(body: bytes, dim: int) -> bool:
     fields = re.split(rb"[\r\n]", body.lstrip(), maxsplit=1)[0].split()
     return len(fields) > dim and all(re.fullmatch(rb"[-+.\deEnaif]+", f) for f in fields[-dim:])
@@ -71,7 +78,8 @@ def _text(file: File, dim: int) -> Iterator[tuple[str, Array]]:
         next(lines)
     for number, line in lines:
         fields = line.rstrip(" \t\n").replace("\t", " ").split(" ")
-        dim = dim or len(fields) - 1
+        if not dim and _is_number(fields[-1]) and len(fields) > 1:
+            dim = _check_width(file, len(fields) - 1)
         try:
             if (
                 not dim
@@ -90,7 +98,7 @@ def _text(file: File, dim: int) -> Iterator[tuple[str, Array]]:
 
 
 def _is_number(field: str) -> bool:
-    return bool(re.fullmatch(r"-?\d*\.\d+(e[-+]?\d+)?", field))
+    return bool(re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|-?inf", field, re.IGNORECASE))
 
 
 def _binary(file: File, blocks: Iterator[bytes], dim: int) -> Iterator[tuple[str, Array]]:
@@ -121,6 +129,8 @@ def _npz(file: File) -> Iterator[tuple[str, Array]]:
             raise ValueError("their shapes differ")
     except (KeyError, ValueError, OSError, EOFError, TypeError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"{file.name} must hold the arrays `words` and `vectors` ({error})."
+            f"{file.name} must hold the arrays `words` and `vectors`, with a row for each word "
+            f"({error}). Save them with numpy.savez, and the words as strings."
         ) from error
+    _check_width(file, matrix.shape[1])
     return zip(map(str, words), matrix, strict=True)

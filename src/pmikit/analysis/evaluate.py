@@ -114,8 +114,8 @@ class Examiner:
         )
         ratings = np.array([pair[2] for pair in gold.pairs])[known]
         rho, used = spearman((first * second).sum(axis=1), ratings), len(ratings)
-        interval, tally = _rho_interval(rho, used), _tally(used, len(ids))
-        return Evaluation(gold.name, None, "spearman", rho, *interval, None, *tally)
+        (low, high), tally = _rho_interval(rho, used), _tally(used, len(ids))
+        return Evaluation(gold.name, None, "spearman", rho, low, high, None, *tally)
 
     def _answers(self, questions: Array) -> Array:
         """Return whether 3CosAdd and 3CosMul get each question right."""
@@ -143,7 +143,7 @@ class Examiner:
     def analogies(self, gold: AnalogySet) -> Iterator[Evaluation]:
         """Score the whole set, and then each section."""
         ids = np.array([self._find(words) for _, words in gold.questions], np.int64).reshape(-1, 4)
-        known = ((ids >= 0) & (ids < self._testing.candidates)).all(axis=1)
+        known = np.asarray(((ids >= 0) & (ids < self._testing.candidates)).all(axis=1))
         if not self._testing.apostrophes:
             known[["'" in folded("".join(words)) for _, words in gold.questions]] = False
         right = self._answers(ids[known])
@@ -152,9 +152,9 @@ class Examiner:
             inside = np.ones(len(ids), bool) if section is None else sections == section
             some = right[inside[known]]
             add, mul = some.mean(axis=0).tolist() if len(some) else (None, None)
-            interval = (None, None) if add is None else _wilson(add, len(some))
+            low, high = (None, None) if add is None else _wilson(add, len(some))
             tally = _tally(len(some), int(inside.sum()))
-            yield Evaluation(gold.name, section, "3cosadd", add, *interval, mul, *tally)
+            yield Evaluation(gold.name, section, "3cosadd", add, low, high, mul, *tally)
 
 
 def evaluate_sets(

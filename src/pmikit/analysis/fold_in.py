@@ -20,16 +20,18 @@ from pmikit.vectors.vectors import Vectors, no_direction
 def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
     """Count a word's contexts, score them as the table's were, and project the row."""
     selection, fit = scores.counts.text("folding a word in"), vectors.fitted()
-    table = scores.counts.table
-    weights: Array | int = 1
-    if isinstance(table, ScaledTable):
-        table, weights = table.table, table.columns
+    scaled = scores.counts.table if isinstance(scores.counts.table, ScaledTable) else None
+    table = scaled.table if scaled else scores.counts.table
     if not isinstance(table, WindowTable) or scores.counts.whole_unit or fit.projection is None:
         raise MissingStageError(
             "folding a word in needs a window of plain words as contexts. Build with a lower "
             "--min-count instead."
         )
-    counts = table.around(selection.corpus.words.locate(word))[: scores.shape[1]] * weights
+    id = selection.corpus.words.locate(word)
+    counts = table.around(id)[: scores.shape[1]]
+    if scaled and (threshold := scores.scoring.subsample):
+        rate = selection.tokens.frequencies[id] / len(selection.tokens)
+        counts = counts * scaled.columns * np.sqrt(threshold / max(rate, threshold))
     row = scores.formula.row(counts, counts.sum() + scores.scoring.add * len(counts))
     contexts = np.flatnonzero(row)
     vector = row[contexts] @ fit.projection[contexts] * fit.scale

@@ -98,7 +98,7 @@ def halves(sets: list[GoldSet], seed: int) -> tuple[list[GoldSet], list[GoldSet]
         new = [key for key in dict.fromkeys(keys) if key not in sides]
         sides.update(zip(new, (rng.permutation(len(new)) % 2).tolist(), strict=True))
         for side, half in enumerate(both):
-            chosen = [item for item, key in zip(items, keys, strict=True) if sides[key] == side]
+            chosen: list[Any] = [items[n] for n, key in enumerate(keys) if sides[key] == side]
             half.append(type(gold)(gold.name, chosen))
     return both
 

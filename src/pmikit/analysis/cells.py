@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
+from pmikit.arrays import Array
 from pmikit.errors import InputError
 from pmikit.labels import Labels
 from pmikit.results import Results
@@ -26,40 +29,34 @@ class Cell:
     state: str
 
 
-def _ids(labels: Labels, chosen: Iterable[str] | None) -> list[int]:
+def _ids(labels: Labels, chosen: Iterable[str] | None) -> Array:
     if chosen is None:
-        return list(range(min(len(labels), USUAL_LABELS)))
+        return np.arange(min(len(labels), USUAL_LABELS))
     ids = list(
         dict.fromkeys(map(labels.locate, chosen.split() if isinstance(chosen, str) else chosen))
     )
     if not 1 <= len(ids) <= MOST_LABELS:
         raise InputError(
-            f"a grid takes from 1 to {MOST_LABELS} words and contexts, not {len(ids):,}."
+            f"a heat map takes from 1 to {MOST_LABELS} words, and as many contexts, not "
+            f"{len(ids):,}. Name {'fewer' if ids else 'some'}."
         )
-    return ids
+    return np.array(ids)
 
 
 def grid(
     scores: Scores, words: Iterable[str] | None, contexts: Iterable[str] | None
 ) -> Results[Cell]:
-    """List the cells of some words and contexts; by default, the first of each, or the words again."""
+    """List some cells. The words default to the first ones, and the contexts to the words."""
     counts = scores.counts
     rows = _ids(counts.words, words)
     if contexts is None and words is not None:
-        contexts = [word for word in counts.words.take(rows) if word in counts.contexts] or None  # type: ignore[arg-type]
+        contexts = [word for word in counts.words.take(rows) if word in counts.contexts] or None
     columns, cells = _ids(counts.contexts, contexts), []
-    for row in rows:
-        for column, count in zip(columns, counts.table.row(row)[columns].tolist(), strict=True):
+    for row in rows.tolist():
+        seen = counts.table.row(row)[columns]
+        for column, count in zip(columns.tolist(), seen.tolist(), strict=True):
             pmi = scores.pmi_of(count, row, column)
-            ppmi = max((pmi or 0.0) - scores.scoring.shift, 0.0) if pmi is not None else 0.0
-            cells.append(
-                Cell(
-                    counts.words[row],
-                    counts.contexts[column],
-                    count,
-                    pmi,
-                    ppmi,
-                    state_of(count, pmi),
-                )
-            )
+            ppmi = 0.0 if pmi is None else max(pmi - scores.scoring.shift, 0.0)
+            pair = counts.words[row], counts.contexts[column]
+            cells.append(Cell(*pair, count, pmi, ppmi, state_of(count, pmi)))
     return Results(Cell, cells)

@@ -9,7 +9,7 @@ import numpy as np
 
 from pmikit.analysis.geometry import LISTED, Collapsed, Width, collapsed_pairs, spectrum
 from pmikit.analysis.separation import Separation
-from pmikit.analysis.survey import Extreme, Survey, Survivors
+from pmikit.analysis.survey import Extreme, Survey, TableFacts
 from pmikit.display import figure
 from pmikit.results import Report, Results, listing
 from pmikit.vectors.vectors import Vectors
@@ -19,26 +19,12 @@ SHOWN_WORDS = 12
 
 
 @dataclass(frozen=True, repr=False)
-class Diagnosis(Report):
+class Diagnosis(TableFacts, Report):
     """The table under the counting settings, then the vectors, then any groups.
 
     The parts about vectors are None for a model that has none.
     """
 
-    cells: int
-    above: int
-    below: int
-    unseen: int
-    mean_below: float | None
-    clipped_count_share: float
-    mutual_information: float | None
-    lowest: Extreme | None
-    highest: Extreme | None
-    alpha: float
-    kept: int
-    asymmetric: int | None
-    widest_gap: Extreme | None
-    shifts: Results[Survivors]
     dim: int | None = None
     spectrum: Results[Width] | None = None
     no_direction: int | None = None
@@ -51,7 +37,7 @@ class Diagnosis(Report):
     def __str__(self) -> str:
         parts = [
             "The table (textbook PMI, in nats)\n" + listing(self._table()),
-            f"At alpha {self.alpha:g}\n" + listing(self._smoothed()),
+            f"The same table at alpha {self.alpha:g}\n" + listing(self._smoothed()),
             indent(str(self.shifts), "  "),
         ]
         if self.spectrum is None:
@@ -65,6 +51,9 @@ class Diagnosis(Report):
             ]
         if self.separation is not None:
             parts.append("Separation of the groups\n" + indent(str(self.separation), "  "))
+            refitted = any(row.space == "svd" and row.varied == "alpha" for row in self.separation)
+            if self.spectrum is not None and not refitted:
+                parts.append("  To fit an SVD for each alpha and shift too, pass --refit.")
         return "\n\n".join(parts)
 
     def _table(self) -> list[tuple[str, object]]:
@@ -75,7 +64,8 @@ class Diagnosis(Report):
         if self.below:
             clipped = (
                 f"{self.below / (self.above + self.below):.1%} of the seen cells, which hold "
-                f"{self.clipped_count_share:.1%} of the counts; their mean PMI is {figure(self.mean_below)}"
+                f"{self.clipped_count_share:.1%} of the counts; their mean PMI is "
+                f"{figure(self.mean_below)}"
             )
         return [
             ("cells", self.cells),
@@ -113,7 +103,7 @@ class Diagnosis(Report):
 
 
 def _pair(extreme: Extreme | None) -> str | None:
-    return extreme and f"{extreme.score:.4f} ({extreme.word} / {extreme.context})"
+    return f"{extreme.score:.4f} ({extreme.word} / {extreme.context})" if extreme else None
 
 
 def _some(total: int | None, names: list[str]) -> str:
@@ -126,7 +116,7 @@ def diagnosis(
     table: Survey, vectors: Vectors | None, separation: Results[Separation] | None
 ) -> Diagnosis:
     """Put the report together."""
-    parts = {f.name: getattr(table, f.name) for f in fields(Survey) if f.name != "histogram"}
+    parts = {f.name: getattr(table, f.name) for f in fields(TableFacts)}
     if vectors:
         empty = np.flatnonzero(vectors.lengths == 0)
         parts |= {"dim": vectors.dim, "spectrum": spectrum(vectors), "no_direction": len(empty)}

@@ -63,28 +63,33 @@ class Explanation(Report):
                 brief(self.context_total),
             ),
             ("all units" if units else "total of the table", brief(self.total)),
-            ("count that chance predicts", brief(self.expected)),
+            ("count that chance predicts", brief(self.expected) + self._after(smoothed=True)),
         ]
+
+    def _after(self, *, smoothed: bool) -> str:
+        changes = [f"add-{self.add:g}"] * bool(self.add)
+        changes += [f"alpha {self.alpha:g}"] * (smoothed and self.alpha != 1)
+        return f", after {' and '.join(changes)}" if changes else ""
 
     def _arithmetic(self) -> list[tuple[str, str]]:
         def share(part: float, value: float, *, smoothed: bool = False) -> str:
-            changes = [f"add-{self.add:g}"] * bool(self.add) + [f"alpha {self.alpha:g}"] * smoothed
-            if changes:
-                return f"{value:.4g}, after {' and '.join(changes)}"
+            if after := self._after(smoothed=smoothed):
+                return f"{value:.4g}{after}"
             return f"{brief(part)} / {brief(self.total)} = {value:.4g}"
 
         lines = [
             ("P(pair)", share(self.count, self.p_pair)),
             ("P(word)", share(self.word_total, self.p_word)),
-            ("P(context)", share(self.context_total, self.p_context, smoothed=self.alpha != 1)),
+            ("P(context)", share(self.context_total, self.p_context, smoothed=True)),
         ]
         if self.pmi is None or self.ratio is None:
             lines.append(("PMI", "none: an unseen pair has no PMI (--add gives it one)"))
         else:
             log = {"e": "ln", "2": "log2", "10": "log10"}[self.base]
             division = f"{self.p_pair:.4g} / ({self.p_word:.4g} x {self.p_context:.4g})"
-            lines.append(("ratio", f"{division} = {brief(self.ratio)}"))
-            lines.append(("PMI", f"{log} {brief(self.ratio)} = {self.pmi:.4f} {UNITS[self.base]}"))
+            ratio = f"{self.ratio:.5g}" if self.ratio < 1000 else brief(self.ratio)
+            lines.append(("ratio", f"{division} = {ratio}"))
+            lines.append(("PMI", f"{log} {ratio} = {self.pmi:.4f} {UNITS[self.base]}"))
         shifted = f", after a shift of {self.shift:g}" * bool(self.shift)
         lines.append(("PPMI", figure(self.ppmi) + shifted))
         for name, value, remark in (
@@ -130,21 +135,19 @@ def explain(
     word_mass, context_mass = float(formula.word_mass[row]), float(formula.context_mass[column])
     expected = word_mass * context_mass / formula.total
     pmi = scores.pmi_of(count, row, column)
-    most = min(counts.word_totals[row], counts.context_totals[column]).item()
-    if scoring.add:
-        most = (
-            min(word_mass, counts.context_totals[column] + scoring.add * counts.shape[0])
-            - scoring.add
-        )
+    context_total = counts.context_totals[column].item()
+    most = min(word_mass, context_total + scoring.add * counts.shape[0]) - scoring.add
     state = state_of(count, pmi)
-    warning = thin_evidence(count, expected, state)
+    # What add-k adds is no evidence, so the warning rests on the totals as they were seen.
+    seen_expected = float(counts.word_totals[row]) * context_total / counts.total
+    warning = thin_evidence(count, seen_expected, state)
     known = behind_vectors is not None and context in behind_vectors.contexts
     return Explanation(
         word=word,
         context=context,
         count=count,
         word_total=counts.word_totals[row].item(),
-        context_total=counts.context_totals[column].item(),
+        context_total=context_total,
         total=counts.total,
         expected=expected,
         ratio=float(formula.ratio(count, word_mass, column)) if expected else None,

@@ -45,7 +45,7 @@ class Point:
 
 
 def spectrum(vectors: Vectors) -> Results[Width]:
-    """List the singular values that are known: all of a small table's, and a large one's up to `dim`."""
+    """List the known singular values: all of a small table's, and a large one's up to `dim`."""
     values, errors = vectors.fitted().spectrum.tolist(), vectors.reconstruction_errors().tolist()
     return Results(Width, map(Width, range(1, len(values) + 1), values, errors))
 
@@ -66,10 +66,8 @@ def collapsed_pairs(vectors: Vectors) -> tuple[int, Results[Collapsed]]:
         rows = unit_rows(vectors.matrix[ids[low : low + TILE]])
         stop = np.searchsorted(along, along[low : low + TILE][-1] + reach, side="right")
         for first in range(low, stop, TILE):
-            close = (
-                rows @ unit_rows(vectors.matrix[ids[first : min(first + TILE, stop)]]).T
-                >= COLLAPSED
-            )
+            others = unit_rows(vectors.matrix[ids[first : min(first + TILE, stop)]])
+            close = rows @ others.T >= COLLAPSED
             here, there = np.nonzero(np.triu(close, 1) if first == low else close)
             total += len(here)
             pairs = np.concatenate(

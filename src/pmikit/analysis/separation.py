@@ -5,22 +5,27 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 
-from pmikit.arrays import Array, row_norms, unit_rows
+from pmikit.arrays import Array
 from pmikit.counts.counts import Counts
+from pmikit.counts.table import Block
 from pmikit.errors import InputError
 from pmikit.labels import Labels
 from pmikit.results import Results
 from pmikit.runtime.report import note
+from pmikit.scores.formula import Formula
 from pmikit.scores.scores import Scores
 from pmikit.vectors.factors import is_small
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.svd import svd
 from pmikit.vectors.vectors import Vectors, powered
 
-MOST_WORDS = 500
+MOST_WORDS = 1000
+COLUMNS_AT_ONCE = 4096
 ALPHAS = (0.5, 0.75, 1.0)
 SHIFTS = (0.0, math.log(2), 1.0, math.log(5))
 WIDTHS = (2, 4, 8, 16, 50, 100, 200)
@@ -44,6 +49,11 @@ class Separation:
     words: int
 
 
+def first_few(words: list[str]) -> str:
+    """List the first of some words, for a note."""
+    return ", ".join(words[:20]) + ", ..." * (len(words) > 20)
+
+
 def known_members(labels: Labels, groups: Mapping[str, list[str]]) -> tuple[Array, Array]:
     """Return the ids of the groups' words, and each one's group. Unknown words get a note."""
     members = [
@@ -51,31 +61,62 @@ def known_members(labels: Labels, groups: Mapping[str, list[str]]) -> tuple[Arra
     ]
     known = np.array(list(dict.fromkeys(m[:2] for m in members if m[0] is not None))).reshape(-1, 2)
     if unknown := [word for id, _, word in members if id is None]:
-        note(
-            f"left out words that the model lacks: {', '.join(unknown[:20])}{', ...' * (len(unknown) > 20)}."
-        )
+        note(f"left out words that the model lacks: {first_few(unknown)}.")
     if len(set(known[:, 1])) < 2 or len(set(known[:, 1])) == len(known):
         raise InputError(
             "separation needs two groups with known words, and two words in one of them. Write "
             "one group a line, as `name: word word`."
         )
     if len(known) > MOST_WORDS:
-        raise InputError(f"the groups have over {MOST_WORDS} words, the limit. Shorten them.")
+        raise InputError(f"the groups have over {MOST_WORDS:,} words, the limit. Shorten them.")
     return known[:, 0], known[:, 1]
 
 
 def _measure(
-    space: str, rows: Array, groups: Array, varied: str | None = None, value: float | None = None
+    space: str,
+    products: Array,
+    groups: Array,
+    varied: str | None = None,
+    value: float | None = None,
 ) -> Separation:
-    usable = row_norms(rows) > 0
-    directions, groups = unit_rows(rows[usable]), groups[usable]
-    first, second = np.triu_indices(len(groups), 1)
-    cosines, same = (directions @ directions.T)[first, second], groups[first] == groups[second]
+    """Measure a space, given the dot product of each two words in it."""
+    usable = np.flatnonzero(products.diagonal() > 0)
+    first, second = (usable[side] for side in np.triu_indices(len(usable), 1))
+    lengths = np.sqrt(products.diagonal())
+    cosines = products[first, second] / (lengths[first] * lengths[second])
+    same = groups[first] == groups[second]
+    # Vectors are in single precision, so further digits are noise.
     within, between = (
-        float(cosines[which].mean()) if which.any() else None for which in (same, ~same)
+        round(float(cosines[which].mean()), 7) + 0.0 if which.any() else None
+        for which in (same, ~same)
     )
     gap = None if within is None or between is None else within - between
-    return Separation(space, varied, value, within, between, gap, len(groups))
+    return Separation(space, varied, value, within, between, gap, len(usable))
+
+
+def _rows(counts: Counts, ids: Array) -> Any:
+    rows = [csr_array(counts.table.row(id)[None], dtype=np.float64) for id in ids]
+    return vstack(rows, format="csc")
+
+
+def _products(rows: Array) -> Array:
+    wide = rows.astype(np.float64)
+    return np.asarray(wide @ wide.T)
+
+
+def _row_products(rows: Any, ids: Array, formula: Formula | None = None) -> Array:
+    """Multiply sparse rows of counts, or their scores, by each other, a few columns at a time."""
+    everywhere = formula and formula.background
+    used = np.arange(rows.shape[1]) if everywhere else np.flatnonzero(np.diff(rows.indptr))
+    products = np.zeros((len(ids), len(ids)))
+    for start in range(0, len(used), COLUMNS_AT_ONCE):
+        columns = used[start : start + COLUMNS_AT_ONCE]
+        part = rows[:, columns].tocsr()
+        if formula:
+            products += _products(formula.part(ids, columns).dense(Block.from_scipy(part)))
+        else:
+            products += _products(part.toarray())
+    return products
 
 
 def separation(
@@ -91,35 +132,29 @@ def separation(
     Other alphas and shifts need an SVD each, which a large table gets only with `refit`.
     """
     ids, labels = known_members(counts.words, groups)
-    raw = np.array([counts.table.row(id) for id in ids], np.float64)
-    counted = (
-        raw if scores.counts is counts else np.array([scores.counts.table.row(id) for id in ids])
-    )
-
-    def score_rows(scores: Scores) -> Array:
-        masses = scores.formula.word_mass[ids]
-        return np.array([scores.formula.row(*pair) for pair in zip(counted, masses, strict=True)])
+    raw = _rows(counts, ids)
+    counted = raw if scores.counts is counts else _rows(scores.counts, ids)
 
     def rows() -> Iterator[Separation]:
-        yield _measure("counts", raw, labels)
-        yield _measure("ppmi", score_rows(scores), labels)
+        yield _measure("counts", _row_products(raw, ids), labels)
+        yield _measure("ppmi", _row_products(counted, ids, scores.formula), labels)
         if vectors:
-            yield _measure("svd", vectors.matrix[ids], labels)
+            yield _measure("svd", _products(vectors.matrix[ids]), labels)
         for name, values in (("alpha", ALPHAS), ("shift", SHIFTS)):
             for value in sorted({*values, getattr(scores.scoring, name)}):
                 other = replace(scores, scoring=scores.scoring.but(**{name: value}))
-                yield _measure("ppmi", score_rows(other), labels, name, value)
+                products = _row_products(counted, ids, other.formula)
+                yield _measure("ppmi", products, labels, name, value)
                 if vectors and (refit or is_small(scores.shape)):
-                    yield _measure(
-                        "svd", _refitted(other, embedding, vectors.dim, ids), labels, name, value
-                    )
+                    products = _products(_refitted(other, embedding, vectors.dim, ids))
+                    yield _measure("svd", products, labels, name, value)
         if vectors:
             chosen = vectors.matrix[ids]
             for dim in sorted({*(d for d in WIDTHS if d < vectors.dim), vectors.dim}):
-                yield _measure("svd", chosen[:, :dim], labels, "dim", float(dim))
+                yield _measure("svd", _products(chosen[:, :dim]), labels, "dim", dim)
             for power in sorted({*POWERS, embedding.power}):
                 scale = powered(vectors.singular_values, power - embedding.power)
-                yield _measure("svd", chosen * scale, labels, "power", power)
+                yield _measure("svd", _products(chosen * scale), labels, "power", power)
 
     found = list(rows())
     return Results(Separation, found, caption=_verdict([row for row in found if not row.varied]))

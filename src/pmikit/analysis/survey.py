@@ -38,8 +38,8 @@ class Survivors:
     share_of_seen: float
 
 
-@dataclass(frozen=True, eq=False)
-class Survey:
+@dataclass(frozen=True, eq=False, repr=False)
+class TableFacts:
     """The table at alpha = 1, and what another alpha and each shift would do to it."""
 
     cells: int
@@ -56,7 +56,14 @@ class Survey:
     asymmetric: int | None
     widest_gap: Extreme | None
     shifts: Results[Survivors]
+
+
+@dataclass(frozen=True, eq=False)
+class Survey(TableFacts):
+    """The facts, and what the charts are drawn from."""
+
     histogram: Array  # cells by count bin and PMI bin; see `bin_centres`
+    whole_counts: bool
 
 
 def bin_centres() -> tuple[Array, Array]:
@@ -131,4 +138,5 @@ def survey(counts: Counts, alpha: float, shift: float = 0.0) -> Survey:
         widest_gap=extreme(2) if asymmetric else None,
         shifts=Results(Survivors, survivors),
         histogram=histogram.reshape(COUNT_BINS, BINS),
+        whole_counts=counts.word_totals.dtype.kind in "iu",
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from pathlib import Path
 from typing import Any
 
 import click
@@ -17,8 +17,21 @@ from pmikit.exporters.export import FORMATS, NETWORK_PAIRS, format_for
 from pmikit.options import names
 from pmikit.scores.settings import Scoring
 
-CHARTS = ("heatmap", "scores", "split", "alpha", "bias", "spectrum", "separation", "map")
 SCORE_FLAGS = ("alpha", "shift", "add", "base")
+CHARTS: dict[str, tuple[str, ...]] = {  # and what each takes
+    "heatmap": ("words", "contexts", "value", *SCORE_FLAGS),
+    "scores": (),
+    "split": (),
+    "alpha": ("pairs",),
+    "bias": (),
+    "spectrum": (),
+    "separation": ("groups",),
+    "map": ("words", "groups"),
+}
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 @command
@@ -54,7 +67,7 @@ def diagnose(model: str, style: str, **options: Any) -> None:
 
 @command
 @flags.model
-@click.argument("chart", type=click.Choice(CHARTS, case_sensitive=False))
+@click.argument("chart", type=click.Choice(list(CHARTS), case_sensitive=False), metavar="CHART")
 @click.argument("words", nargs=-1, metavar="[WORD]...")
 @click.option(
     "-o", "--output", metavar="FILE", help="A .png, .svg or .html file (default: CHART.png)."
@@ -66,14 +79,17 @@ def diagnose(model: str, style: str, **options: Any) -> None:
 @click.option(
     "--value", metavar="count|pmi|ppmi", help="heatmap: what the cells show (default: ppmi)."
 )
-@flags_of(Scoring, only=SCORE_FLAGS)
+@flags_of(Scoring, "For heatmap", SCORE_FLAGS)
 @flags.groups
+@flags.encoding
+@flags.threads_and_memory
 def plot(
     model: str,
     chart: str,
     words: tuple[str, ...],
     output: str | None,
     overwrite: bool,
+    encoding: str | None,
     **options: Any,
 ) -> None:
     """Draw a chart.
@@ -88,27 +104,23 @@ def plot(
       separation  how well each space keeps the --groups apart
       map         some WORDs, or the --groups, in two dimensions
     """  # noqa: D301
-    from inspect import signature
-
     from pmikit import plot as charts
+    from pmikit.readers.word_lists import word_groups
 
-    draw = getattr(charts, "word_map" if chart == "map" else chart)
-    given = {name: value for name, value in options.items() if value is not None}
-    if "contexts" in given:
-        given["contexts"] = names("contexts", given["contexts"])
-    if words:
-        given["pairs" if chart == "alpha" else "words"] = (
-            words if chart == "alpha" else names("words", words)
-        )
-    accepted = set(signature(draw).parameters)
-    for name in set(given) - accepted - (set(SCORE_FLAGS) if "options" in accepted else set()):
-        raise OptionError(
-            f"the {chart} chart takes no {'words' if name == 'words' else flag(name)}. Leave that out."
-        )
-    if chart == "separation" and "groups" not in given:
-        raise OptionError("the separation chart needs groups of words. Pass --groups FILE.")
-    path = output or f"{chart}.png"
-    charts.save(draw(pmikit.load(model), **given), path, overwrite=overwrite)
+    with flags.machine_of(options):
+        given = _given({**options, "pairs" if chart == "alpha" else "words": words or None})
+        if extra := [name for name in given if name not in CHARTS[chart]]:
+            what = "words" if extra[0] == "words" else flag(extra[0])
+            raise OptionError(f"the {chart} chart takes no {what}. Leave that out.")
+        if chart == "separation" and "groups" not in given:
+            raise OptionError("the separation chart needs groups of words. Pass --groups FILE.")
+        for name in {"words", "contexts"} & set(given):
+            given[name] = names(name, given[name])
+        if "groups" in given:
+            given["groups"] = word_groups(given["groups"], encoding)
+        draw = getattr(charts, "word_map" if chart == "map" else chart)
+        path = output or f"{chart}.png"
+        charts.save(draw(pmikit.load(model), **given), path, overwrite=overwrite)
     say(f"Saved {path}.")
 
 
@@ -140,11 +152,9 @@ def explore(
     """Open a local web page on a model, or on small teaching corpora."""
     from pmikit.explorer.serve import serve
 
-    opened = (
-        None
-        if model is None
-        else {os.path.basename(os.path.abspath(model)): pmikit.load(model, verify=True)}
-    )
+    opened = None
+    if model is not None:
+        opened = {Path(model).resolve().name: pmikit.load(model, verify=True)}
     serve(opened, host, port, allow_host, announce=say, open_browser=not no_browser)
 
 
@@ -157,7 +167,8 @@ def explore(
 @click.option(
     "--what",
     type=click.Choice(["vectors", "counts", "pmi", "ppmi", "scores"], case_sensitive=False),
-    help="pmi and ppmi score the counts; scores are the vector recipe's (default: vectors, or counts).",
+    help="pmi and ppmi score the counts; scores are the vector recipe's (default: vectors, or "
+    "counts).",
 )
 @flags.overwrite
 @flags_of(Scoring, "For pmi and ppmi", SCORE_FLAGS)
@@ -174,7 +185,6 @@ def explore(
     cls=flags.Flag,
     heading="For graphml",
     type=int,
-    default=2,
     metavar="N",
     help="Steps from each --word (default: 2).",
 )
@@ -197,8 +207,6 @@ def export(
     what: str | None,
     overwrite: bool,
     word: tuple[str, ...],
-    depth: int,
-    top: int | None,
     **options: Any,
 ) -> None:
     """Write vectors, counts, scores or a network for another tool."""
@@ -208,14 +216,22 @@ def export(
             f"{flag(next(iter(scoring)))} applies to --what pmi or ppmi. Pass one of those."
         )
     with flags.machine_of(options):
+        network, graph = (
+            _given({"word": word or None, **options}),
+            format_for(file, to) == "graphml",
+        )
+        if network and not graph:
+            raise OptionError(f"{flag(next(iter(network)))} applies to graphml. Leave it out.")
+        if "depth" in network and not word:
+            raise OptionError("--depth counts steps from a word. Pass --word too.")
         value: Any = pmikit.load(model, verify=True)
         if what in ("pmi", "ppmi"):
             value = getattr(pmikit, what)(value.counts, **scoring)
         elif what:
             value = getattr(value, what)
-        elif format_for(file, to) == "graphml" and word:
-            value = value.network(*word, top=8 if top is None else top, depth=depth, **options)
-        elif format_for(file, to) == "graphml":
-            value = value.pairs(NETWORK_PAIRS if top is None else top, **options)
+        elif word:
+            value = value.network(*network.pop("word"), **network)
+        elif graph:
+            value = value.pairs(**{"top": NETWORK_PAIRS, **network})
         written = pmikit.export(value, file, to=to, overwrite=overwrite)
     say(f"Saved {', '.join(map(str, written))}.")

@@ -95,7 +95,8 @@ def _dependencies(selection: Selection) -> Kind:
     heads = dependents + corpus.heads[dependents]
     # A head has its dependent as a context (obj:tea), and the dependent its head (obj-of:drink).
     owners, partners = np.concatenate([heads, dependents]), np.concatenate([dependents, heads])
-    roles = np.concatenate([2 * relations.codes[dependents], 2 * relations.codes[dependents] + 1])
+    downward = 2 * relations.codes[dependents].astype(np.int64)
+    roles = np.concatenate([downward, downward + 1])
     order = np.argsort(owners, kind="stable")
     owners, partners, roles = owners[order], partners[order], roles[order]
     ranks = selection.ranks[selection.tokens.ids[partners]].astype(np.int64)
@@ -118,6 +119,12 @@ def _dependencies(selection: Selection) -> Kind:
 def kind_of(selection: Selection) -> Kind:
     """Return the kind of context that the settings ask for."""
     counting = selection.counting
+    if counting.max_contexts and (counting.by is not None or counting.contexts == "units"):
+        other = "--contexts units" if counting.by is None else "--by"
+        raise OptionError(
+            f"--max-contexts chooses among words, but with {other} the contexts are not words. "
+            "Leave it out."
+        )
     if counting.by is not None:
         return _labels(selection, counting.by)
     kinds = {"positions": _positions, "units": _units, "dependencies": _dependencies}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 
-from pmikit.arrays import Array, owner
+from pmikit.arrays import Array
 from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.table import Block
 from pmikit.errors import InputError
@@ -17,12 +17,16 @@ from pmikit.labels import Labels
 from pmikit.readers.count_tables import COUNT_READERS, Cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
+from pmikit.runtime.report import plural
 
 
 def _labels(given: Iterable[Any] | None, size: int, name: str, kind: str) -> Labels:
     labels = [str(label) for label in (range(size) if given is None else given)]
     if len(labels) != size:
-        raise InputError(f"the table has {size:,} {kind}s, but {name} has {len(labels):,} labels.")
+        raise InputError(
+            f"the table has {plural(size, kind)}, but {name} has {plural(len(labels), 'label')}. "
+            f"Give one for each {kind}."
+        )
     if len(set(labels)) < size:
         twice = Counter(labels).most_common(1)[0][0]
         raise InputError(f"two {kind}s are labelled {twice!r}. Add them together or rename one.")
@@ -38,14 +42,17 @@ def _dense(matrix: Any) -> Array:
 
 
 def _bad_cell(words: Labels, contexts: Labels, row: int, column: int, value: Any) -> InputError:
+    remedy = "write 0 for a pair that was never seen"
+    if isinstance(value, str) and value.strip() and row == 0:
+        remedy = "if this column holds the words, make it the index or pass it as words="
     return InputError(
         f"the count of {words[row]}/{contexts[column]} is {value!r}. A count must be a finite "
-        "number, zero or more; write 0 for a pair that was never seen."
+        f"number, zero or more; {remedy}."
     )
 
 
 def _numbers(table: Array, words: Labels, contexts: Labels) -> Array:
-    if table.dtype.kind in "biuf":
+    if table.dtype.kind in "biufc":
         return table.astype(np.float64) if table.dtype == np.float16 else table
     numbers = np.empty(table.shape)
     for (row, column), value in np.ndenumerate(table.astype(object)):
@@ -56,15 +63,23 @@ def _numbers(table: Array, words: Labels, contexts: Labels) -> Array:
     return numbers
 
 
+def _sparse_frame(frame: Any) -> bool:
+    """Tell whether a DataFrame leaves out its zeros. One that leaves out NaN must be refused."""
+    return frame.size > 0 and all(getattr(kind, "fill_value", None) == 0 for kind in frame.dtypes)
+
+
 def from_table(matrix: Any, words: Iterable[Any] | None, contexts: Iterable[Any] | None) -> Counts:
     """Check a table and make counts of it."""
     if hasattr(matrix, "iloc") and hasattr(matrix, "columns"):
         words = matrix.index if words is None else words
         contexts = matrix.columns if contexts is None else contexts
-        matrix = matrix.sparse.to_coo() if hasattr(matrix, "sparse") else matrix.to_numpy()
+        matrix = matrix.sparse.to_coo() if _sparse_frame(matrix) else matrix.to_numpy()
     table = matrix if scipy.sparse.issparse(matrix) else _dense(matrix)
     if table.ndim != 2 or 0 in table.shape:
-        raise InputError(f"a table has rows and columns, but this one's shape is {table.shape}.")
+        raise InputError(
+            f"a table has rows and columns, but this one's shape is {table.shape}. Give a row for "
+            "each word and a column for each context."
+        )
     rows = _labels(words, table.shape[0], "words", "row")
     square = contexts is None and table.shape[0] == table.shape[1]
     columns = rows if square else _labels(contexts, table.shape[1], "contexts", "column")
@@ -74,13 +89,15 @@ def from_table(matrix: Any, words: Iterable[Any] | None, contexts: Iterable[Any]
 
 
 def _checked(table: Any, words: Labels, contexts: Labels, name: str) -> Counts:
+    cells = scipy.sparse.coo_array(table)
+    values = cells.data
+    good = np.isfinite(values) & np.isreal(values) & (values.real >= 0)
+    if not good.all():
+        bad = good.argmin()
+        raise _bad_cell(words, contexts, cells.row[bad], cells.col[bad], values[bad].item())
     # Widening comes first, so that repeated cells of a narrow type cannot overflow as they add up.
-    wide = np.int64 if table.dtype.kind in "bi" or table.dtype.str[1:] in "u1 u2 u4" else np.float64
-    table = scipy.sparse.csr_array(table.astype(wide))
-    if len(bad := np.flatnonzero(~(np.isfinite(table.data) & (table.data >= 0)))):
-        row = int(owner(table.indptr, bad[0]))
-        raise _bad_cell(words, contexts, row, table.indices[bad[0]], table.data[bad[0]].item())
-    table.sum_duplicates()
+    values = values.real.astype(np.int64 if np.can_cast(values.dtype, np.int64) else np.float64)
+    table = scipy.sparse.csr_array((values, (cells.row, cells.col)), shape=cells.shape)
     table.eliminate_zeros()
     if not table.nnz:
         raise InputError(f"every count in {name} is zero, so no pair has a score. Check the table.")

@@ -1,4 +1,4 @@
-"""Charts. Each function returns an Altair chart, which shows in a notebook and which `save` writes."""
+"""Charts. Each function returns an Altair chart: it shows in a notebook, and `save` writes it."""
 
 from pmikit.errors import import_extra
 

@@ -10,7 +10,7 @@ import altair
 
 from pmikit.counts.counts import Counts
 from pmikit.display import printable
-from pmikit.errors import OptionError, import_extra
+from pmikit.errors import InputError, OptionError, import_extra
 from pmikit.model.model import Model
 from pmikit.readers.files import PathLike
 from pmikit.runtime.output import replacing
@@ -24,6 +24,7 @@ WIDTH, HEIGHT = 520, 280
 
 PAGE = """<!doctype html>
 <meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
 <title>pmikit</title>
 <div id="chart"></div>
 <script>{bundle}</script>
@@ -33,6 +34,11 @@ PAGE = """<!doctype html>
 
 def counts_of(source: Model | Scores | Counts) -> Counts:
     """Return the counts of whatever has them."""
+    if not isinstance(source, Model | Scores | Counts):
+        raise InputError(
+            f"this chart is drawn from a table, not from {type(source).__name__}. Give it a Model, "
+            "Scores or Counts."
+        )
     return source if isinstance(source, Counts) else source.counts
 
 
@@ -45,7 +51,9 @@ def data(rows: list[dict[str, Any]]) -> Any:
 def titled(chart: Any, title: str, subtitle: str = "", **size: Any) -> Any:
     """Give a chart its title and size."""
     heading = alt.Title(title, subtitle=printable(subtitle), anchor="start", offset=12)
-    return chart.properties(title=heading, **{"width": WIDTH, "height": HEIGHT, **size})
+    unframed = alt.ViewBackground(stroke=None)  # a config would stop charts being put side by side
+    size = {"width": WIDTH, "height": HEIGHT, **size}
+    return chart.properties(title=heading, view=unframed, **size)
 
 
 def state_colour(*states: str) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -15,7 +16,6 @@ from pmikit.model.model import Model
 from pmikit.options import one_of
 from pmikit.plot.common import (
     BLUE,
-    GREY,
     ORANGE,
     STATES,
     alt,
@@ -24,13 +24,51 @@ from pmikit.plot.common import (
     state_colour,
     titled,
 )
+from pmikit.runtime.workspace import resources
 from pmikit.scores.scores import Scores, ppmi
-from pmikit.scores.settings import UNITS
+from pmikit.scores.settings import UNITS, Scoring
 
 Source = Model | Scores | Counts
 
 MOST_BARS = 80
 MOST_PAIRS = 10
+
+
+def _count_label(count: float) -> str:
+    rounded = float(f"{count:.3g}")
+    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if rounded >= size:
+            return f"{rounded / size:.3g}{suffix}"
+    return f"{count:.3g}" if count >= 1 else f"{count:.1g}"
+
+
+def _shaded(cells: list[dict[str, Any]], value: str) -> Any:
+    """Give each cell its label, and return the scale of the colours."""
+    largest = max(abs(cell[value] or 0) for cell in cells) or 1
+    for cell in cells:
+        number = cell[value] or 0
+        cell["blank"] = cell["state"] == "unseen" and (value == "count" or cell["pmi"] is None)
+        if value == "count":
+            label, depth = _count_label(number), math.log1p(number) / math.log1p(largest)
+        else:
+            label, depth = f"{number:.2f}" if number else "0", number / largest
+        cell["label"], cell["dark"] = "" if cell["blank"] else label, depth > 0.65
+    if value == "pmi":
+        return alt.Scale(
+            domain=[-largest, 0, largest], range=[ORANGE, "#eef0f3", BLUE], interpolate="rgb"
+        )
+    kind = "symlog" if value == "count" else "linear"
+    return alt.Scale(domain=[0, largest], range=["#e3ebf5", BLUE], type=kind, interpolate="rgb")
+
+
+def _scores_title(scoring: Scoring, value: str) -> str:
+    shown = ["subsample", "add", "alpha"] + ["shift"] * (value == "ppmi")
+    settings = [
+        f"{name} {getattr(scoring, name):.4g}"
+        for name in shown
+        if getattr(scoring, name) != getattr(Scoring(), name)
+    ]
+    return ", ".join([f"{value.upper()} in {UNITS[scoring.base]}", *settings])
 
 
 def heatmap(
@@ -43,78 +81,48 @@ def heatmap(
 ) -> Any:
     """The table as `count`, `pmi` or `ppmi`. An unseen cell is a dot, and a clipped one a zero.
 
-    The options are those of `pmikit.ppmi`.
+    The options are those of `pmikit.ppmi`. Without any, `Scores` are drawn as they are.
     """
     value = one_of("count", "pmi", "ppmi")("value", value)
-    scored = (
-        source if isinstance(source, Scores) and not options else ppmi(counts_of(source), **options)
-    )
+    own = source if isinstance(source, Scores) and not options else None
+    scored = own or ppmi(counts_of(source), **options)
     cells = grid(scored, words, contexts).to_dicts()
-    largest = max(abs(cell[value] or 0) for cell in cells) or 1
-    for cell in cells:
-        number = cell[value]
-        cell["blank"] = cell["state"] == "unseen" and (value == "count" or cell["pmi"] is None)
-        cell["label"] = (
-            ""
-            if cell["blank"]
-            else f"{number:.3g}"
-            if value == "count" or not number
-            else f"{number:.2f}"
-        )
-        cell["dark"] = abs(number or 0) > (0.3 if value == "count" else 0.6) * largest
-    order = {
-        name: list(dict.fromkeys(cell[name] for cell in cells)) for name in ("word", "context")
-    }
+    colour = alt.Color(f"{value}:Q", scale=_shaded(cells, value), legend=None)
+    bare = {"ticks": False, "domain": False, "labelPadding": 4}
     base = data(cells).encode(
-        x=alt.X(
-            "context:N",
-            sort=None,
-            axis=alt.Axis(orient="top", labelAngle=-45, ticks=False, domain=False),
-        ),
-        y=alt.Y("word:N", sort=None, axis=alt.Axis(ticks=False, domain=False)),
+        x=alt.X("context:N", sort=None, axis=alt.Axis(orient="top", labelAngle=-45, **bare)),
+        y=alt.Y("word:N", sort=None, axis=alt.Axis(**bare)),
         tooltip=[
             "word:N",
             "context:N",
-            "count:Q",
+            alt.Tooltip("count:Q", format=","),
             alt.Tooltip("pmi:Q", format=".4f"),
             alt.Tooltip("ppmi:Q", format=".4f"),
             "state:N",
         ],
     )
-    scale = alt.Scale(
-        domain=[0, largest],
-        range=["#e3ebf5", BLUE],
-        type="sqrt" if value == "count" else "linear",
-        interpolate="rgb",
-    )
-    if value == "pmi":
-        scale = alt.Scale(
-            domain=[-largest, 0, largest], range=[ORANGE, "#eef0f3", BLUE], interpolate="rgb"
-        )
-    layers = [
+    under_label = 8 if scored.scoring.add and value != "count" else 0
+    layers = alt.layer(
         base.mark_rect(fill="transparent"),
-        base.transform_filter("!datum.blank")
-        .mark_rect(cornerRadius=2)
-        .encode(color=alt.Color(f"{value}:Q", scale=scale, title=None)),
+        base.transform_filter("!datum.blank").mark_rect(cornerRadius=2).encode(color=colour),
         base.transform_filter("datum.state == 'unseen'").mark_circle(
-            size=12,
-            color=GREY,
-            opacity=1,
-            yOffset=8 * bool(scored.scoring.add and value != "count"),
+            size=12, color="#70767e", opacity=1, yOffset=under_label
         ),
         base.mark_text(fontSize=9).encode(
             text="label:N", color=alt.condition("datum.dark", alt.value("white"), alt.value("#222"))
         ),
-    ]
-    title = "Counts" if value == "count" else f"{value.upper()}, in {UNITS[scored.scoring.base]}"
-    size = {"width": 30 * len(order["context"]), "height": 24 * len(order["word"])}
-    return titled(
-        alt.layer(*layers), title, "A dot marks a pair that was never seen.", **size
-    ).configure_view(stroke=None)
+    )
+    title = "Counts" if value == "count" else _scores_title(scored.scoring, value)
+    rows, columns = (len({cell[name] for cell in cells}) for name in ("word", "context"))
+    subtitle = "A dot marks a pair that was never seen."
+    return titled(layers, title, subtitle, width=30 * columns, height=24 * rows)
 
 
 def _surveyed(source: Source | Survey) -> Survey:
-    return source if isinstance(source, Survey) else survey(counts_of(source), 1.0)
+    if isinstance(source, Survey):
+        return source
+    with resources():
+        return survey(counts_of(source), 1.0)
 
 
 def _binned(table: Survey) -> tuple[Any, Any, float]:
@@ -168,11 +176,8 @@ def split(source: Source | Survey) -> Any:
         }
         for state, name in STATES.items()
     ]
-    axis = alt.X(
-        "cells:Q",
-        axis=alt.Axis(format="~s"),
-        scale=alt.Scale(domain=[0, 1.4 * max(r["cells"] for r in rows)]),
-    )
+    room = alt.Scale(domain=[0, 1.35 * max(row["cells"] for row in rows)], nice=False)
+    axis = alt.X("cells:Q", axis=None, scale=room)
     base = data(rows).encode(x=axis, y=alt.Y("state:N", sort=None, title=None))
     bars = base.mark_bar().encode(color=state_colour(*STATES).legend(None))
     labels = base.mark_text(align="left", dx=5).encode(text="label:N")
@@ -186,8 +191,9 @@ def split(source: Source | Survey) -> Any:
 
 def bias(source: Source | Survey) -> Any:
     """Score against count: the highest scores belong to the rarest pairs."""
-    merged, lows, width = _binned(_surveyed(source))
-    counts = bin_centres()[0]
+    table = _surveyed(source)
+    merged, lows, width = _binned(table)
+    counts = np.ceil(bin_centres()[0]) if table.whole_counts else bin_centres()[0]
     rows = [
         {
             "count": float(counts[i]),
@@ -203,7 +209,7 @@ def bias(source: Source | Survey) -> Any:
             x=alt.X(
                 "count:Q",
                 scale=alt.Scale(type="log", padding=12, nice=False),
-                axis=alt.Axis(format="~s"),
+                axis=alt.Axis(format="~s", grid=False),
                 title="count of the pair",
             ),
             y=alt.Y("pmi:Q", title="PMI (nats)"),
@@ -219,15 +225,21 @@ def bias(source: Source | Survey) -> Any:
             ],
         )
     )
-    return titled(dots, "Score against count", "Each dot is a bin of cells.")
+    return titled(
+        dots, "Score against count", "Each dot is a bin of cells, placed at its lowest count."
+    )
 
 
 def alpha(source: Source, pairs: Iterable[tuple[str, str] | str] = ()) -> Any:
     """The PMI of some pairs as alpha goes from 0 to 1. A pair is two words, or `word/context`."""
     counts, rows = counts_of(source), []
-    chosen = [tuple(pair.split("/")) if isinstance(pair, str) else tuple(pair) for pair in pairs]
+    listed = pairs.split() if isinstance(pairs, str) else pairs
+    chosen = [tuple(pair.split("/") if isinstance(pair, str) else pair) for pair in listed]
     if not 1 <= len(chosen) <= MOST_PAIRS or any(len(pair) != 2 for pair in chosen):
-        raise InputError(f"name from 1 to {MOST_PAIRS} pairs, each as word/context.")
+        raise InputError(
+            f"the alpha chart takes from 1 to {MOST_PAIRS} pairs. Write each as word/context, "
+            "such as strong/tea."
+        )
     tables = [ppmi(counts, alpha=step / 20) for step in range(21)]
     for word, context in chosen:
         cell = counts.locate(word, context)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from pmikit.analysis import geometry
-from pmikit.analysis.separation import NAMES
+from pmikit.analysis.separation import NAMES, first_few
 from pmikit.errors import InputError
 from pmikit.model.model import Model
 from pmikit.plot.common import BLUE, GREY, ORANGE, alt, data, titled
 from pmikit.readers.word_lists import word_groups
+from pmikit.runtime.report import note
 from pmikit.vectors.vectors import Vectors
 
 MOST_POINTS = 400
@@ -20,6 +22,11 @@ USUAL_WORDS = 40
 
 
 def _vectors(source: Model | Vectors) -> Vectors:
+    if not isinstance(source, Model | Vectors):
+        raise InputError(
+            f"this chart is drawn from vectors, not from {type(source).__name__}. Give it a Model "
+            "or Vectors."
+        )
     return source if isinstance(source, Vectors) else source.vectors
 
 
@@ -44,15 +51,22 @@ def spectrum(source: Model | Vectors) -> Any:
             "error:Q",
             title="reconstruction error",
             scale=alt.Scale(domain=[0, 1]),
-            axis=alt.Axis(titleColor=ORANGE),
+            axis=alt.Axis(titleColor=ORANGE, grid=False),
         )
     )
     kept = f"At width {vectors.dim}, the error is {rows[vectors.dim - 1]['error']:.4f}."
-    return titled(alt.layer(values, errors).resolve_scale(y="independent"), "The spectrum", kept)
+    cut = data([{"dim": vectors.dim}]).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x="dim:Q")
+    layers = alt.layer(values, errors, cut).resolve_scale(y="independent")
+    return titled(layers, "The spectrum", kept)
 
 
 def separation(model: Model, groups: Any) -> Any:
     """Mean cosines within and between groups of words, in each space."""
+    if not isinstance(model, Model):
+        raise InputError(
+            "this chart compares a model's stages, so it takes a Model, not "
+            f"{type(model).__name__}. Make one with pmikit.build."
+        )
     spaces = [row for row in model.separation(groups) if not row.varied and row.gap is not None]
     rows = [
         {
@@ -84,21 +98,31 @@ def separation(model: Model, groups: Any) -> Any:
     )
 
 
+def _members(vectors: Vectors, groups: dict[str, list[str]]) -> dict[str, str]:
+    """Return the group of each word that can be placed. The others get a note."""
+    members, absent = {}, []
+    for name, words in groups.items():
+        for word in words:
+            if (id := vectors.words.find(word)) is not None and vectors.lengths[id]:
+                members[vectors.words[id]] = name
+            else:
+                absent.append(word)
+    if not members:
+        raise InputError("no word of these groups has a vector. `pmikit words` lists the words.")
+    if absent:
+        note(f"left out words that have no vector: {first_few(absent)}.")
+    return members
+
+
 def word_map(
     source: Model | Vectors, words: Iterable[str] | None = None, *, groups: Any = None
 ) -> Any:
-    """Some words on their two principal axes; by default, those of `groups`, or the most frequent."""
+    """Some words on their two principal axes; by default, those of `groups`, or the first."""
     vectors = _vectors(source)
-    members = {
-        vectors.words[id]: name
-        for name, listed in (word_groups(groups) if groups is not None else {}).items()
-        for id in map(vectors.words.find, listed)
-        if id is not None
-    }
-    usual = vectors.words.take(np.flatnonzero(vectors.lengths)[:USUAL_WORDS])
-    chosen = (words.split() if isinstance(words, str) else list(words or ())) or list(
-        members or usual
-    )
+    members = {} if groups is None else _members(vectors, word_groups(groups))
+    usual = members or vectors.words.take(np.flatnonzero(vectors.lengths)[:USUAL_WORDS])
+    named = words.split() if isinstance(words, str) else [] if words is None else list(words)
+    chosen = named or list(usual)
     if len(chosen) > MOST_POINTS:
         raise InputError(f"a map takes up to {MOST_POINTS} words, not {len(chosen):,}. Name fewer.")
     points = geometry.word_map(vectors, chosen)
@@ -119,14 +143,14 @@ def word_map(
 
 
 def _spread_labels(rows: list[dict[str, Any]]) -> None:
-    """Move each label down until it is clear of the others; collapsed words share a point."""
-    width, height = (float(np.ptp([row[axis] for row in rows])) or 1.0 for axis in "xy")
-    placed: list[dict[str, Any]] = []
+    """Move each label up or down until it is clear of the dots and of the other labels."""
+    xs, ys = (np.array([row[axis] for row in rows]) for axis in "xy")
+    letter, line = (np.ptp(xs) or 1.0) / 58, (np.ptp(ys) or 1.0) / 25
+    # What is in the way, as left edge, right edge and height: the dots, and then each label.
+    taken = np.stack([xs - letter / 2, xs + letter / 2, ys], axis=1)
     for row in sorted(rows, key=lambda row: -row["y"]):
-        row["label_y"] = row["y"]
-        for other in sorted(placed, key=lambda other: -other["label_y"]):
-            leftmost = min(row, other, key=lambda one: one["x"])
-            beside = abs(row["x"] - other["x"]) < width * (len(leftmost["word"]) + 2) / 60
-            if beside and abs(row["label_y"] - other["label_y"]) < height / 26:
-                row["label_y"] = other["label_y"] - height / 26
-        placed.append(row)
+        left, right = row["x"] + letter * 0.6, row["x"] + letter * (len(row["word"]) + 1.5)
+        near = taken[(taken[:, 0] < right) & (taken[:, 1] > left), 2]
+        places = (row["y"] + sign * step * line / 2 for step in count() for sign in (-1, 1))
+        row["label_y"] = float(next(y for y in places if (abs(near - y) > 0.95 * line).all()))
+        taken = np.vstack([taken, [left, right, row["label_y"]]])

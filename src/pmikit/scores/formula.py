@@ -41,6 +41,12 @@ class Formula:
             contexts = smoothed * (contexts.sum() / smoothed.sum())
         return cls(words, contexts, counts.total + k * height * width, scoring, clip)
 
+    def part(self, rows: Array, columns: Array) -> Formula:
+        """Return the formula for a table of only these rows and columns."""
+        return replace(
+            self, word_mass=self.word_mass[rows], context_mass=self.context_mass[columns]
+        )
+
     def log(self, value: Any) -> Any:
         """Take a logarithm in the unit of the scores."""
         natural = np.log(value)
@@ -101,4 +107,4 @@ class Formula:
             return part.row_sums(np.square(part.data))
         beneath = self.background.at(part.rows(), part.indices)
         extra = part.row_sums(part.data * (part.data + 2 * beneath))
-        return np.maximum(self.background.squared_lengths[part.span] + extra, 0)  # type: ignore[no-any-return]
+        return np.asarray(np.maximum(self.background.squared_lengths[part.span] + extra, 0))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -67,6 +67,8 @@ class Scores:
         return float(self.formula.score(pmi))
 
     def __getitem__(self, pair: tuple[str, str]) -> float | None:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise InputError(f"a score belongs to a pair, not {pair!r}. Use scores[word, context].")
         cell = self.counts.locate(*pair)
         return self.score_of(self.pmi_of(self.counts.table.cell(*cell), *cell))
 
@@ -95,8 +97,8 @@ class Scores:
         if not self.formula.background:
             yield from self.counts.table.blocks(self.formula.sparse_part)
             return
-        for block in self.counts.table.blocks(replace):
-            yield from map(self._filled, _few_rows(block))
+        for pieces in self.counts.table.blocks(_few_rows):
+            yield from map(self._filled, pieces)
 
     def _filled(self, block: Block) -> Block:
         dense = self.formula.dense(block)
@@ -112,9 +114,10 @@ class Scores:
             if cells * BYTES_A_CELL > free:
                 raise ResourceError(
                     f"add-{self.scoring.add:g} fills about {cells:,} cells, which would take "
-                    f"{memory.spell(cells * BYTES_A_CELL)} of memory, and {memory.spell(max(free, 0))} "
-                    "is free. Single scores and vectors need no such table; for the table itself, "
-                    "lower --max-words or raise --shift."
+                    f"{memory.spell(cells * BYTES_A_CELL)} of memory, and "
+                    f"{memory.spell(max(free, 0))} is free. Single scores and vectors need no such "
+                    "table; for the table itself, lower --max-words"
+                    f"{' or raise --shift' if self.clip else ', or use PPMI'}."
                 )
 
     def __repr__(self) -> str:
@@ -124,6 +127,7 @@ class Scores:
 
 
 def _few_rows(block: Block) -> list[Block]:
+    """Cut a block into pieces that are small even when every cell is filled."""
     sparse = block.to_scipy()
     spans = split_evenly(np.full(block.height, block.width), BLOCK_CELLS)
     return [Block.from_scipy(sparse[low:high], block.first + low) for low, high in spans]

@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 import pmikit
-from pmikit.analysis.compare import MIN_COUNT
 from pmikit.analysis.evaluate import Testing
 from pmikit.cli import flags
 from pmikit.cli.flags import command, flags_of
@@ -177,7 +176,7 @@ def evaluate(model: str, gold: tuple[str, ...], style: str, **options: Any) -> N
     "--min-count",
     type=int,
     metavar="N",
-    help=f"With --meaning, pass over rarer words (default: {MIN_COUNT}).",
+    help="With --meaning, pass over rarer words (default: 20).",
 )
 @flags.top(20, "words")
 @flags.format
@@ -199,8 +198,8 @@ def compare(
     if min_count is not None and not meaning:
         raise OptionError("--min-count applies only with --meaning. Add that, or leave it out.")
     if meaning:
-        min_count = MIN_COUNT if min_count is None else min_count
-        show(pmikit.compare_meanings(a, b, word, top=top, min_count=min_count), style)
+        given = {} if min_count is None else {"min_count": min_count}
+        show(pmikit.compare_meanings(a, b, word, top=top, **given), style)
     elif word is None:
         show(pmikit.compare_words(a, b, top=top), style)
     else:

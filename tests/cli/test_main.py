@@ -70,6 +70,7 @@ def test_embed_in_place_or_elsewhere(notes):
         ("build note.txt -o m", "Did you mean 'notes.txt'?"),
         ("build notes.txt -o notes.txt --overwrite", "will not be replaced"),
         ("build notes.txt -o notes.txt/m", "cannot write notes.txt/m"),
+        ("build notes.txt -o ''", "name is empty"),
         ("similar m flour", "there is no model m."),
         ("info notes.txt", "pmikit build notes.txt"),
         ("similar '\x1b[2J\nm' flour", r"\x1b[2J\nm"),

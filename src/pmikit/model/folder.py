@@ -24,6 +24,7 @@ from pmikit.errors import (
     FileError,
     MissingFileError,
     ModelError,
+    OptionError,
     did_you_mean,
     file_error,
 )
@@ -50,6 +51,8 @@ def _sealed(manifest: Mapping[str, Any]) -> str:
 
 def check_target(path: PathLike, *, overwrite: bool) -> Path:
     """Refuse to save over anything but an empty folder or, with `overwrite`, a model."""
+    if not os.fspath(path):
+        raise OptionError("the model's name is empty. Name a folder to save it in.")
     target = Path(os.path.realpath(os.path.expanduser(path)))
     try:
         if is_model(target) or _is_damaged_model(target):

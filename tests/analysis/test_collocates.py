@@ -173,6 +173,8 @@ def test_a_label_gives_the_words_that_mark_it(tickets):
     assert best.expected == pytest.approx(2 * 6 / 10)
     assert counted(model.collocates("card", stopwords=["fee"])) == {"theft": 2, "fee": 1}
     assert counted(model.collocates("fee")) == {"fee": 2}  # a word comes before a label
+    with pytest.raises(pmikit.PmikitError, match=r"nor a label\. Did you mean 'theft'"):
+        model.collocates("thefts")
     with pytest.raises(pmikit.PmikitError, match="do not come from a window"):
         model.collocates("card", window=2)
 

@@ -46,13 +46,15 @@ def test_church_and_hanks(model):
     assert model.pairs(5, measure="pmi", **options) == rows[:5]
 
 
-def test_the_figures_of_nltk_can_be_reproduced(model):
-    finder = BigramCollocationFinder.from_documents(UNITS)
-    frequency = {row.word: row.count for row in model.words(top=None)}
-    tokens = model.corpus.token_count
+@pytest.mark.parametrize("size", [2, 3, 5])
+def test_the_figures_of_nltk_can_be_reproduced(size):
+    text = [word for unit in UNITS for word in unit]
+    finder = BigramCollocationFinder.from_words(text, window_size=size)
+    model = pmikit.build(pmikit.Corpus.from_tokens([text]), min_count=1, vectors=False)
+    f = {row.word: row.count for row in model.words(top=None)}
     ours = {
-        (r.word, r.context): math.log2(r.count * tokens / frequency[r.word] / frequency[r.context])
-        for r in model.pairs(None, left=0, right=1)
+        (r.word, r.context): math.log2(r.count / (size - 1) * len(text) / f[r.word] / f[r.context])
+        for r in model.pairs(None, left=0, right=size - 1)
     }
     assert ours == pytest.approx(dict(finder.score_ngrams(BigramAssocMeasures.pmi)))
 

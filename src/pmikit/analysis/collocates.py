@@ -14,8 +14,8 @@ from pmikit.analysis.ranking import Collocate, Ranking, make_results
 from pmikit.arrays import Array, best
 from pmikit.counts.counts import Counts
 from pmikit.counts.window_table import WindowTable
-from pmikit.errors import OptionError, UnknownWordError
-from pmikit.labels import is_wildcard
+from pmikit.errors import OptionError, UnknownWordError, did_you_mean
+from pmikit.labels import SUGGESTED_FROM, is_wildcard
 from pmikit.options import check_top
 from pmikit.results import Results
 
@@ -40,8 +40,17 @@ def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> 
 
 
 def _is_label(counts: Counts, text: str) -> bool:
-    labelled = counts.counting is not None and counts.counting.by is not None
-    return labelled and counts.words.find(text) is None and counts.contexts.find(text) is not None
+    """Tell whether a query is a label and not a word, or else say which label it resembles."""
+    if not (counts.counting and counts.counting.by) or counts.words.find(text) is not None:
+        return False
+    if counts.contexts.find(text) is not None:
+        return True
+    in_text = counts.selection and counts.selection.corpus.words.find(text) is not None
+    if not in_text and not is_wildcard(text) and len(text.split()) == 1:
+        hint = did_you_mean(text, [*counts.contexts, *counts.words[:SUGGESTED_FROM]])
+        hint = hint or " `pmikit pairs --each` lists the labels."
+        raise UnknownWordError(f"{text!r} is neither a word nor a label.{hint}")
+    return False
 
 
 def _choose(

@@ -85,7 +85,8 @@ def _in_unit(selection: Selection, query: Query, context: Query) -> Hits:
     tokens = selection.tokens
     starts, others = (_joined(list(one.starts(tokens))) for one in (query, context))
     others = np.setdiff1d(others, starts)
-    _, first, second = np.intersect1d(*map(tokens.units_of, (starts, others)), return_indices=True)
+    units, other_units = tokens.units_of(starts), tokens.units_of(others)
+    _, first, second = np.intersect1d(units, other_units, return_indices=True)
     return starts[first], others[second]
 
 

@@ -29,7 +29,7 @@ def _files(table: WindowTable) -> Array | None:
 
 def _distinct(keys: Array) -> Array:
     keys.sort()
-    return keys[np.diff(keys, prepend=-1) != 0]
+    return np.asarray(keys[np.diff(keys, prepend=-1) != 0])
 
 
 def _united(groups: Array, bits: Array) -> tuple[Array, Array]:
@@ -105,7 +105,7 @@ class Surroundings:
         bits[contexts] = [1 << n for n in range(len(contexts))]
         found = []
         for starts, places in self._stretches():
-            met = np.zeros(len(starts), bits.dtype)
+            met: Array = np.zeros(len(starts), bits.dtype)
             for _, _, ids in places:
                 met |= bits.take(ids)
             found.append(_united(tokens.units_of(starts), met))

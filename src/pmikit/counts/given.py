@@ -34,11 +34,12 @@ def _labels(given: Iterable[Any] | None, size: int, name: str, kind: str) -> Lab
 
 
 def _dense(matrix: Any) -> Array:
+    if isinstance(matrix, np.ma.MaskedArray):
+        return np.ma.filled(matrix.astype(float), np.nan)
     try:
-        table = np.asarray(matrix.astype(float).filled(np.nan) if np.ma.isMA(matrix) else matrix)
+        return np.asarray(matrix)
     except ValueError as error:
         raise InputError("the table's rows differ in length. Give each the same.") from error
-    return table
 
 
 def _bad_cell(words: Labels, contexts: Labels, row: int, column: int, value: Any) -> InputError:

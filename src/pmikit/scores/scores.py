@@ -117,7 +117,7 @@ class Scores:
                     f"{memory.spell(cells * BYTES_A_CELL)} of memory, and "
                     f"{memory.spell(max(free, 0))} is free. Single scores and vectors need no such "
                     "table; for the table itself, lower --max-words"
-                    f"{' or raise --shift' if self.clip else ', or use PPMI'}."
+                    f"{' or raise --shift' if self.clip else ''}."
                 )
 
     def __repr__(self) -> str:

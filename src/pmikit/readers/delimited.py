@@ -6,7 +6,7 @@ import csv
 import datetime
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from pmikit.readers.settings import Reading
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 200
+LONG_LINE = 80  # characters; a shorter line is left to the csv module
 FORMATS = ("csv", "tsv", "excel")
 
 
@@ -81,18 +82,56 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
     return max(DELIMITERS, key=fit)
 
 
-def _csv_rows(file: File, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
-    number = line = 1
-    try:
-        for cells in reader:
+def _split(line: str, delimiter: str) -> list[str] | None:
+    """Cut a line that is a whole row with at most one quoted cell; None for any other line.
+
+    The csv module steps through a long cell one character at a time, where these searches leap.
+    """
+    before, opened, rest = line.partition('"')
+    if not opened:
+        return line[:-1].split(delimiter)
+    cell, closed, after = rest.rpartition('"')
+    if not closed or before[-1:] not in ("", delimiter) or after[0] not in ("\n", delimiter):
+        return None
+    if '"' in cell:
+        if '"' in cell.replace('""', ""):
+            return None
+        cell = cell.replace('""', '"')
+    return [*before.split(delimiter)[:-1], cell, *after[:-1].split(delimiter)[1:]]
+
+
+def _csv_rows(file: File, lines: Iterator[str], delimiter: str) -> Iterator[Row]:
+    returned: list[str] = []
+
+    def take() -> str | None:
+        return returned.pop() if returned else next(lines, None)
+
+    reader = csv.reader(iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=True)
+    long = LONG_LINE if delimiter != " " else limits.CELL_CHARACTERS  # runs of spaces count as one
+    line = 1
+    for number, text in enumerate(lines, 1):
+        if long < len(text) < limits.CELL_CHARACTERS and (cells := _split(text, delimiter)):
             yield Row(number, line, cells)
-            number, line = number + 1, reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{file.name}, {Row(number, line, []).place}: a quotation mark opens a cell and does "
-            f'not close it ({error}). Quote the whole cell and double the marks inside it ("").'
-        ) from error
+            line += 1
+            continue
+        returned.append(text)
+        before = reader.line_num
+        try:
+            row = Row(number, line, next(reader))
+        except csv.Error as error:
+            raise _unclosed(file, Row(number, line, []), error) from error
+        yield row
+        line += reader.line_num - before
+
+
+def _unclosed(file: File, row: Row, error: csv.Error) -> InputError:
+    fault = f"a quotation mark opens a cell and does not close it ({error})"
+    if "limit" in str(error):
+        fault = f"a cell runs past the limit of {limits.CELL_CHARACTERS:,} characters"
+    return InputError(
+        f"{file.name}, {row.place}: {fault}. Quote the whole cell and double the marks inside it "
+        '("").'
+    )
 
 
 def _usual_width(sample: list[str]) -> int:

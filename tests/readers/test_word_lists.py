@@ -1,0 +1,54 @@
+import pytest
+
+from pmikit import PmikitError
+from pmikit.readers.word_lists import word_groups, word_list
+
+SEA, FOOD = ["ship", "crew"], ["flour", "bake"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "\ufeff# common words\r\nthe \r\n\r\nof"),
+        ("a.txt", "the, of\n"),
+        ("a.txt", " | Snowball's list\nthe    | article\nof\n"),
+        ("a.csv", "word,lexicon\nthe,SMART\nof,SMART\n"),
+        ("a.csv", "the,of\n"),
+        ("a.json", '["the", "of"]'),
+    ],
+)
+def test_stop_words(name, text, tmp_path):
+    (tmp_path / name).write_text(text, "utf-8")
+    assert word_list(tmp_path / name) == ("of", "the")
+
+
+def test_built_in_lists():
+    assert {"und", "der"} <= set(word_list("de"))
+    with pytest.raises(PmikitError, match=r"The codes: .* en "):
+        word_list("english")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "names"),
+    [
+        ("a.txt", "sea: ship crew\nfood: flour, bake\n", "sea food"),
+        ("a.txt", "sea:\nship\ncrew\n\nfood:\nflour\nbake\n", "sea food"),
+        ("a.txt", "ship crew\nflour bake\n", "1 2"),
+        ("a.txt", "0\t0.25\tship crew \n1\t0.5\tflour bake \n", "0 1"),
+        ("a.csv", "word,group\nship,sea\nflour,food\ncrew,sea\nbake,food\n", "sea food"),
+        ("a.csv", ",topic,word,p\n0,7,ship,1\n1,7,crew,1\n2,8,flour,1\n3,8,bake,1\n", "7 8"),
+        ("a.csv", 'topic,words,size\nsea,"ship, crew",9\nfood,flour bake,8\n', "sea food"),
+        ("a.csv", "topic;word1;word2\nsea;ship;crew\nfood;flour;bake\n", "sea food"),
+        ("a.json", '{"sea": ["ship", "crew"], "food": [["flour", 1], ["bake", 1]]}', "sea food"),
+    ],
+)
+def test_groups_and_topics(name, text, names, tmp_path):
+    (tmp_path / name).write_text(text)
+    assert word_groups(tmp_path / name) == dict(zip(names.split(), [SEA, FOOD], strict=True))
+
+
+@pytest.mark.parametrize("read", [word_list, word_groups])
+def test_an_empty_file(read, tmp_path):
+    (tmp_path / "a.txt").write_text("# nothing\n")
+    with pytest.raises(PmikitError, match="holds no words"):
+        read(tmp_path / "a.txt")

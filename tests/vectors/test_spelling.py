@@ -77,7 +77,7 @@ def test_the_formula(either_path):
             rest /= np.linalg.norm(rest)
             borrowed[id] += max(rest @ centred[id], 0) * rest / len(family) ** 0.5
             totals[id] += 1 / len(family) ** 0.5
-    moved = unit + 0.5 * 4 * (1000 / 1030) ** 0.5 * borrowed / totals[:, None]
+    moved = unit + 0.5 * 4 * (100 / 130) ** 0.5 * borrowed / totals[:, None]
     expected = moved / np.linalg.norm(moved, axis=1, keepdims=True) * lengths
     np.testing.assert_allclose(blended(rows, words, 30, 0.5), expected, atol=1e-4)
 

@@ -161,7 +161,7 @@ def tune(model: str, gold: tuple[str, ...], apply: bool, style: str, **options: 
     opened = pmikit.load(model, verify=True)
     tuning = pmikit.tune(opened, *gold, **options)
     show(tuning.trials if style == "csv" else tuning, style)
-    if apply:
+    if apply and (tuning.options or not opened.info().dim):
         began = time.monotonic()
         embedded = opened.embed(**tuning.options, **Resources.pick(options))
         embedded.save(model, overwrite=True)

@@ -110,7 +110,7 @@ def _neighbours(model: pmikit.Model, word: str, top: int | None, space: str) -> 
     try:
         return model.similar(word, top, space=space)
     except UnknownWordError as error:
-        if "too rare" not in str(error) or space.lower() != "svd":
+        if "too rare" not in str(error) or space.lower() != "svd" or not model.counts.selection:
             raise
         raise UnknownWordError(f"{error} --fold-in gives it a rough vector.") from None
 

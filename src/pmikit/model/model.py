@@ -183,7 +183,7 @@ class Model:
 
     def vector(self, word: str) -> Array:
         """Return a word's vector, folding in its contexts if it was too rare to be given one."""
-        from pmikit.analysis.fold_in import fold_in
+        from pmikit.model.fold_in import fold_in
 
         if word in self.vectors or not self.counts.selection:
             return self.vectors[word]
@@ -191,9 +191,9 @@ class Model:
 
     def text_vector(self, text: str | Iterable[str]) -> Array:
         """Return the weighted mean direction of a text, or of a list of words."""
-        from pmikit.analysis.fold_in import words_of
+        from pmikit.model.fold_in import text_vector
 
-        return self.vectors.average(words_of(text, self._parts.reading))
+        return text_vector(self.vectors, text, self._parts.reading)
 
     def resampled(self, times: int = 20) -> Model:
         """Return the model with vectors fitted to so many resamples. Saving it keeps them."""

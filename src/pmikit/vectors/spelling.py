@@ -16,7 +16,7 @@ from pmikit.runtime.tuning import worth_compiling
 
 RUNS = (4, 6)
 STRENGTH = 4.0
-HALF_WAY = 1000  # the weight is √(HALF_WAY / (HALF_WAY + frequency))
+HALF_WAY = 100  # the weight is √(HALF_WAY / (HALF_WAY + frequency))
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 

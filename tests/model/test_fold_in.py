@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pmikit
-from pmikit.analysis.fold_in import fold_in, text_vector
+from pmikit.model.fold_in import fold_in, text_vector
 
 UNITS = reference.topical_units(0, 200, 150, topics=4)
 CORPUS = pmikit.Corpus.from_tokens(UNITS)

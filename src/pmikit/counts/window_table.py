@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
@@ -103,17 +103,10 @@ class WindowTable:
 
     def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
         """Count the whole table, and apply a function to each block of rows."""
-        return self._count(self.window, transform)
-
-    def left_blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
-        """Do the same for the left side of the window alone."""
-        return self._count(replace(self.window, right=self.window.right[:0]), transform)
-
-    def _count(self, window: Window, transform: Callable[[Block], R]) -> Iterator[R]:
         ranked, (height, width) = self.selection.ranked, self.selection.shape
         drop = len(ranked) if self.window.close_gaps else None
         stream = make_stream(self.tokens, self.selection.ranks, drop)
-        job = Job(stream, self.tokens.frequencies[ranked[:height]], window, width)
+        job = Job(stream, self.tokens.frequencies[ranked[:height]], self.window, width)
         return count_blocks(job, transform)
 
     @property

@@ -50,8 +50,8 @@ def test_vocabulary(monkeypatch):
         Corpus.from_texts(["a b c d"])
 
 
-def test_phrase_length_and_resamples(topics_model):
+def test_phrase_length_and_resamples(topics_model, cli):
     with pytest.raises(PmikitError, match="to 5"):
         topics_model.phrases(max_length=6)
-    with pytest.raises(PmikitError, match=r"1,?000"):
-        topics_model.similar("flour", bootstrap=1001)
+    topics_model.save("m")
+    assert "1000" in cli("similar", "m", "flour", "--bootstrap", 1001).error.replace(",", "")

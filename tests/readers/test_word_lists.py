@@ -52,3 +52,9 @@ def test_an_empty_file(read, tmp_path):
     (tmp_path / "a.txt").write_text("# nothing\n")
     with pytest.raises(PmikitError, match="holds no words"):
         read(tmp_path / "a.txt")
+
+
+def test_stop_words_in_another_encoding(tmp_path):
+    (tmp_path / "a.txt").write_text("für\n", "latin-1")
+    with pytest.raises(PmikitError, match="Save it as UTF-8"):
+        word_list(tmp_path / "a.txt")

@@ -106,7 +106,7 @@ def _misshapen(file: File, row: Row, expected: str) -> InputError:
 
 
 def _distinct(file: File, labels: list[str], kind: str) -> None:
-    seen = set()
+    seen: set[str] = set()
     for label in labels:
         if not label:
             raise InputError(f"{file.name}: {kind} {len(seen) + 1} has no label. Give it one.")

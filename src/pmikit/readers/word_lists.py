@@ -67,7 +67,15 @@ def word_list(source: Any, encoding: str | None = None) -> tuple[str, ...]:
     file = one_file(source, encoding)
     if not os.path.isfile(file.path) and re.fullmatch("[A-Za-z]+", file.path):
         return _built_in(file.path)
-    words = set(_read_words(file)) - {""}
+    try:
+        words = set(_read_words(file)) - {""}
+    except InputError as error:
+        if encoding is None and isinstance(error.__cause__, UnicodeError):
+            raise InputError(
+                f"{file.name} is not UTF-8, and --encoding does not apply to a list of stop "
+                "words. Save it as UTF-8."
+            ) from error
+        raise
     if not words:
         raise InputError(f"{file.name} holds no words. List them one a line.")
     return tuple(sorted(words))

@@ -1,0 +1,114 @@
+// The Model view.
+
+import { url } from "./api.js";
+import { chart } from "./chart.js";
+import { field, row, slider } from "./controls.js";
+import { card, el, empty, facts, hint, tiles, word } from "./dom.js";
+import { brief, fixed, percent } from "./numbers.js";
+import { Panel } from "./panel.js";
+import { link, state } from "./state.js";
+
+function setting(value) {
+  if (Array.isArray(value)) return value.length > 10 ? `${value.length} items` : value.join(", ") || null;
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return value == null ? null : typeof value === "object" ? JSON.stringify(value) : `${value}`;
+}
+
+function settings(about) {
+  const more = about.more_sources ? ` and ${brief(about.more_sources)} more` : "";
+  const reading = about.reading && { text: about.sources.join(", ") + more || null, ...about.reading };
+  const groups = { Reading: reading, Counting: about.counting, "Vector recipe": about.recipe };
+  return el("div", { class: "settings" }, Object.entries(groups).map(([title, values]) =>
+    values && el("div", {}, el("h3", {}, title),
+      facts(Object.entries(values).map(([name, value]) => [name.replaceAll("_", "-"), setting(value)])))));
+}
+
+const pairs = (rows, total) =>
+  total > 0 && el("p", { class: "chips" },
+    rows.slice(0, 12).map((one) => el("span", {}, word(one.word), " = ", word(one.other))),
+    total > 12 && `and ${brief(total - 12)} more`);
+
+function report(found) {
+  const extreme = (one) => one && [`${fixed(one.score)} `,
+    link({ view: "table", word: one.word, words: null, contexts: null, row: one.word, column: one.context },
+      {}, word(one.word), " / ", word(one.context))];
+  const known = (value, write) => (value == null ? null : write(value));
+  return [
+    facts([
+      ["cells", brief(found.cells)],
+      ["mutual information", known(found.mutual_information, (value) => `${fixed(value, 4)} nats`)],
+      ["the clip discards", `${percent(found.clipped_count_share)} of the counts`],
+      ["highest PMI", extreme(found.highest)],
+      ["lowest PMI", extreme(found.lowest)],
+      ["words with no direction", known(found.no_direction, brief)],
+      ["collapsed pairs", known(found.collapsed, brief)],
+    ]),
+    pairs(found.collapsed_pairs, found.collapsed),
+  ];
+}
+
+function refitter(about) {
+  const { window, power } = about.recipe;
+  const dim = Math.min(about.dim ?? 2, about.refit.dim);
+  const sliders = [
+    about.has_span && Number.isInteger(window) && slider("window", "Window", "Words on each side.",
+      { min: 1, max: about.refit.window, usual: window }),
+    slider("dim", "Width", "Dimensions that the SVD keeps.", { min: 1, max: about.refit.dim, usual: dim }),
+    slider("power", "Power", "The weight of the singular values.", { min: 0, max: 2, step: 0.1, usual: power }),
+  ].filter(Boolean);
+  const groups = field("groups", "Groups to keep apart, one a line",
+    { tag: "textarea", kind: "wide", rows: 2, dir: "auto", placeholder: "animals: cat dog\nactions: sat ran" });
+  const panel = new Panel();
+
+  async function draw(fit) {
+    const room = panel.node.clientWidth;
+    const width = room > 800 ? room / 2 - 16 : room;
+    return [
+      tiles([
+        [`reconstruction error at width ${fit.dim}`, fixed(fit.error, 4)],
+        ["collapsed pairs", brief(fit.collapsed)],
+        ["separation of the groups", fixed(fit.gap, 4)],
+      ]),
+      pairs(fit.collapsed_pairs, fit.collapsed),
+      el("div", { class: "charts" }, await chart(fit.spectrum, { width, height: 220 }),
+        fit.separation
+          ? el("div", {}, await chart(fit.separation, { width }), hint(fit.verdict))
+          : empty("Name two groups of words to see how well each space keeps them apart.")),
+    ];
+  }
+
+  return {
+    node: card("refit", "Refit", hint("Move a slider to fit the vectors again. The model itself does not change."),
+      row([...sliders, groups]), panel.node),
+    update() {
+      const { window, power, groups: typed, ...now } = state();
+      for (const control of sliders) control.sync();
+      groups.sync(about.groups);
+      panel.show(url("refit", { window, dim: now.dim ?? dim, power, groups: typed }), draw);
+    },
+  };
+}
+
+export function modelView(about, name) {
+  const refit = about.refit && refitter(about);
+  const diagnosis = new Panel();
+  const names = ["split", "scores", "bias", ...(about.dim && !refit ? ["spectrum"] : [])];
+  const charts = names.map((one) => new Panel({ id: `chart-${one}` }));
+  const sizes = { tokens: about.tokens, units: about.units, words: about.words, contexts: about.contexts, dimensions: about.dim };
+  const kept = card("settings", "Settings", settings(about));
+  kept.classList.toggle("full", names.length % 2 === 1);
+  return {
+    nodes: [
+      el("div", { class: "heading" }, el("h1", {}, word(name)),
+        hint(Object.entries(sizes).filter(([, n]) => n).map(([noun, n]) => `${brief(n)} ${noun}`).join(" · "))),
+      el("div", { class: "grid" }, refit && refit.node, card("diagnosis", "Diagnostics", diagnosis.node),
+        charts.map((panel) => el("section", { class: "card" }, panel.node)), kept),
+    ],
+    update() {
+      if (refit) refit.update();
+      diagnosis.show(url("diagnosis"), report);
+      charts.forEach((panel, n) =>
+        panel.show(url("chart", { chart: names[n] }), (spec) => chart(spec, { width: panel.node.clientWidth })));
+    },
+  };
+}

@@ -33,11 +33,11 @@ export async function chart(spec, { width, onClick, ...changes } = {}) {
   const node = el("div", { class: onClick ? "chart clickable" : "chart" });
   const sized = width ? { width, autosize: { type: "fit-x", contains: "padding" } } : {};
   const title = spec.title && { ...spec.title, limit: width };
-  const { view } = await window.vegaEmbed(node, structuredClone({ ...spec, title, ...sized, ...changes }), {
+  const themed = { ...spec, title, config: window.vega.mergeConfig(spec.config, config()) };
+  const { view } = await window.vegaEmbed(node, structuredClone({ ...themed, ...sized, ...changes }), {
     actions: false,
     renderer: "svg",
     ast: true, // interpret expressions, for the page may not run text as code
-    config: config(),
     tooltip: { theme: document.documentElement.dataset.theme },
   });
   view.addEventListener("click", (_, item) => item?.datum?.word != null && onClick?.(item.datum));

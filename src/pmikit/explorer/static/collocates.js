@@ -34,7 +34,8 @@ function table({ rows, caption }, then) {
       el("td", {}, bar(one.score, largest, brief(one.score))),
       el("td", {}, brief(one.count)),
       el("td", { class: "expected" }, brief(one.expected)),
-      el("td", {}, fixed(one.pmi)));
+      el("td", {}, fixed(one.pmi),
+        el("small", { class: "expected" }, ` ${fixed(one.pmi_low, 1)} to ${fixed(one.pmi_high, 1)}`)));
   };
   return [
     el("div", { class: "scroll" }, el("table", { class: "rows" },

@@ -28,16 +28,11 @@ export function onNavigation(listener) {
   for (const name of ["navigated", "popstate"]) addEventListener(name, listener);
 }
 
-/** Bring a link up to date with the rest of the state, just before it can be used. */
-function refresh(anchor, changes) {
-  anchor.href = address(changes);
-}
-
 /** A real link, which can be copied or opened in a new tab. */
 export function link(changes, { then, ...attributes }, ...children) {
   const anchor = el("a", { href: address(changes), ...attributes }, children);
   for (const name of ["pointerenter", "focus"]) {
-    anchor.addEventListener(name, () => refresh(anchor, changes));
+    anchor.addEventListener(name, () => (anchor.href = address(changes))); // the rest may have moved
   }
   anchor.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -17,7 +17,7 @@ function explanation(cell) {
       link(opening(cell.word), {}, word(cell.word)), "\u200e / ", word(cell.context),
       el("span", { class: `tag ${cell.state}` }, STATES[cell.state])),
     tiles(cell.evidence.slice(0, 4)),
-    facts([...cell.evidence.slice(4), ...cell.arithmetic]),
+    facts([["expected", `${cell.evidence[4][1]}, the count that chance predicts`], ...cell.arithmetic]),
     cell.warning && el("p", { class: "warning" }, sentence(cell.warning)),
   ];
 }

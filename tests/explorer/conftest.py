@@ -1,0 +1,48 @@
+import os
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from pmikit.explorer.serve import listen, make_server
+from pmikit.explorer.shelf import Shelf
+
+
+@pytest.fixture(scope="module")
+def address():
+    """A real server on the teaching corpora."""
+    with listen("127.0.0.1", 0) as listener:
+        server = make_server(Shelf(None), [])
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        yield url
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium")
+    if path is None:
+        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def errors():
+    """What the console reported. A test that expects a refusal takes it off the list."""
+    return []
+
+
+@pytest.fixture
+def page(browser, address, errors):
+    page = browser.new_page(base_url=address)
+    page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("request", lambda sent: sent.url.startswith(address) or errors.append(sent.url))
+    yield page
+    page.close()
+    assert errors == []

@@ -74,7 +74,8 @@ class Shelf:
             raise InputError("this explorer shows a saved model. To paste, start it with none.")
         name = f"Pasted {hashlib.sha256(text.encode()).hexdigest()[:10]}"
         with self._building:
-            self._pasted[name] = self._pasted.pop(name, None) or Opened(_model_of(text))
+            if name not in self._pasted:
+                self._pasted[name] = Opened(_model_of(text))
             if len(self._pasted) > KEPT_TEXTS:
                 del self._pasted[next(iter(self._pasted))]
         return name

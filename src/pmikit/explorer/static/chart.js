@@ -12,17 +12,18 @@ function vega() {
   return library;
 }
 
-function config() {
+function config(own = {}) {
   const style = getComputedStyle(document.body);
   const [ink, soft, line] = ["--ink", "--soft", "--line"].map((n) => style.getPropertyValue(n));
   const labels = { labelColor: soft, titleColor: soft, labelFontSize: 11, titleFontWeight: 500 };
   return {
+    ...own,
     background: "transparent",
     font: style.fontFamily,
     view: { stroke: null },
-    title: { color: ink, subtitleColor: soft, fontSize: 14, fontWeight: 600, subtitlePadding: 5 },
-    axis: { ...labels, gridColor: line, domainColor: line, tickColor: line },
-    legend: labels,
+    title: { ...own.title, color: ink, subtitleColor: soft, fontSize: 14, fontWeight: 600, subtitlePadding: 5 },
+    axis: { ...own.axis, ...labels, gridColor: line, domainColor: line, tickColor: line },
+    legend: { ...own.legend, ...labels },
     text: { color: ink },
   };
 }
@@ -33,7 +34,7 @@ export async function chart(spec, { width, onClick, ...changes } = {}) {
   const node = el("div", { class: onClick ? "chart clickable" : "chart" });
   const sized = width ? { width, autosize: { type: "fit-x", contains: "padding" } } : {};
   const title = spec.title && { ...spec.title, limit: width };
-  const themed = { ...spec, title, config: window.vega.mergeConfig(spec.config, config()) };
+  const themed = { ...spec, title, config: config(spec.config) };
   const { view } = await window.vegaEmbed(node, structuredClone({ ...themed, ...sized, ...changes }), {
     actions: false,
     renderer: "svg",

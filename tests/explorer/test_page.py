@@ -75,10 +75,12 @@ def test_pasted_markup_is_text_and_hebrew_runs_right_to_left(page):
     page.fill("dialog textarea", "the <script>alert(1)</script> cat sat\nהחתול ישב שם\nהכלב ישב שם")
     page.click("dialog .primary")
     page.wait_for_url(re.compile("Pasted"))
+    settle(page)
     pasted = page.url
     page.goto(f"{pasted}&word=cat")
     expect(page.locator("#lines")).to_contain_text("<script>alert(1)</script>")
     page.goto(f"{pasted}&word=ישב")
+    settle(page)
     before, word = (page.locator(part).first.bounding_box() for part in (".before", ".after b"))
     assert before["x"] > word["x"]
 

@@ -16,6 +16,7 @@ from pmikit.model.model import Model
 
 LONGEST_TEXT = 100_000  # characters
 KEPT_TEXTS = 30
+PASTED_WIDTH = 20
 SMALL = 1000  # words and contexts of a table that is refitted while a slider moves
 
 TEACHING: dict[str, Callable[[], Opened]] = {
@@ -35,7 +36,7 @@ def _model_of(text: str) -> Model:
     corpus = Corpus.from_texts(text.splitlines())
     model = build(corpus, recipe="textbook", min_count=1, max_words=SMALL, vectors=False)
     with suppress(InputError):  # with no pair above chance, there is still a table to show
-        model = model.embed(dim=min(max(min(model.counts.shape) // 5, 2), 20))
+        model = model.embed(dim=min(*model.counts.shape, PASTED_WIDTH))
     return model
 
 

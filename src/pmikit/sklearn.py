@@ -134,7 +134,7 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         cells = vectors.text_weights[words[known]], (rows[known], words[known])
         weights = scipy.sparse.csr_array(cells, shape=(len(texts) + 1, len(vectors)))
         means = unit_rows(weights[:-1] @ vectors.matrix)
-        if empty := np.count_nonzero(~means.any(axis=1)):
+        if empty := int(np.count_nonzero(~means.any(axis=1))):
             note(f"{plural(empty, 'text')} had no known word, and got a row of zeros.")
         return means
 

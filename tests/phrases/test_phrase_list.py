@@ -61,3 +61,9 @@ def test_mistakes(tmp_path):
         PhraseList("list.txt")
     with pytest.raises(pmikit.PmikitError, match="not a phrase of 2 to"):
         PhraseList(["paris"])
+
+
+def test_a_file_with_no_phrases_is_refused(tmp_path):
+    (tmp_path / "empty.txt").write_text("# only a comment\n")
+    with pytest.raises(pmikit.PmikitError, match="holds no phrases"):
+        pmikit.PhraseList.load(tmp_path / "empty.txt")

@@ -54,6 +54,8 @@ class PhraseList:
                     "line, and start a title with #."
                 )
             phrases.append([word.strip() for word in words])
+        if not phrases:
+            raise InputError(f"{file.name} holds no phrases. Write one on each line.")
         return cls(phrases)
 
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:

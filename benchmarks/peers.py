@@ -67,8 +67,10 @@ def numpy_counts(text):
     edge, find = ids["\n"], regex.compile(f"{WORD}|\n").findall
     with open(text, encoding="utf-8") as file:
         while chunk := "".join(file.readlines(2**20)):
-            stream.extend(map(ids.__getitem__, find(normalise(chunk, lower=True))))
-    tokens = np.asarray(stream)
+            stream.extend(map(ids.__getitem__, find(chunk)))
+    folded = defaultdict(count().__next__)  # each distinct token is normalised once
+    table = np.array([folded[normalise(token, lower=True)] for token in ids], np.int32)
+    tokens = table[np.asarray(stream)]
     kept = np.bincount(tokens) >= MIN_COUNT
     kept[edge] = False
     size, units = int(kept.sum()), np.cumsum(tokens == edge, dtype=np.int32)

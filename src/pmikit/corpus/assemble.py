@@ -22,7 +22,7 @@ from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 from pmikit.runtime.scratch import Spool
 from pmikit.runtime.tuning import worth_compiling
-from pmikit.runtime.workspace import current, in_threads
+from pmikit.runtime.workspace import current, in_threads, quick_turns
 
 WORKING_BYTES = 48 * 2**20  # for the batches in flight, and for the lexicon to grow
 BYTES_A_RECORD = 40  # while the units are found
@@ -53,8 +53,9 @@ def assemble(
         lexicon = PlainLexicon(rules.tokeniser(reading), lower=lower, as_given=as_given)
         coded = map(partial(_coded, lexicon), chain(head, batches))
     builder = _Builder()
-    for batch, ids, lengths in coded:
-        builder.add(batch, ids, lengths)
+    with quick_turns():
+        for batch, ids, lengths in coded:
+            builder.add(batch, ids, lengths)
     forms, words, form_words = lexicon.finish()
     del lexicon, head, coded
     return builder.finish(forms, words, form_words, reading)

@@ -8,8 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pmikit.arrays import CHUNK, Array, chunks, edges, owner, ranges, release, split_evenly, tally
+from pmikit.arrays import CHUNK, Array, edges, owner, ranges, release, split_evenly, tally
 from pmikit.runtime.scratch import Spool
+
+KEPT_RESIDENT = 2**27  # bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +48,13 @@ class Tokens:
 
         One pass takes a few milliseconds for ten million tokens, so no index is stored.
         """
-        flags = self.mask(wanted)
-        for start, chunk in chunks(self.ids):
-            hits = chunk == int(wanted[0]) if len(wanted) == 1 else flags.take(chunk)
-            yield np.flatnonzero(hits) + start
+        flags, single = self.mask(wanted), len(wanted) == 1
+        for start in range(0, len(self.ids), CHUNK):
+            chunk = self.ids[start : start + CHUNK]
+            yield np.flatnonzero(chunk == int(wanted[0]) if single else flags.take(chunk)) + start
+            # Words are asked about one after another, and mapping the pages again doubles a pass.
+            if not single or self.ids.nbytes > KEPT_RESIDENT:
+                release(self.ids)
 
     def positions(self, wanted: Array) -> Array:
         """Return the positions of some ids, in order."""

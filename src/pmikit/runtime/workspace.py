@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections import deque
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 R = TypeVar("R")
 
+QUICK_TURN = 2e-4  # seconds
 MARGIN = 24 * 2**20  # for the small allocations that no stage reckons with
 
 
@@ -198,3 +200,20 @@ def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> 
             yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def quick_turns() -> Iterator[None]:
+    """Let a thread that comes back from a kernel have the interpreter at once.
+
+    It would otherwise wait 5 ms each time for one that runs Python, and the two would not overlap.
+    """
+    usual = sys.getswitchinterval()
+    if usual <= QUICK_TURN:
+        yield
+        return
+    sys.setswitchinterval(QUICK_TURN / 2)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)

@@ -5,6 +5,7 @@ from starlette.testclient import TestClient
 
 import pmikit
 from pmikit.explorer.app import make_app
+from pmikit.explorer.asked import split_labels
 from pmikit.explorer.shelf import Shelf
 
 
@@ -74,3 +75,38 @@ def test_a_taken_port(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port} is already in use" in cli("explore", "--port", port).error
+
+
+@pytest.fixture(scope="module")
+def shop():
+    """Words with spaces and commas in them, against many contexts that are not words."""
+    words = ["whole milk", "sour cream", "1,000", "soda"]
+    cells = [[1 + (row * column) % 5 for column in range(70)] for row in range(1, 5)]
+    counts = pmikit.Counts.from_table(cells, words=words, contexts=[f"c{n}" for n in range(70)])
+    return client_of({"shop": pmikit.build(counts, dim=3)})
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("whole milk,soda", ["whole milk", "soda"]),
+        (" whole milk, 1,000, ", ["whole milk", "1,000"]),
+        ("1,000 soda", ["1,000", "soda"]),
+        ("soda other,more", ["soda", "other", "more"]),
+    ],
+)
+def test_a_list_keeps_its_labels_whole(text, expected):
+    counts = pmikit.Counts.from_table([[1], [2], [3]], words=["whole milk", "1,000", "soda"])
+    assert split_labels(text, counts.words) == expected
+
+
+def test_groups_may_hold_words_with_spaces(shop):
+    groups = "dairy: whole milk, sour cream\nrest: soda, 1,000"
+    assert "gap" in shop.get("/api/refit", params={"groups": groups}).json()
+
+
+def test_contexts_that_are_not_words(shop):
+    assert "is a context" in shop.get("/api/word?word=c1").json()["error"]
+    assert shop.get("/api/network?word=c1").json()["rows"] == []
+    rows = shop.get("/api/axes?word=soda").json()["words"]
+    assert rows == ["soda", "whole milk", "sour cream", "1,000"]

@@ -96,3 +96,9 @@ def test_a_dark_phone(page, model, view):
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     page.click("#theme")
     expect(page.locator("html")).to_have_css("color-scheme", "light")
+
+
+def test_a_number_that_rounds_to_zero_has_no_sign(page):
+    page.goto("/")
+    script = "import('/static/numbers.js').then((n) => [n.fixed(-1e-9), n.fixed(-0.05)])"
+    assert page.evaluate(script) == ["0.00", "\N{MINUS SIGN}0.05"]

@@ -13,6 +13,16 @@ from pmikit.labels import Labels
 LONGEST_WORD = 200  # characters
 
 
+def split_labels(text: str, labels: Labels, marks: tuple[str, ...] = (", ", ",", " ")) -> list[str]:
+    """Part a list at commas or spaces, except inside a label such as `1,000` or `whole milk`."""
+    whole = text.strip()
+    if not marks or labels.find(whole) is not None:
+        return [whole] if whole else []
+    if marks[0] == "," and all(labels.find(part) is not None for part in text.split()):
+        return text.split()
+    return [word for part in text.split(marks[0]) for word in split_labels(part, labels, marks[1:])]
+
+
 @dataclass(frozen=True)
 class Asked:
     """Names and values, in a form that can be the key of a cache."""
@@ -53,11 +63,5 @@ class Asked:
         return {"window": self.number("window", 0, most)} if self.get("window") else {}
 
     def listed(self, name: str, labels: Labels) -> list[str] | None:
-        """Return a list. Commas or spaces part it, except inside a label such as `1,000`."""
-
-        def split(text: str, marks: list[str]) -> list[str]:
-            if not marks or labels.find(text) is not None:
-                return [text.strip()]
-            return [word for part in text.split(marks[0]) for word in split(part, marks[1:])]
-
-        return [word for word in split(self.get(name) or "", [", ", " ", ","]) if word] or None
+        """Return a list of labels, if one was given."""
+        return split_labels(self.get(name) or "", labels) or None

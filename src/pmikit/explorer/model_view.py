@@ -9,7 +9,7 @@ from pmikit import plot
 from pmikit.analysis.geometry import collapsed_pairs, spectrum
 from pmikit.analysis.measures import MEASURES
 from pmikit.errors import InputError
-from pmikit.explorer.asked import Asked
+from pmikit.explorer.asked import Asked, split_labels
 from pmikit.explorer.opened import Opened
 from pmikit.explorer.shelf import SMALL
 from pmikit.model.model import Model
@@ -77,7 +77,7 @@ def _groups(opened: Opened, asked: Asked) -> Mapping[str, list[str]] | None:
     # The library would take a string for the name of a file, so it is given a mapping.
     lines = [line.rpartition(":") for line in (asked.get("groups") or "").splitlines()]
     typed = {
-        name.strip() or f"group {number}": words.replace(", ", " ").split()
+        name.strip() or f"group {number}": split_labels(words, opened.counts.words)
         for number, (name, _, words) in enumerate(lines, 1)
         if words.strip()
     }

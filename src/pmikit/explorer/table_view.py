@@ -29,6 +29,8 @@ def axes(opened: Opened, asked: Asked) -> Any:
         [label for label in dict.fromkeys([word, *near]) if label in labels] or labels[:AROUND]
         for labels in (counts.words, counts.contexts)
     )
+    if len(words) == 1:  # the contexts are not words, so frequent words make up the rows
+        words = list(dict.fromkeys([*words, *counts.words[:AROUND]]))
     return {"words": words, "contexts": contexts}
 
 

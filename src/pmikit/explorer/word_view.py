@@ -11,6 +11,7 @@ from pmikit import plot
 from pmikit.analysis.ranking import Collocate
 from pmikit.analysis.words import frequencies_of
 from pmikit.display import defused, printable
+from pmikit.errors import UnknownWordError
 from pmikit.explorer.asked import Asked
 from pmikit.explorer.opened import Opened
 from pmikit.labels import is_wildcard
@@ -29,6 +30,10 @@ def _listed(results: Results[Any]) -> dict[str, Any]:
     return {"rows": results, "caption": results.caption}
 
 
+def _is_only_a_context(opened: Opened, text: str) -> bool:
+    return opened.counts.words.find(text) is None and opened.counts.contexts.find(text) is not None
+
+
 def complete(opened: Opened, asked: Asked) -> Any:
     """The most frequent words that start with some letters."""
     words, (frequencies, _) = opened.counts.words, frequencies_of(opened.counts)
@@ -43,6 +48,9 @@ def word(opened: Opened, asked: Asked) -> Any:
     if words.find(text) is None and (is_wildcard(text) or len(text.split()) > 1):
         opened.model.collocates(text, 1)  # to fail once, and not in every panel
         return {"word": text, "count": None}
+    if _is_only_a_context(opened, text):
+        advice = "Search for a word, or type this one under Contexts in the Table view."
+        raise UnknownWordError(f"{text!r} is a context of this model, not a word. {advice}")
     id, (frequencies, total) = words.locate(text), frequencies_of(opened.counts)
     count = frequencies[id].item()
     return {"word": words[id], "count": count, "per_million": 1e6 * count / total}
@@ -98,7 +106,9 @@ def shared(opened: Opened, asked: Asked) -> Any:
 
 
 def network(opened: Opened, asked: Asked) -> Any:
-    """The edges that a click on a word adds to the network."""
+    """The edges that a click on a word adds to the network. A mere context adds none."""
+    if _is_only_a_context(opened, asked.word()):
+        return {"rows": [], "caption": None}
     return _listed(opened.model.network(asked.word(), top=BRANCHES, depth=1, **_ranking(asked)))
 
 

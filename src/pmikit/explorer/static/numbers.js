@@ -1,7 +1,7 @@
 // Write numbers. What is not known is a dash, never a zero.
 
 const written = (value, options) =>
-  value == null ? "–" : value.toLocaleString("en", options).replace(/^-/, "−");
+  value == null ? "–" : value.toLocaleString("en", options).replace(/^-(?=[0.]+$)/, "").replace(/^-/, "−");
 
 export const fixed = (value, digits = 2) =>
   written(value, { minimumFractionDigits: digits, maximumFractionDigits: digits });

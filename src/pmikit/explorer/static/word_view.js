@@ -44,7 +44,10 @@ function showNetwork(panel, text) {
   };
   panel.show(grown.map((one) => url("network", { word: one, ...ranking(state()) })), (...found) => {
     const rows = found.flatMap((one) => one.rows);
-    return rows.length ? network(rows, grown, panel.node.clientWidth, toggle) : empty("No collocate passes.");
+    if (!rows.length) return empty("No collocate passes.");
+    const bare = grown.filter((_, n) => !found[n].rows.length).at(-1);
+    return [network(rows, grown, panel.node.clientWidth, toggle),
+      bare && hint(word(bare), " has no collocates of its own.")];
   });
 }
 

@@ -11,6 +11,7 @@ from pmikit.arrays import Array
 from pmikit.errors import InputError
 from pmikit.labels import Labels
 from pmikit.results import Results
+from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.scores import Scores, state_of
 
 MOST_LABELS = 60
@@ -52,8 +53,10 @@ def grid(
     if contexts is None and words is not None:
         contexts = [word for word in counts.words.take(rows) if word in counts.contexts] or None
     columns, cells = _ids(counts.contexts, contexts), []
-    for row in rows.tolist():
-        seen = counts.table.row(row)[columns]
+    counted = in_threads(
+        lambda row: counts.table.row(row)[columns], rows.tolist(), current().threads
+    )
+    for row, seen in zip(rows.tolist(), counted, strict=True):
         for column, count in zip(columns.tolist(), seen.tolist(), strict=True):
             pmi = scores.pmi_of(count, row, column)
             ppmi = 0.0 if pmi is None else max(pmi - scores.scoring.shift, 0.0)

@@ -178,16 +178,18 @@ def coherence(model, tokens):
     vectors = pmikit.load(model).vectors
     seeds = vectors.words[300:2800:50]
     topics = [[word, *(row.word for row in vectors.similar(word, 9))] for word in seeds]
-    began = time.perf_counter()
-    ours = [row.npmi for row in pmikit.load(model).coherence(topics)]
-    seconds = time.perf_counter() - began
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        ours = [row.npmi for row in pmikit.load(model).coherence(topics)]
+        times.append(time.perf_counter() - began)
     texts, dictionary = [list(map(sys.intern, unit)) for unit in lines(tokens)], Dictionary(topics)
     began = time.perf_counter()
     theirs = CoherenceModel(
         topics=topics, texts=texts, dictionary=dictionary, coherence="c_npmi", processes=THREADS
     ).get_coherence_per_topic()
     gap = max(abs(a - b) for a, b in zip(ours, theirs, strict=True))
-    return {"ours": seconds, "gensim": time.perf_counter() - began, "gap": float(gap)}
+    return {"ours": sorted(times)[1], "gensim": time.perf_counter() - began, "gap": float(gap)}
 
 
 def convert(text, output):

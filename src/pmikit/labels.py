@@ -135,6 +135,13 @@ class Labels(Sequence[str]):
         found = self._exact(word)
         return self._exact(normalise(word.strip(), lower=self.lower)) if found is None else found
 
+    def find_all(self, words: Iterable[str]) -> dict[str, int | None]:
+        """Return what `find` would for each word, in one pass over the labels."""
+        forms = {word: normalise(word.strip(), lower=self.lower) for word in words}
+        wanted = {*forms, *forms.values()}
+        places = {label: place for place, label in enumerate(self) if label in wanted}
+        return {word: places.get(word, places.get(form)) for word, form in forms.items()}
+
     def locate(self, word: str) -> int:
         """Return the place of a word, or raise an error that says why it is absent."""
         if not isinstance(word, str):

@@ -66,28 +66,37 @@ class _Windows:
 
     def holding(self, positions: Array, units: Array) -> Intervals:
         """Return the windows that hold a word."""
-        unit_starts = self._tokens.unit_starts[units]
+        unit_starts = self._tokens.unit_starts.take(units)
         entering = np.maximum(positions - self._size + 1, unit_starts)
-        # gensim forgets a word as soon as any one copy of it leaves the window.
-        leaving = positions if self._exact else positions[np.searchsorted(positions, entering)]
-        shift = self._firsts[units] - unit_starts
-        ends = np.minimum(leaving + shift + 1, self._firsts[units + 1])
+        leaving = positions.copy()
+        if not self._exact:  # gensim forgets a word as soon as any one copy leaves the window
+            again = np.flatnonzero(positions[:-1] >= entering[1:]) + 1
+            leaving[again] = positions[positions.searchsorted(entering[again])]
+        shift = self._firsts.take(units) - unit_starts
+        ends = np.minimum(leaving + shift + 1, self._firsts[1:].take(units))
         starts = np.maximum(entering + shift, np.concatenate([[0], ends[:-1]]))
-        return starts[ends > starts], ends[ends > starts]
+        some = np.flatnonzero(ends > starts)
+        return starts.take(some), ends.take(some)
 
 
 def _shared(intervals: Sequence[Intervals]) -> Array:
     """Count the windows that each two words share; the diagonal has each word's own."""
     shared = np.zeros((len(intervals),) * 2)
     order = sorted(range(len(intervals)), key=lambda word: len(intervals[word][0]))
-    for place, word in enumerate(order):
+    all_lows, all_highs = np.concatenate([intervals[word] for word in order], axis=1)
+    firsts = edges(np.array([len(intervals[word][0]) for word in order]))
+    for place, word in enumerate(order):  # all rarer words are looked up in its intervals
         starts, ends = intervals[word]
-        covered = edges(ends - starts)
-        for rarer in order[: place + 1]:
-            points = np.stack(intervals[rarer])
-            begun = np.searchsorted(starts, points)
-            before = covered[begun] - np.maximum(ends[begun - 1] - points, 0) * (begun > 0)
-            shared[word, rarer] = shared[rarer, word] = (before[1] - before[0]).sum()
+        covered, reached = edges(ends - starts), np.concatenate([[0], ends])
+        begun = starts.searchsorted(all_highs[: firsts[place]])
+        meeting = np.flatnonzero(reached.take(begun) > all_lows[: firsts[place]])  # few do
+        lows, highs, begun = all_lows[meeting], all_highs[meeting], begun[meeting]
+        over = ends.searchsorted(lows, "right")
+        outside = np.maximum(lows - starts[over], 0) + np.maximum(reached[begun] - highs, 0)
+        running = edges(covered[begun] - covered[over] - outside)
+        overlaps = np.diff(running[meeting.searchsorted(firsts[: place + 1])])
+        shared[word, order[:place]] = shared[order[:place], word] = overlaps
+        shared[word, word] = covered[-1]
     return shared
 
 
@@ -103,8 +112,13 @@ def coherence(
     corpus: Corpus, topics: Mapping[str, list[str]], windowing: Windowing
 ) -> Results[Coherence]:
     """Score each topic. Its words should come most probable first, which matters to UMass."""
+    for name, words in topics.items():
+        if len(words) > MOST_WORDS:
+            raise InputError(
+                f"topic {name} has over {MOST_WORDS:,} words, the limit. Keep its first ten."
+            )
     tokens = corpus.tokens
-    found = {word: corpus.words.find(word) for words in topics.values() for word in words}
+    found = corpus.words.find_all({word for words in topics.values() for word in words})
     wanted = np.array(sorted({id for id in found.values() if id is not None}), np.int64)
     positions = tokens.positions(wanted)
     units = tokens.units_of(positions)
@@ -113,23 +127,18 @@ def coherence(
     )
     owners = places[tokens.ids[positions]]
     order, cuts = np.argsort(owners, kind="stable"), np.cumsum(tokens.frequencies[wanted])[:-1]
-    occurrences = dict(zip(wanted.tolist(), np.split(order, cuts), strict=False))
+    by_word = zip(np.split(positions[order], cuts), np.split(units[order], cuts), strict=True)
+    occurrences = dict(zip(wanted.tolist(), by_word, strict=False))
     sizes = {measure: windowing.window or size for measure, size in WINDOWS.items()}
     sizes["umass"] = len(tokens) + 1  # every unit is one window
     windows = {size: _Windows(tokens, size, windowing.exact) for size in set(sizes.values())}
 
     def probabilities(ids: list[int], size: int) -> Array:
-        held = [
-            windows[size].holding(positions[occurrences[i]], units[occurrences[i]]) for i in ids
-        ]
+        held = [windows[size].holding(*occurrences[id]) for id in ids]
         return _shared(held) / windows[size].count
 
-    rows = []
-    for name, words in topics.items():
-        if len(words) > MOST_WORDS:
-            raise InputError(
-                f"topic {name} has over {MOST_WORDS:,} words, the limit. Keep its first ten."
-            )
+    def score(name: str) -> Coherence:
+        words = topics[name]
         ids = list(dict.fromkeys(id for word in words if (id := found[word]) is not None))
         scores: Sequence[float | None] = [None] * 4
         if len(ids) > 1:
@@ -137,7 +146,9 @@ def coherence(
             scores = _scores({measure: by_size[size] for measure, size in sizes.items()})
         known = tuple(word for word in words if found[word] is not None)
         unknown = tuple(word for word in words if found[word] is None)
-        rows.append(Coherence(name, scores[0], scores[1], scores[2], scores[3], known, unknown))
+        return Coherence(name, scores[0], scores[1], scores[2], scores[3], known, unknown)
+
+    rows = [score(name) for name in topics]
     return Results(Coherence, rows, caption=_summary(rows))
 
 

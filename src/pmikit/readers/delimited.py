@@ -94,9 +94,10 @@ def _split(line: str, delimiter: str) -> list[str] | None:
     if not closed or before[-1:] not in ("", delimiter) or after[0] not in ("\n", delimiter):
         return None
     if '"' in cell:
-        if '"' in cell.replace('""', ""):
+        pieces = cell.split('"')
+        if len(pieces) % 2 == 0 or any(pieces[1::2]):  # a mark that is not doubled
             return None
-        cell = cell.replace('""', '"')
+        cell = '"'.join(pieces[::2])
     return [*before.split(delimiter)[:-1], cell, *after[:-1].split(delimiter)[1:]]
 
 

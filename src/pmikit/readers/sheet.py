@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias, TypeVar
 
 from pmikit.errors import InputError, OptionError, did_you_mean
@@ -23,8 +22,6 @@ BLOCK_ROWS = 4096
 Item = TypeVar("Item")
 # The numbers of some rows, and the values of each chosen column in them.
 Block: TypeAlias = tuple[Sequence[int], list[list[Any]]]
-
-_cells = attrgetter("cells")
 
 
 def _key(name: str) -> str:
@@ -135,29 +132,33 @@ def delimited_sheet(file: File, reading: Reading) -> Sheet:
     width = len(columns)
     needed = max(place for place, name in enumerate(columns) if name) + 1
 
-    def mended(block: list[Row], malformed: Malformed) -> Iterator[Row]:
-        for row in block:
-            if len(row.cells) < needed or any(map(str.strip, row.cells[width:])):
-                malformed.found(
-                    row.place,
-                    f"it has {plural(len(row.cells), 'cell')} where the first row has {width}. Put "
-                    "quotation marks around a cell that holds the separator or a line break, "
-                    "name the separator with --delimiter",
-                )
-            else:
-                yield row._replace(cells=row.cells + [""] * (width - len(row.cells)))
-
     def blocks(places: list[int]) -> Iterator[Block]:
+        # Cells wait in one flat list: thousands of rows would set off the garbage collector.
         malformed = Malformed(file.name, reading)
-        for block in in_blocks(rows, _characters):
-            if set(map(len, map(_cells, block))) != {width}:
-                block = list(mended(block, malformed))
-            cells = list(map(_cells, block))
-            yield [row.number for row in block], [list(map(itemgetter(at), cells)) for at in places]
+        numbers, flat, size = [], [], 0
+        for row in rows:
+            cells = row.cells
+            if len(cells) != width:
+                if len(cells) < needed or any(map(str.strip, cells[width:])):
+                    malformed.found(row.place, _wrong_width(len(cells), width))
+                    continue
+                cells = cells[:width] + [""] * (width - len(cells))
+            numbers.append(row.number)
+            flat += cells
+            size += sum(map(len, cells), width)
+            if size >= BATCH_CHARACTERS or len(numbers) == BLOCK_ROWS:
+                yield numbers, [flat[at::width] for at in places]
+                numbers, flat, size = [], [], 0
+        if numbers:
+            yield numbers, [flat[at::width] for at in places]
         malformed.report()
 
     return Sheet(file.name, "row", columns, blocks, doubtful_header=not reading.no_header)
 
 
-def _characters(rows: list[Row]) -> int:
-    return sum(map(len, chain.from_iterable(map(_cells, rows))))
+def _wrong_width(cells: int, width: int) -> str:
+    return (
+        f"it has {plural(cells, 'cell')} where the first row has {width}. Put quotation marks "
+        "around a cell that holds the separator or a line break, name the separator with "
+        "--delimiter"
+    )

@@ -37,28 +37,32 @@ class Spool:
         self._workspace = current()
         self._dtype = np.dtype(dtype)
         self._row_shape = () if width is None else (width,)
-        self._parts = [np.empty((0, *self._row_shape), dtype)]
+        self._held = bytearray()  # grows in place, where joining parts would hold the array twice
         self._file: IO[bytes] | None = None
-        self._bytes = 0
         self.length = 0
 
     def add(self, part: Array) -> None:
         """Append some rows."""
-        self._parts.append(part.astype(self._dtype, copy=False))
+        part = np.ascontiguousarray(part, self._dtype)
         self.length += len(part)
-        self._bytes += self._parts[-1].nbytes
-        if self._bytes > self._workspace.budget // SPOOL_SHARE:
-            folder = self._workspace.scratch
-            # A file with no name cannot be left behind, even by a kill.
-            self._file = self._file or tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-            while self._parts:
-                _write(self._file, self._parts.pop(0), folder)
+        if (
+            not self._file
+            and len(self._held) + part.nbytes <= self._workspace.budget // SPOOL_SHARE
+        ):
+            self._held += part.data
+            return
+        folder = self._workspace.scratch
+        if not self._file:  # a file with no name cannot be left behind, even by a kill
+            self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+            _write(self._file, np.frombuffer(self._held, np.uint8), folder)
+            self._held = bytearray()
+        _write(self._file, part, folder)
 
     def finish(self) -> Array:
         """Return the whole array, memory-mapped if it went to disk."""
         if self._file is None:
-            parts, self._parts = self._parts, []
-            return np.concatenate(parts)
+            held, self._held = self._held, bytearray()
+            return np.frombuffer(held, self._dtype).reshape(self.length, *self._row_shape)
         with self._file:
             shape = (self.length, *self._row_shape)
             return np.asarray(np.memmap(self._file, self._dtype, "r", shape=shape))

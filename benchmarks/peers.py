@@ -42,6 +42,24 @@ def word2vec(tokens, skip_gram, epochs, output=None):
     return {"vocabulary": scanned - began, "training": trained - scanned}
 
 
+def fasttext(tokens, epochs, output=None):
+    """Skip-gram with subwords, at its makers' defaults except for the width."""
+    import fasttext
+    from gensim.models import KeyedVectors
+
+    began = time.perf_counter()
+    model = fasttext.train_unsupervised(
+        tokens, "skipgram", dim=300, epoch=int(epochs), thread=THREADS, verbose=0
+    )
+    seconds = time.perf_counter() - began
+    if output:
+        words = [word for word in model.words if word != "</s>"]
+        vectors = KeyedVectors(300)
+        vectors.add_vectors(words, list(map(model.get_word_vector, words)))
+        vectors.save_word2vec_format(output, binary=True)
+    return {"vocabulary": 0, "training": seconds}
+
+
 def hyperhyper(tokens, folder):
     import hyperhyper as hy
 

@@ -27,7 +27,7 @@ _HOMES = {
     "runtime.workspace": ["resources"],
     "scores.scores": ["Scores", "pmi", "ppmi"],
     "vectors.files": ["load_vectors"],
-    "vectors.svd": ["svd"],
+    "vectors.svd": ["refit", "svd"],
     "vectors.vectors": ["Vectors"],
 }
 _MODULES = ("examples", "plot", "sklearn")
@@ -54,6 +54,7 @@ __all__ = [
     "pmi",
     "ppmi",
     "read",
+    "refit",
     "resources",
     "svd",
     "tune",
@@ -76,7 +77,7 @@ if TYPE_CHECKING:
     from pmikit.runtime.workspace import resources
     from pmikit.scores.scores import Scores, pmi, ppmi
     from pmikit.vectors.files import load_vectors
-    from pmikit.vectors.svd import svd
+    from pmikit.vectors.svd import refit, svd
     from pmikit.vectors.vectors import Vectors
 
 

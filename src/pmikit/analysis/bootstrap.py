@@ -18,8 +18,8 @@ from pmikit.runtime.report import plural, progress
 from pmikit.runtime.scratch import Spool
 from pmikit.scores.scores import score
 from pmikit.scores.settings import Scoring
+from pmikit.vectors.embed import embed
 from pmikit.vectors.settings import Embedding
-from pmikit.vectors.svd import svd
 from pmikit.vectors.vectors import Vectors
 
 FEWEST_UNITS = 10
@@ -54,7 +54,7 @@ def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int)
         for number in range(times):
             units = np.random.default_rng([embedding.seed, number]).integers(size, size=size)
             scores = score(recount(counts, "--bootstrap", np.sort(units)), scoring)
-            vectors = svd(scores, **embedding.record())
+            vectors = embed(scores, embedding)
             for _, rows in chunks(vectors.matrix):
                 directions.add(unit_rows(rows))
             advance(1)

@@ -19,9 +19,9 @@ from pmikit.results import Results
 from pmikit.runtime.report import note
 from pmikit.scores.formula import Formula
 from pmikit.scores.scores import Scores
+from pmikit.vectors.embed import embed
 from pmikit.vectors.factors import is_small
 from pmikit.vectors.settings import Embedding
-from pmikit.vectors.svd import svd
 from pmikit.vectors.vectors import Vectors, powered
 
 MOST_WORDS = 1000
@@ -129,7 +129,8 @@ def separation(
 ) -> Results[Separation]:
     """Compare the three spaces, and then vary one setting at a time.
 
-    Other alphas and shifts need an SVD each, which a large table gets only with `refit`.
+    Other alphas and shifts need a fit each, which a large table gets only with `refit`. So do
+    other powers, unless the vectors are those of a plain SVD.
     """
     ids, labels = known_members(counts.words, groups)
     raw = _rows(counts, ids)
@@ -153,8 +154,13 @@ def separation(
             for dim in sorted({*(d for d in WIDTHS if d < vectors.dim), vectors.dim}):
                 yield _measure("svd", _products(chosen[:, :dim]), labels, "dim", dim)
             for power in sorted({*POWERS, embedding.power}):
-                scale = powered(vectors.singular_values, power - embedding.power)
-                yield _measure("svd", _products(chosen * scale), labels, "power", power)
+                if power == embedding.power or vectors.fitted().mapping is None:
+                    other_rows = chosen * powered(vectors.singular_values, power - embedding.power)
+                elif refit or is_small(scores.shape):
+                    other_rows = _refitted(scores, embedding.but(power=power), vectors.dim, ids)
+                else:
+                    continue
+                yield _measure("svd", _products(other_rows), labels, "power", power)
 
     found = list(rows())
     return Results(Separation, found, caption=_verdict([row for row in found if not row.varied]))
@@ -162,7 +168,7 @@ def separation(
 
 def _refitted(scores: Scores, embedding: Embedding, dim: int, ids: Array) -> Array:
     try:
-        return svd(scores, **embedding.but(dim=dim).record()).matrix[ids]
+        return embed(scores, embedding.but(dim=dim)).matrix[ids]
     except InputError:  # the shift left no cell, so no word has a direction
         return np.zeros((len(ids), dim))
 

@@ -24,6 +24,7 @@ from pmikit.vectors.settings import Embedding
 
 RECIPE = "Vector recipe"
 _THE_RECIPES = dict.fromkeys(recipe.RECIPE_OPTIONS)
+_EMBEDDING = tuple(name for name in Embedding.names() if name != "center")
 _COUNTING = tuple(name for name in Counting.names() if name != "weighting")
 
 output = click.option(
@@ -39,12 +40,19 @@ def recipe_flags(*window: str) -> flags.Decorator:
             "--recipe",
             cls=Flag,
             heading=RECIPE,
-            metavar="tuned|textbook",
-            help="Where the settings below start from. `pmikit info` shows their values.",
+            metavar="quick|tuned|textbook",
+            help="What the settings below start from (default: tuned). `pmikit info` lists them.",
         ),
         flags_of(Counting, RECIPE, window, _THE_RECIPES),
         flags_of(Scoring, RECIPE, recipe.SCORE_OPTIONS, _THE_RECIPES),
-        flags_of(Embedding, RECIPE, None, {**_THE_RECIPES, "seed": 0}),
+        flags_of(Embedding, RECIPE, _EMBEDDING, {**_THE_RECIPES, "seed": 0}),
+        click.option(
+            "--center/--no-center",
+            cls=Flag,
+            heading=RECIPE,
+            default=None,
+            help=Embedding.__dataclass_fields__["center"].metadata["help"],
+        ),
     )
 
 

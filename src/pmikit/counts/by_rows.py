@@ -54,6 +54,7 @@ class Job:
     window: Window
     width: int
     longest_segment: int = LONGEST_SEGMENT
+    places: int = 1  # the columns of each context word: one, or one for each place in the window
 
     def most_cells(self, frequencies: Array) -> Array:
         """Bound the filled cells of rows with these frequencies."""
@@ -86,11 +87,12 @@ def count_plainly(job: Job, span: Span) -> Block:
     stream, (low, high) = mapped(job.stream).astype(np.int64), span
     units = np.cumsum(stream == EDGE)
     centres = np.flatnonzero((stream >= low) & (stream < high))
-    cells, weights = [], []
+    cells: list[Array] = []
+    weights = []
     for step, side in job.window.sides:
         for distance, weight in enumerate(side, 1):
             others = np.clip(centres + step * distance, 0, len(stream) - 1)
-            contexts = stream[others]
+            contexts = stream[others] * job.places + len(cells) % job.places
             counted = (units[others] == units[centres]) & (contexts >= 0) & (contexts < job.width)
             cells.append(((stream[centres] - low) * job.width + contexts)[counted])
             weights.append(np.full(len(cells[-1]), weight))
@@ -172,6 +174,7 @@ def _count_band(
             starts[low - first : high - first + 1],
             (job.window.left, job.window.right),
             job.width,
+            job.places,
             (old.indptr, old.indices, old.data),
             (indptr, indices, sums),
         )

@@ -46,6 +46,7 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
         "frequencies": table.text.frequencies[selection.ranked],
         "token_count": len(table.text),
         "selection": selection,
+        "units": units,
     }
     if not counting.word_contexts:
         flags = None if units is None else np.isin(np.arange(selection.tokens.unit_count), units)

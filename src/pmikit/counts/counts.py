@@ -47,6 +47,7 @@ class Counts:
     frequencies: Array | None = None  # of the words and then any further contexts
     token_count: int | None = None
     selection: Selection | None = None
+    units: Array | None = None  # that were counted, if not all
 
     @staticmethod
     def from_table(

@@ -39,13 +39,15 @@ def count_rows(
     starts: Array,
     weights: tuple[Array, Array],
     width: int,
+    places: int,
     before: tuple[Array, Array, Array],
     after: tuple[Array, Array, Array],
 ) -> None:
     """Add each word's neighbours to its row of `before`, and write the finished rows to `after`.
 
     Both are (indptr, indices, data). One dense accumulator serves every row, and two levels of
-    bits give its filled places in order, so nothing is hashed, sorted or merged.
+    bits give its filled places in order, so nothing is hashed, sorted or merged. With several
+    `places`, each place in the window has its own column for each word.
     """
     (left, right), (old_ends, old_columns, old_sums) = weights, before
     ends, columns, sums = after
@@ -53,7 +55,7 @@ def count_rows(
     touched = np.zeros(width + 2, np.int32)
     bits = np.zeros(width // 64 + 1, np.int64)
     summary = np.zeros(width // 4096 + 1, np.int64)
-    written, last = 0, len(positions) - 1
+    written, last, apart = 0, len(positions) - 1, int(places > 1)
     for row in range(len(starts) - 1):
         filled = 0
         for cell in range(old_ends[row], old_ends[row + 1]):
@@ -69,7 +71,7 @@ def count_rows(
                 token = stream[np.uint64(centre - distance - 1)]
                 if token < 0:
                     break
-                column = np.uint64(min(token, width))
+                column = np.uint64(min(token * places + apart * distance, width))
                 touched[np.uint64(filled)] = column
                 filled += totals[column] == 0
                 totals[column] += left[distance]
@@ -77,7 +79,7 @@ def count_rows(
                 token = stream[np.uint64(centre + distance + 1)]
                 if token < 0:
                     break
-                column = np.uint64(min(token, width))
+                column = np.uint64(min(token * places + apart * (len(left) + distance), width))
                 touched[np.uint64(filled)] = column
                 filled += totals[column] == 0
                 totals[column] += right[distance]

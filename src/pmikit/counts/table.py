@@ -87,7 +87,14 @@ def stack(blocks: Iterable[Block]) -> Block:
     return Block(0, width, edges(np.concatenate(lengths)), indices.finish(), data.finish())
 
 
-class Table(Protocol):
+class Blocks(Protocol):
+    """Counts that can be read from the first row to the last."""
+
+    def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
+        """Apply a function to each block of rows, in threads, and yield the results in order."""
+
+
+class Table(Blocks, Protocol):
     """Counts that are stored, or that are worked out from the text when asked for."""
 
     def row(self, word: int) -> Array:
@@ -95,9 +102,6 @@ class Table(Protocol):
 
     def cell(self, word: int, context: int) -> float:
         """Return one count. This never loads numba."""
-
-    def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
-        """Apply a function to each block of rows, in threads, and yield the results in order."""
 
 
 @dataclass(frozen=True, eq=False)

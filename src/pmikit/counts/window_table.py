@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -103,11 +103,14 @@ class WindowTable:
 
     def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
         """Count the whole table, and apply a function to each block of rows."""
+        return count_blocks(self.job(), transform)
+
+    def job(self) -> Job:
+        """Return all that counting the whole table needs."""
         ranked, (height, width) = self.selection.ranked, self.selection.shape
         drop = len(ranked) if self.window.close_gaps else None
         stream = make_stream(self.tokens, self.selection.ranks, drop)
-        job = Job(stream, self.tokens.frequencies[ranked[:height]], self.window, width)
-        return count_blocks(job, transform)
+        return Job(stream, self.tokens.frequencies[ranked[:height]], self.window, width)
 
     @property
     def symmetric(self) -> bool:
@@ -154,3 +157,15 @@ class WindowTable:
                 for _, weight, _, at in self.neighbours(starts, 1, window.mirrored()):
                     np.subtract.at(sums, tokens.ids.take(at), weight)
         return sums
+
+
+@dataclass(frozen=True, eq=False)
+class PositionTable:
+    """A window's table with each place apart: for each word, the left places and then the right."""
+
+    table: WindowTable
+
+    def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
+        """Count the whole table, and apply a function to each block of rows."""
+        job, places = self.table.job(), self.table.window.span
+        return count_blocks(replace(job, width=job.width * places, places=places), transform)

@@ -30,9 +30,8 @@ from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, resources
 from pmikit.scores.scores import Scores
 from pmikit.vectors.backends import find_gpu
-from pmikit.vectors.factors import factor
+from pmikit.vectors.embed import checked_dim, embed
 from pmikit.vectors.settings import Embedding
-from pmikit.vectors.svd import checked_dim, make_vectors
 from pmikit.vectors.vectors import Vectors
 
 MIN_COUNT = 5
@@ -171,8 +170,8 @@ def _joined(corpus: Corpus, phrases: Any) -> Corpus:
     return phrases.join(corpus) if phrases else corpus
 
 
-def _fit(stages: Checkpoints | None, scores: Scores, **options: Any) -> Vectors:
-    embedding = Embedding(**options)
-    dim = checked_dim(scores, embedding)
-    operator = stages.operator(scores, dim) if stages else None
-    return make_vectors(scores, factor(scores, dim, embedding.seed, operator), embedding)
+def _fit(stages: Checkpoints | None, scores: Scores, embedding: Embedding) -> Vectors:
+    if not (stages and stages.keeps(scores)):
+        return embed(scores, embedding)
+    checked_dim(scores, embedding)
+    return embed(scores, embedding, (stages.table if embedding.sweeps else stages.operator)(scores))

@@ -11,6 +11,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,10 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from pmikit import __version__
+from pmikit.arrays import edges
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
+from pmikit.counts.shelved import ShelvedBlock, ShelvedTable
 from pmikit.errors import ExistingFileError, PmikitError, file_error
 from pmikit.model.folder import read_folder, write_folder
 from pmikit.model.parts import Packed, flatten, section
@@ -28,6 +31,7 @@ from pmikit.runtime import memory
 from pmikit.runtime.report import note
 from pmikit.runtime.scratch import Shelf, Stored
 from pmikit.scores.scores import Scores
+from pmikit.scores.streamed import Streamed
 from pmikit.vectors.factors import is_small, make_operator
 from pmikit.vectors.products import Operator
 from pmikit.vectors.tiles import Tile
@@ -50,9 +54,8 @@ def file_facts(files: list[File]) -> list[Any] | None:
     ]
 
 
-def _is_there(tile: list[Any]) -> bool:
-    path, offset, size = tile[-3:]
-    return bool(os.path.isfile(path) and os.path.getsize(path) >= offset + size)
+def _is_there(path: str, size: int) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) >= size
 
 
 class Checkpoints:
@@ -66,7 +69,7 @@ class Checkpoints:
     def _stage(self, name: str, key: str, make: Callable[[], Packed]) -> Packed:
         with suppress(PmikitError):
             facts, arrays = read_folder(self._folder / name, verify=True)
-            if facts["key"] == key and all(map(_is_there, facts.get("tiles", []))):
+            if facts["key"] == key and all(_is_there(*file) for file in facts.get("files", [])):
                 note(f"going on from the {name} that an interrupted build left.")
                 return facts, arrays
         shutil.rmtree(self._folder / name, ignore_errors=True)
@@ -82,38 +85,71 @@ class Checkpoints:
         packed = self._stage("corpus", key, lambda: flatten({"corpus": packing.pack(read())}))
         return packing.unpack(*section(*packed, "corpus"))
 
-    def operator(self, scores: Scores, dim: int) -> Operator | None:
+    def keeps(self, scores: Scores) -> bool:
+        """Tell whether a table is worth keeping."""
+        is_long = (scores.counts.token_count or 0) >= LONG_BUILD_TOKENS
+        return bool(self._corpus_key) and is_long and not is_small(scores.shape)
+
+    def _table_stage(
+        self, name: str, scores: Scores, make: Callable[[Streamed, Shelf], Packed]
+    ) -> Packed:
+        """Keep a table whose cells go to files of their own, which `facts["files"]` lists."""
+
+        def write() -> Packed:
+            folder = self._folder / "cells"
+            for stale in (folder, self._folder / "counts", self._folder / "scores"):
+                shutil.rmtree(stale, ignore_errors=True)
+            folder.mkdir()
+            facts, arrays = make(Streamed.of(scores), Shelf(-1, folder))
+            for path in folder.iterdir():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+            files = [[str(path), path.stat().st_size] for path in folder.iterdir()]
+            return {**facts, "files": files}, arrays
+
+        assert scores.counts.counting
+        key = fingerprint(
+            self._corpus_key, scores.counts.counting.record(), scores.scoring.record()
+        )
+        return self._stage(name, key, write)
+
+    def table(self, scores: Scores) -> ShelvedTable:
+        """Return the counts of a long build, counting them only if need be."""
+        facts, arrays = self._table_stage("counts", scores, _pack_table)
+        parts, lengths = [], arrays["counts.lengths"]
+        for first, stop, *cells in facts["blocks"]:
+            indices, data = (Stored(path, at, kind, (size,)) for path, at, kind, [size] in cells)
+            parts.append(ShelvedBlock(first, edges(lengths[first:stop]), indices, data))
+        return ShelvedTable(parts, scores.shape[1])
+
+    def operator(self, scores: Scores) -> Operator:
         """Return the scored table of a long build, counting it only if need be."""
-        counting, tokens = scores.counts.counting, scores.counts.token_count or 0
-        if (
-            not (self._corpus_key and counting)
-            or tokens < LONG_BUILD_TOKENS
-            or is_small(scores.shape)
-        ):
-            return None
-        key = fingerprint(self._corpus_key, counting.record(), scores.scoring.record())
-        facts, arrays = self._stage("scores", key, lambda: self._score(scores, dim))
+        facts, arrays = self._table_stage("scores", scores, _pack_tiles)
         tiles, squares = [], arrays["scores.squared_lengths"]
         for first, stop, columns, cells, path, offset, size in facts["tiles"]:
             packed = Stored(path, offset, "u1", (size,))
             tiles.append(Tile(first, columns, cells, packed, squares[first:stop]))
         return Operator(tiles, scores.shape, scores.formula.background)
 
-    def _score(self, scores: Scores, dim: int) -> Packed:
-        folder = self._folder / "tiles"
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        tiles = make_operator(scores, dim, Shelf(0, folder)).tiles
-        for path in folder.iterdir():
-            with path.open("rb+") as file:
-                os.fsync(file.fileno())
-        listed = []
-        for tile in tiles:
-            assert isinstance(tile.packed, Stored)
-            place = tile.packed.path, tile.packed.offset, len(tile.packed)
-            listed.append([tile.first, tile.span.stop, tile.columns, tile.cells, *place])
-        squares = np.concatenate([tile.squared_lengths for tile in tiles])
-        return {"tiles": listed}, {"scores.squared_lengths": squares}
+
+def _pack_table(scores: Streamed, shelf: Shelf) -> Packed:
+    parts, listed = ShelvedTable.of(scores.table, scores.shape[1], shelf).parts, []
+    for part in parts:
+        assert isinstance(part.indices, Stored) and isinstance(part.data, Stored)
+        stop = part.first + len(part.indptr) - 1
+        listed.append([part.first, stop, astuple(part.indices), astuple(part.data)])
+    lengths = np.concatenate([np.diff(part.indptr) for part in parts])
+    return {"blocks": listed}, {"counts.lengths": lengths}
+
+
+def _pack_tiles(scores: Streamed, shelf: Shelf) -> Packed:
+    tiles, listed = make_operator(scores, shelf).tiles, []
+    for tile in tiles:
+        assert isinstance(tile.packed, Stored)
+        place = tile.packed.path, tile.packed.offset, len(tile.packed)
+        listed.append([tile.first, tile.span.stop, tile.columns, tile.cells, *place])
+    squares = np.concatenate([tile.squared_lengths for tile in tiles])
+    return {"tiles": listed}, {"scores.squared_lengths": squares}
 
 
 @contextmanager

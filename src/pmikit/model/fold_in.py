@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from pmikit.arrays import Array
+from pmikit.arrays import Array, unit_rows
 from pmikit.counts.table import ScaledTable
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError, MissingStageError
 from pmikit.labels import normalise
 from pmikit.readers.settings import Reading
 from pmikit.scores.scores import Scores
+from pmikit.vectors.shaping import with_constant
+from pmikit.vectors.sweeps import Objective, solve_row
 from pmikit.vectors.vectors import Vectors, no_direction
 
 
 def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
-    """Count a word's contexts, score them as the table's were, and project the row."""
+    """Count a word's contexts, score them as the table's were, and fit the row as theirs were."""
     selection, fit = scores.counts.text("folding a word in"), vectors.fitted()
     scaled = scores.counts.table if isinstance(scores.counts.table, ScaledTable) else None
     table = scaled.table if scaled else scores.counts.table
@@ -32,9 +36,17 @@ def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
     if scaled and (threshold := scores.scoring.subsample):
         rate = selection.tokens.frequencies[id] / len(selection.tokens)
         counts = counts * scaled.columns * np.sqrt(threshold / max(rate, threshold))
-    row = scores.formula.row(counts, counts.sum() + scores.scoring.add * len(counts))
-    contexts = np.flatnonzero(row)
-    vector = row[contexts] @ fit.projection[contexts] * fit.scale
+    formula, mass = scores.formula, counts.sum() + scores.scoring.add * len(counts)
+    if fit.unseen is None:
+        row = formula.row(counts, mass)
+        contexts = np.flatnonzero(row)
+        vector = row[contexts] @ fit.projection[contexts] * fit.scale
+    else:
+        objective = Objective.of(replace(formula, word_mass=np.array([mass])), fit.unseen)
+        with threadpool_limits(1, "blas"):
+            vector = solve_row(objective, counts, fit.projection) * fit.scale
+    if fit.mapping is not None:
+        vector = unit_rows(with_constant(vector[None]) @ fit.mapping)[0]
     if not vector.any():
         raise no_direction(word)
     return np.asarray(vector, np.float32)

@@ -31,7 +31,7 @@ from pmikit.errors import (
 from pmikit.readers.files import MANIFEST, PathLike, is_model
 from pmikit.runtime.output import UNFINISHED, replacing
 
-FORMAT = 1
+FORMAT = 2
 ALWAYS_VERIFIED = 2**21  # bytes; reading larger files on every query would cost too much
 _ARRAY_FILE = re.compile(r"([a-z0-9_.]+)-([0-9a-f]{8})\.npy")
 

@@ -24,6 +24,7 @@ from pmikit.runtime.report import note
 from pmikit.runtime.workspace import Resources, resources
 from pmikit.scores.scores import Scores, score
 from pmikit.scores.settings import Scoring
+from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Answer, Neighbour, Vectors
 
 if TYPE_CHECKING:  # each analysis is imported when it is used, so that a query starts quickly
@@ -105,7 +106,7 @@ class Model:
     def embed(self, **options: Any) -> Model:
         """Return the model with new vectors, from its recipe with some options changed."""
         refuse_unknown(options, [*RECIPE_OPTIONS, *Resources.names()])
-        from pmikit.vectors.svd import svd
+        from pmikit.vectors.embed import embed
 
         counts, recipe = self.counts, self._parts.recipe
         if counts.counting and not counts.selection:
@@ -114,9 +115,11 @@ class Model:
             if recipe.changed(counts.counting, options).counts_differ(counts.counting):
                 note("the model has no corpus, so the vectors come from its stored table's window.")
             options |= {name: getattr(counts.counting, name) for name in recipe.window}
+            if options.get("positions") is None:
+                options["positions"] = 0
         recipe = recipe.changed(counts.counting, options)
         with resources(**Resources.pick(options)):
-            return fitted(Parts(counts, recipe, self._parts.reading), svd)
+            return fitted(Parts(counts, recipe, self._parts.reading), embed)
 
     def without_corpus(self) -> Model:
         """Return the model with its table stored in place of its text."""
@@ -316,10 +319,11 @@ class Model:
         return f"<Model: {'; '.join(repr(stage)[1:-1] for stage in stages if stage)}>"
 
 
-def fitted(parts: Parts, fit: Callable[..., Vectors]) -> Model:
+def fitted(parts: Parts, fit: Callable[[Scores, Embedding], Vectors]) -> Model:
     """Score a model's counts by its recipe, and add the vectors that `fit` makes of the scores."""
     scored = Model(parts)._scored
-    return Model(replace(scored, vectors=fit(scored.scores, **parts.recipe.embedding.record())))
+    assert scored.scores
+    return Model(replace(scored, vectors=fit(scored.scores, parts.recipe.embedding)))
 
 
 def load(path: PathLike, *, verify: bool = False) -> Model:

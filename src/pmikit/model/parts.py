@@ -22,6 +22,7 @@ from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Fit, Vectors
 
 Packed = tuple[dict[str, Any], dict[str, Array]]
+_FIT_ARRAYS = ("projection", "mapping", "unspelled")  # that a fit may lack
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +111,10 @@ def _unpack_counts(
 def _pack_vectors(vectors: Vectors) -> Packed:
     fit = vectors.fitted()
     arrays = {"matrix": vectors.matrix, "spectrum": fit.spectrum, "scale": fit.scale}
-    for name, array in (("projection", fit.projection), ("frequencies", vectors.frequencies)):
-        if array is not None:
-            arrays[name] = array
-    return {"norm": fit.norm, "power": fit.power}, arrays
+    optional = {name: getattr(fit, name) for name in _FIT_ARRAYS}
+    optional["frequencies"] = vectors.frequencies
+    arrays |= {name: array for name, array in optional.items() if array is not None}
+    return {name: getattr(fit, name) for name in ("norm", "power", "rough", "unseen")}, arrays
 
 
 def pack(parts: Parts) -> Packed:
@@ -179,9 +180,8 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
         )
     if "vectors" in facts:
         known, own = section(facts, arrays, "vectors")
-        fit = Fit(
-            own["spectrum"], known["norm"], known["power"], own.get("projection"), own["scale"]
-        )
+        optional: dict[str, Any] = {name: own.get(name) for name in _FIT_ARRAYS}
+        fit = Fit(spectrum=own["spectrum"], scale=own["scale"], **optional, **known)
         parts = replace(
             parts, vectors=Vectors(counts.words, own["matrix"], own.get("frequencies"), fit)
         )

@@ -17,11 +17,19 @@ SCORE_OPTIONS = ("alpha", "shift", "add", "subsample")
 RECIPE_OPTIONS = ("recipe", *WINDOW_OPTIONS, *SCORE_OPTIONS, *Embedding.names())
 
 # docs/quality.md gives the evidence. A saved model holds its own values, so these may improve.
-TUNED_WINDOW = {"window": 10, "weighting": "harmonic", "close_gaps": True}
-TUNED_SCORING = Scoring(alpha=0.9)
-TUNED_EMBEDDING = Embedding(spelling=1.0)
+WINDOWS = {
+    "quick": {"window": 5, "weighting": "linear", "close_gaps": True},
+    "tuned": {"window": 10, "weighting": "harmonic", "close_gaps": True},
+}
+SCORING = Scoring(alpha=0.9)
+EMBEDDINGS = {
+    "quick": Embedding(solver="rough", center=True, spelling=0.5, endings=2.0),
+    "tuned": Embedding(
+        solver="rough", sweeps=2, center=True, positions=0.5, spelling=0.4, endings=2.0
+    ),
+}
 
-check_recipe = one_of("tuned", "textbook")
+check_recipe = one_of("quick", "tuned", "textbook")
 
 
 def _window_of(counting: Counting | None) -> dict[str, Any]:
@@ -40,16 +48,17 @@ class Recipe:
 
     @classmethod
     def named(cls, name: str, counting: Counting | None, shared: Mapping[str, Any]) -> Recipe:
-        """Return a recipe for some counts. Only words of text get the tuned window and spelling."""
+        """Return a recipe for some counts. Only text gets its window, positions and spelling."""
         name, window = check_recipe("recipe", name), _window_of(counting)
         if name == "textbook":
             return cls(name, dict(shared), window, Scoring(), Embedding())
         if not (counting and counting.has_window and counting.word_contexts):
-            return cls(name, dict(shared), window, TUNED_SCORING, Embedding())
-        window |= {**TUNED_WINDOW, **shared}
+            embedding = EMBEDDINGS[name].but(positions=0, spelling=0, endings=0)
+            return cls(name, dict(shared), window, SCORING, embedding)
+        window |= {**WINDOWS[name], **shared}
         if {"left", "right"} & set(shared):  # the other side is then the same in both groups
             window["window"] = counting.window
-        return cls(name, dict(shared), window, TUNED_SCORING, TUNED_EMBEDDING)
+        return cls(name, dict(shared), window, SCORING, EMBEDDINGS[name])
 
     def changed(self, counting: Counting | None, options: Mapping[str, Any]) -> Recipe:
         """Override some settings. `recipe` starts again from a named recipe."""

@@ -29,8 +29,8 @@ from pmikit.results import Report, Results
 from pmikit.runtime.report import note, progress
 from pmikit.runtime.workspace import Resources, current, resources
 from pmikit.scores.scores import Scores, score
-from pmikit.vectors.factors import LEAST_SHARE, Factors, factor
-from pmikit.vectors.svd import checked_dim, make_vectors
+from pmikit.vectors.embed import Fitted, finish, fit
+from pmikit.vectors.factors import LEAST_SHARE
 
 # In the order of the search: the first two need a new table, and the next two a new SVD.
 SEARCHED: dict[str, tuple[Any, ...]] = {
@@ -110,39 +110,43 @@ def _group_pairs(counts: Counts, groups: dict[str, list[str]]) -> PairSet:
     return PairSet("groups", [(a, b, float(m == n)) for (a, m), (b, n) in combinations(members, 2)])
 
 
-def _narrowed(factors: Factors, dim: int | None) -> Factors:
-    """Copy the leading factors, which are those that a narrower SVD would give."""
+def _narrowed(fitted: Fitted, dim: int | None) -> Fitted:
+    """Copy the leading factors, for `finish` to change."""
+    factors = fitted.factors
     projected = factors.projected[:, :dim].copy()
     projected[row_norms(projected) <= LEAST_SHARE * row_norms(factors.projected)] = 0
-    return replace(factors, projected=projected, signs=factors.signs[:dim])
+    factors = replace(factors, projected=projected, signs=factors.signs[:dim])
+    return replace(fitted, factors=replace(factors, values=factors.values[:dim]))
 
 
 @dataclass(frozen=True, eq=False)
 class _Stages:
-    """A recipe with its table and its SVD, which another recipe may be able to use."""
+    """A recipe with its table and its factors, which another recipe may be able to use."""
 
     recipe: Recipe
     table: Counts
     scores: Scores
-    factors: Factors
+    fitted: Fitted
 
     @classmethod
     def of(cls, recipe: Recipe, table: Counts) -> _Stages:
-        scores, embedding = score(table, recipe.scoring), recipe.embedding
-        factors = factor(scores, checked_dim(scores, embedding), embedding.seed)
-        return cls(recipe, table, scores, factors)
+        scores = score(table, recipe.scoring)
+        return cls(recipe, table, scores, fit(scores, recipe.embedding))
 
     def but(self, name: str, value: Any) -> _Stages:
         """Change one setting, and make again only the stages that depend on it."""
         recipe = self.recipe.changed(self.table.counting, {name: value})
-        if name in ("dim", "power"):
+        factors = self.fitted.factors
+        # Only in an exact SVD are the leading factors those of a narrower fit.
+        nested = not (factors.rough or recipe.embedding.sweeps or recipe.embedding.positions)
+        if name == "power" or (name == "dim" and (nested or value == self.fitted.dim)):
             return replace(self, recipe=recipe)
         return _Stages.of(recipe, _counted(self.table, recipe))
 
     def trial(self, split: tuple[list[GoldSet], list[GoldSet]]) -> Trial | None:
         """Score the vectors on both halves, if they know enough of the half that chooses."""
         embedding = self.recipe.embedding
-        vectors = make_vectors(self.scores, _narrowed(self.factors, embedding.dim), embedding)
+        vectors = finish(self.scores, _narrowed(self.fitted, embedding.dim), embedding)
         search, held_out = map(Examiner(vectors, Testing()).mean, split)
         settings = self.recipe.settings() | {"dim": vectors.dim}
         tried: dict[str, Any] = {name: settings.get(name) for name in SEARCHED}

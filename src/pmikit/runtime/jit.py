@@ -1,4 +1,4 @@
-"""Compile kernels with numba. Only modules named `kernels` import this one."""
+"""Compile kernels with numba. Only modules of kernels import this one."""
 
 from __future__ import annotations
 

@@ -15,6 +15,7 @@ from pmikit.arrays import Array
 from pmikit.runtime.report import note, progress
 from pmikit.runtime.scratch import Spool, fetch
 from pmikit.vectors.backends import Cpu, Gpu
+from pmikit.vectors.panels import NOISE
 from pmikit.vectors.products import LANE
 
 Backend: TypeAlias = Cpu | Gpu
@@ -25,7 +26,6 @@ GROUP = 4 * LANE  # columns of the basis that are stored, and multiplied, togeth
 # that keeps about 97% of the exact solver's ten nearest neighbours.
 TOLERANCE = 0.006
 FASTEST_DECAY = 2.0  # of the residuals in one step; it says how many checks can be passed over
-NOISE = 1e-6  # of the largest eigenvalue: what single precision cannot tell from zero
 
 
 def usual_basis(dim: int) -> int:
@@ -139,16 +139,21 @@ def _whole(backend: Backend, dim: int) -> tuple[Array, Array]:
     return _eigenpairs(backend, gram, dim)
 
 
-def leading_eigenvectors(backend: Backend, dim: int, seed: int) -> tuple[Array, Array]:
-    """Return the `dim` largest eigenvalues, and their eigenvectors as columns."""
+def leading_eigenvectors(
+    backend: Backend, dim: int, seed: int, limit: int | None = None
+) -> tuple[Array, Array]:
+    """Return the `dim` largest eigenvalues, and their eigenvectors as columns.
+
+    With a `limit`, stop at that many basis vectors, however rough the result.
+    """
     if fills_the_space(backend.size, dim):
         return _whole(backend, dim)
     rng = np.random.default_rng(seed)
-    most = min(backend.size // LANE - 2, 3 * usual_basis(dim) // LANE) * LANE
+    most = min(backend.size // LANE - 2, (limit or 3 * usual_basis(dim)) // LANE) * LANE
     basis, recent = _Basis(backend), [_start(backend, rng)]
     pieces: list[Array] = []  # the projected table's upper triangle, a block of columns at a time
     check_at, largest = usual_basis(dim) - 2 * LANE, 0.0
-    with progress("Fitting vectors", usual_basis(dim)) as advance:
+    with progress("Fitting vectors", limit or usual_basis(dim)) as advance:
         while True:
             basis.append(recent[-1])
             block = backend.gram(recent[-1])
@@ -176,7 +181,7 @@ def leading_eigenvectors(backend: Backend, dim: int, seed: int) -> tuple[Array, 
             if error <= TOLERANCE or basis.width >= most:
                 break
             check_at = basis.width + LANE * math.ceil(math.log(error / TOLERANCE, FASTEST_DECAY))
-    if error > TOLERANCE:
+    if error > TOLERANCE and not limit:
         note(f"the SVD stopped with a residual of {error:.1%}; its last dimensions are rough.")
     recent.clear()
     del block

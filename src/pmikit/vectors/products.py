@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pmikit.arrays import Array, split_evenly
+from pmikit.arrays import Array, chunks, split_evenly
 from pmikit.runtime.scratch import Held, Shelf, fetch, mapped
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.background import Background
+from pmikit.vectors.panels import aligned
 from pmikit.vectors.tiles import Tile
 
 LANE = 64
@@ -24,9 +25,15 @@ COLUMN_COST = 4  # streaming a row of the block takes as long as this many cells
 
 def lanes(rows: int) -> Array:
     """Return a block of zeros whose rows each start on a cache line."""
-    spare = np.zeros(rows * LANE + 16, np.float32)
-    offset = -spare.ctypes.data % 64 // 4
-    return spare[offset : offset + rows * LANE].reshape(rows, LANE)
+    return aligned(rows, LANE)
+
+
+def lane_of(columns: Array) -> Array:
+    """Return a block that begins with some columns."""
+    block = lanes(len(columns))
+    for start, rows in chunks(columns):
+        block[start : start + len(rows), : rows.shape[1]] = rows
+    return block
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +109,11 @@ class Operator:
 
     def times(self, block: Array) -> Array:
         """Return `table @ block`."""
-        return np.concatenate(
-            [rows for rows, _ in self._run(block, back=False) if rows is not None]
-        )
+        product, at = lanes(self.shape[0]), 0
+        for rows, _ in self._run(block, back=False):
+            assert rows is not None
+            product[at : (at := at + len(rows))] = rows
+        return product
 
     def gram(self, block: Array) -> Array:
         """Return `table.T @ table @ block`, in one pass over the table."""

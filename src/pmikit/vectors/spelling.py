@@ -4,29 +4,42 @@ A family is the words that share a run of four or six characters, counting the w
 characters. Each word moves towards the mean direction of the rest of each of its families, in
 proportion to its cosine with that direction. So *otter* borrows from *otters*, but *prague* takes
 nothing from *sprague*: spelling only strengthens a likeness that the contexts already show.
+
+A word also moves towards the mean of the words that end in the same two letters. In most languages
+that mean says little about the subject, and much about the grammar: *quelled* is a past tense.
 """
 
 from __future__ import annotations
 
 import numpy as np
 
-from pmikit.arrays import Array, chunks, edges, row_norms
+from pmikit.arrays import Array, edges, row_norms
 from pmikit.labels import Labels
 from pmikit.runtime.tuning import worth_compiling
+from pmikit.runtime.workspace import current, in_threads
+from pmikit.vectors.panels import each_panel, total
 
 RUNS = (4, 6)
 STRENGTH = 4.0
 HALF_WAY = 100  # the weight is √(HALF_WAY / (HALF_WAY + frequency))
+ENDING, SHORTEST_STEM = 2, 2  # characters
+ENDING_PRIOR = 10  # the mean of a rare ending is shrunk, as if so many more words were at zero
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def families(words: Labels, eligible: Array) -> tuple[Array, Array]:
-    """Return where each family starts, and the members. A word with a digit is in none."""
+def _characters(words: Labels, eligible: Array) -> tuple[Array, Array, Array]:
+    """Return the code points, with a zero around each word; each one's word; and who may borrow."""
     text = "\0" + "\0".join(words) + "\0"
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
     owners = np.cumsum(codes == 0, dtype=np.int32) - 1
     eligible = np.append(eligible, False)
     eligible[owners[(codes >= ord("0")) & (codes <= ord("9"))]] = False
+    return codes, owners, eligible
+
+
+def families(words: Labels, eligible: Array) -> tuple[Array, Array]:
+    """Return where each family starts, and the members. A word with a digit is in none."""
+    codes, owners, eligible = _characters(words, eligible)
     keys, hashes = [], codes.astype(np.uint64)
     for length in range(2, max(RUNS) + 1):
         hashes = (hashes[:-1] ^ (hashes[:-1] >> np.uint64(31))) * _MIX + codes[length - 1 :]
@@ -34,7 +47,19 @@ def families(words: Labels, eligible: Array) -> tuple[Array, Array]:
             first = owners[: len(hashes)]
             inside = (first == owners[length - 2 :][: len(hashes)]) & eligible[first]
             keys.append((hashes[inside] * _MIX + np.uint64(length), first[inside]))
-    runs, members = (np.concatenate(column) for column in zip(*keys, strict=True))
+    return _grouped(*(np.concatenate(column) for column in zip(*keys, strict=True)))
+
+
+def endings(words: Labels, eligible: Array) -> tuple[Array, Array]:
+    """Return the families of words that end alike, as `families` does."""
+    codes, _, eligible = _characters(words, eligible)
+    ends = np.flatnonzero(codes == 0)
+    members = np.flatnonzero(eligible[:-1] & (np.diff(ends) > ENDING + SHORTEST_STEM))
+    keys = sum(codes[ends[members + 1] - n - 1].astype(np.int64) << 21 * n for n in range(ENDING))
+    return _grouped(np.asarray(keys), members.astype(np.int32))
+
+
+def _grouped(runs: Array, members: Array) -> tuple[Array, Array]:
     order = np.argsort(runs, kind="stable")
     runs, members = runs[order], members[order]
     new_run = np.ones(len(runs), bool)
@@ -44,44 +69,68 @@ def families(words: Labels, eligible: Array) -> tuple[Array, Array]:
     return edges(sizes[sizes > 1]), members[once][np.repeat(sizes > 1, sizes)]
 
 
-def borrow_plainly(rows: Array, starts: Array, members: Array, weights: Array, out: Array) -> None:
+def borrow_plainly(
+    rows: Array, families: tuple[Array, Array, Array], pulls: Array, gated: bool, out: Array
+) -> None:
     """The readable twin of `kernels.borrow`."""
+    starts, members, weights = families
     for family, weight in enumerate(weights):
         words = members[starts[family] : starts[family + 1]]
-        others = rows[words].sum(axis=0) - rows[words]
-        along, squared = (others * rows[words]).sum(axis=1), (others * others).sum(axis=1)
-        shares = np.where(squared > 1e-6, np.maximum(along, 0) / np.maximum(squared, 1e-6), 0)
-        out[words] += weight * shares[:, None] * others
+        others, shares = rows[words].sum(axis=0) - rows[words], weight * pulls[words]
+        if gated:
+            along, squared = (others * rows[words]).sum(axis=1), (others * others).sum(axis=1)
+            shares *= np.where(squared > 1e-6, np.maximum(along, 0) / np.maximum(squared, 1e-6), 0)
+        out[words] += shares[:, None] * others
 
 
-def blend(matrix: Array, words: Labels, frequencies: Array, weight: float) -> None:
+def _borrow(
+    rows: Array, families: tuple[Array, Array, Array], pulls: Array, gated: bool, out: Array
+) -> None:
+    """Let each thread borrow for its own words, so that their sums keep their order."""
+    if not worth_compiling(20 * len(families[1])):
+        return borrow_plainly(rows, families, pulls.astype(np.float32), gated, out)
+    from pmikit.vectors.kernels import borrow
+
+    threads = min(current().threads, 4)  # each adds up every family, so more gain nothing
+    owners = np.arange(len(rows)) * threads // len(rows)
+    shares = [np.where(owners == n, pulls, 0).astype(np.float32) for n in range(threads)]
+    list(in_threads(lambda share: borrow(rows, families, share, gated, out), shares, threads))
+
+
+def blend(
+    matrix: Array, words: Labels, frequencies: Array, weight: float, ending: float = 0
+) -> None:
     """Turn each row of `matrix` towards its families, in place. Its length stays the same."""
-    lengths = row_norms(matrix)
+    lengths, height = row_norms(matrix), len(matrix)
     filled = lengths > 0
     starts, members = families(words, filled)
-    if not len(members):
+    if not (len(members) or ending):
         return
+    pulls = weight * np.sqrt(HALF_WAY / (HALF_WAY + frequencies))
+    # All vectors lean one way. Take that out, or any two words would look alike enough to borrow.
+    divisors, moved = np.where(filled, lengths, 1)[:, None], np.empty_like(matrix)
+
+    def direct(span: slice) -> Array:
+        return np.asarray(np.divide(matrix[span], divisors[span], out=moved[span]).sum(axis=0))
+
+    mean = (total(direct, height) / max(filled.sum(), 1)).astype(np.float32)
+
+    def offset(span: slice) -> None:
+        rows = np.subtract(moved[span], mean, out=matrix[span])
+        rows /= np.maximum(row_norms(rows), 1e-3)[:, None]
+
+    each_panel(offset, height)
     sizes = np.diff(starts)
     weights = (sizes**-0.5).astype(np.float32)  # a small family says more
-    totals = np.bincount(members, np.repeat(weights, sizes), len(matrix))
-    pull = weight * STRENGTH * np.sqrt(HALF_WAY / (HALF_WAY + frequencies))
-    pull = (pull / np.maximum(totals, 1e-9)).astype(np.float32)
-    # All vectors lean one way. Take that out, or any two words would look alike enough to borrow.
-    matrix /= np.where(filled, lengths, 1)[:, None]
-    mean = (matrix.sum(axis=0, dtype=np.float64) / filled.sum()).astype(np.float32)
-    matrix -= mean
-    offsets = np.maximum(row_norms(matrix), 1e-3)
-    matrix /= offsets[:, None]
-    borrowed = np.zeros_like(matrix)
-    if worth_compiling(20 * len(members)):
-        from pmikit.vectors.kernels import borrow
+    totals = np.maximum(np.bincount(members, np.repeat(weights, sizes), height), 1e-9)
+    _borrow(matrix, (starts, members, weights), STRENGTH * pulls / totals, True, moved)
+    if ending:
+        starts, members = endings(words, filled)
+        weights = (1 / (np.diff(starts) - 1 + ENDING_PRIOR)).astype(np.float32)
+        _borrow(matrix, (starts, members, weights), ending * pulls, False, moved)
 
-        borrow(matrix, starts, members, weights, borrowed)
-    else:
-        borrow_plainly(matrix, starts, members, weights, borrowed)
-    for start, rows in chunks(matrix):
-        some = slice(start, start + len(rows))
-        rows *= offsets[some, None]
-        rows += mean
-        rows += borrowed[some] * pull[some, None]
-        rows *= (lengths[some] / np.maximum(row_norms(rows), 1e-12))[:, None]
+    def restore(span: slice) -> None:
+        scale = lengths[span] / np.maximum(row_norms(moved[span]), 1e-12)
+        np.multiply(moved[span], scale[:, None], out=matrix[span])
+
+    each_panel(restore, height)

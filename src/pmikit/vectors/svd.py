@@ -1,18 +1,32 @@
-"""`pmikit.svd`: from scores to vectors."""
+"""`pmikit.svd` and `pmikit.refit`: from scores to vectors."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from pmikit.errors import InputError, OptionError
 from pmikit.runtime.workspace import resources
 from pmikit.scores.scores import Scores
-from pmikit.vectors.factors import Factors, check_room, choose_dim, factor
-from pmikit.vectors.settings import Embedding
-from pmikit.vectors.spelling import blend
-from pmikit.vectors.vectors import Fit, Vectors, powered
+from pmikit.scores.streamed import Streamed
+from pmikit.vectors.embed import Fitted, checked_dim, embed, finish, refitted, shelved
+from pmikit.vectors.factors import Factors
+from pmikit.vectors.settings import Embedding, Factoring
+from pmikit.vectors.vectors import Vectors, powered
+
+
+def _check(scores: Scores, function: str) -> None:
+    if not isinstance(scores, Scores):
+        raise InputError(
+            f"{function} takes Scores, not {type(scores).__name__}. Make them with pmikit.ppmi."
+        )
+    if scores.unseen == "omit" and not scores.scoring.add:
+        raise OptionError(
+            "an SVD needs a value in every cell, but these scores leave unseen pairs out. "
+            'Use ppmi, or pmi with unseen="zero" or add=k.'
+        )
 
 
 def svd(scores: Scores, dim: int | None = None, **options: Any) -> Vectors:
@@ -26,39 +40,39 @@ def svd(scores: Scores, dim: int | None = None, **options: Any) -> Vectors:
     >>> round(svd(scores, dim=4).similarity("flour", "sugar"), 3)
     0.901
     """
-    if not isinstance(scores, Scores):
-        raise InputError(
-            f"svd takes Scores, not {type(scores).__name__}. Make them with pmikit.ppmi."
-        )
-    if scores.unseen == "omit" and not scores.scoring.add:
-        raise OptionError(
-            "an SVD needs a value in every cell, but these scores leave unseen pairs out. "
-            'Use ppmi, or pmi with unseen="zero" or add=k.'
-        )
-    embedding = Embedding.of({**options, "dim": dim})
+    _check(scores, "svd")
+    embedding = Embedding(**Factoring.of({**options, "dim": dim}).record())
     with resources():
-        factors = factor(scores, checked_dim(scores, embedding), embedding.seed)
-        return make_vectors(scores, factors, embedding)
+        return embed(scores, embedding)
 
 
-def checked_dim(scores: Scores, embedding: Embedding) -> int:
-    """Return the width to fit, having checked that the table and the memory allow it."""
-    dim = choose_dim(scores.shape, embedding.dim)
-    check_room(scores.shape, dim, 2 if embedding.spelling else 1)
-    return dim
+def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
+    """Improve the vectors of an SVD by weighted least squares, so that frequent pairs count more.
 
+    `start` is what `svd` made of the same scores. The sweeps go over the words and the contexts in
+    turn. Where the contexts are the words, each word's two vectors are added. The result has the
+    width and power of `start`, and is centred.
 
-def make_vectors(scores: Scores, factors: Factors, embedding: Embedding) -> Vectors:
-    """Apply the power and the spelling. This takes over the factors' `projected` array."""
-    matrix, counts = factors.projected, scores.counts
-    values = factors.spectrum[: matrix.shape[1]]
-    scale = powered(values, embedding.power - 1)
-    matrix *= scale
-    known = counts.frequencies
-    frequencies = np.asarray(counts.word_totals if known is None else known[: len(matrix)])
-    if embedding.spelling:
-        blend(matrix, counts.words, frequencies, embedding.spelling)
-    fit = Fit(
-        factors.spectrum, factors.norm, embedding.power, factors.projection, scale * factors.signs
-    )
-    return Vectors(counts.words, matrix, frequencies, fit)
+    >>> import pmikit
+    >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
+    >>> vectors = refit(scores, svd(scores, dim=4))
+    >>> vectors.similarity("flour", "sugar") > 0.8 > 0 > vectors.similarity("flour", "planet")
+    True
+    """
+    _check(scores, "refit")
+    fit = start.fit if isinstance(start, Vectors) else None
+    if not fit or fit.projection is None or fit.mapping is not None:
+        raise InputError("refit starts from the vectors of an SVD. Make them with pmikit.svd.")
+    if start.words != scores.words or len(fit.projection) != scores.shape[1]:
+        raise InputError("these vectors come from another table. Pass what svd made of the scores.")
+    embedding = Embedding(start.dim, fit.power, sweeps=sweeps, center=True)
+    with resources(), threadpool_limits(1, "blas"):
+        dim, values = checked_dim(scores, embedding), start.singular_values
+        projected, signs = start.matrix * powered(values, 1 - fit.power), np.sign(fit.scale)
+        factors = Factors(
+            projected, fit.projection, signs, values, fit.spectrum, fit.norm, fit.rough
+        )
+        factors = refitted(
+            scores, shelved(Streamed.of(scores), dim), factors, dim, embedding.sweeps
+        )
+        return finish(scores, Fitted(dim, factors), embedding)

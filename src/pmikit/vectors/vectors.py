@@ -41,13 +41,22 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """What else the SVD leaves. A row of scores times `projection * scale` is a vector."""
+    """What else the fit leaves. `spectrum` and `norm` describe the SVD, before any later step.
+
+    A row of scores times `projection * scale` is a vector of the SVD. After a refit, `projection`
+    holds the contexts to solve a row against. `mapping` takes either result through the later
+    steps, except for spelling.
+    """
 
     spectrum: Array
     norm: float
     power: float
     projection: Array | None
     scale: Array
+    rough: bool = False
+    unseen: float | None = None  # the refit's weight of unseen cells, if there was a refit
+    mapping: Array | None = None
+    unspelled: Array | None = None  # the directions before spelling, in half precision
 
 
 def powered(singular_values: Array, power: float) -> Array:
@@ -104,11 +113,11 @@ class Vectors:
 
     @property
     def singular_values(self) -> Array:
-        """The singular value of each dimension, largest first."""
+        """The singular values of the SVD that the vectors are, or that they started from."""
         return self.fitted().spectrum[: self.dim]
 
     def reconstruction_errors(self) -> Array:
-        """Return ‖M - M_d‖ / ‖M‖ for d = 1, 2, ..., as far as the singular values are known."""
+        """Return that SVD's ‖M - M_d‖ / ‖M‖ for d = 1, 2, ..., as far as it is known."""
         fit = self.fitted()
         left = 1 - np.cumsum(fit.spectrum**2) / fit.norm**2
         return np.asarray(np.sqrt(np.where(left > 1e-12, left, 0)))

@@ -1,0 +1,212 @@
+"""From scores to vectors, by all the steps that an `Embedding` asks for.
+
+    SVD → refit → word plus context vectors → centring → positions → spelling
+
+`fit` does the dear steps and `finish` the cheap ones, so that `tune` can repeat only the latter.
+Arrays are handed from step to step without a name, so that each is freed once it has been used.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from pmikit.arrays import Array, unit_rows
+from pmikit.counts.counts import Counts
+from pmikit.counts.shelved import ShelvedTable
+from pmikit.errors import InputError
+from pmikit.runtime import memory
+from pmikit.runtime.scratch import Shelf, Spool
+from pmikit.runtime.workspace import current
+from pmikit.scores.scores import Scores
+from pmikit.scores.streamed import Streamed
+from pmikit.vectors import shaping, sweeps
+from pmikit.vectors.factors import Factors, check_room, choose_dim, factor, least_bytes
+from pmikit.vectors.panels import column_signs, each_panel, panels
+from pmikit.vectors.products import LANE, Operator
+from pmikit.vectors.settings import Embedding
+from pmikit.vectors.spelling import blend
+from pmikit.vectors.vectors import Fit, Vectors, powered
+
+# The widths of the two sets that are joined, for each dimension of the result.
+WINDOW_SHARE, POSITION_SHARE = 256 / 300, 128 / 300
+# Lanczos blocks beyond the width, for a rough SVD that is only a start or a part.
+SPARE_BLOCKS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """The factors, and the directions from positions if there are any."""
+
+    dim: int
+    factors: Factors
+    positions: Array | None = None
+
+
+def checked_dim(scores: Scores, embedding: Embedding) -> int:
+    """Return the width to fit, having checked that the table and the memory allow it."""
+    dim, (height, width) = choose_dim(scores.shape, embedding.dim), scores.shape
+    rows = height * (2 if embedding.spelling or embedding.positions else 1)
+    if embedding.sweeps:
+        rows = max(rows, 2 * height + width, height + 2 * width)
+    check_room(Streamed.of(scores), dim, rows, rough=embedding.solver == "rough")
+    return dim
+
+
+def _basis(dim: int, *, last: bool) -> int:
+    blocks = -(-dim // LANE)
+    return LANE * (blocks + max(SPARE_BLOCKS, blocks * last))
+
+
+def _frequencies(counts: Counts) -> Array:
+    known = counts.frequencies
+    return np.asarray(counts.word_totals if known is None else known[: counts.shape[0]])
+
+
+def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
+    """Return directions from the words at -2, -1, +1 and +2, which know a word's grammar."""
+    table = Streamed.of_positions(counts)
+    dim = min(math.ceil(dim * POSITION_SHARE - 1e-9), *table.shape)
+    basis = _basis(dim, last=False) if embedding.solver == "rough" else None
+    try:
+        factors = factor(table, dim, embedding.seed, basis=basis, directions=False)
+    except InputError:  # no word has a neighbour above chance
+        return None
+    matrix = factors.projected
+    matrix *= powered(factors.values, -0.5)
+    shaping.center(matrix, _frequencies(counts))
+    return matrix
+
+
+def shelved(table: Streamed, dim: int) -> ShelvedTable:
+    """Count the table once for the SVD and every sweep, and keep in memory what fits."""
+    workspace, (height, width) = current(), table.shape
+    needed = max(least_bytes(table, dim, rough=True), 8 * dim * (height + width))
+    spare = workspace.free() - 8 * table.tokens - needed
+    return ShelvedTable.of(table.table, width, Shelf(0 if workspace.cluster else 0.5 * spare))
+
+
+def refitted(
+    scores: Scores, table: ShelvedTable, factors: Factors, width: int, times: int
+) -> Factors:
+    """Sweep over words and contexts in turn, from the leading `width` factors of an SVD."""
+    values, signs = factors.values[:width], factors.signs[:width]
+    words = sweeps.padded(factors.projected, powered(values, -0.5))
+    factors = replace(factors, projected=words)
+    contexts = sweeps.padded(factors.projection, powered(values, 0.5) * signs)
+    factors = replace(factors, projection=contexts)
+    memory.trim()
+    unseen = sweeps.unseen_scale(table, scores.formula)
+    objective = sweeps.Objective.of(scores.formula, unseen)
+    workspace, turned = current(), table
+    shelf = Shelf(0 if workspace.cluster else workspace.free() / 2 - contexts.nbytes - words.nbytes)
+    if times > 1 and not scores.counts.symmetric:
+        turned = table.transposed(shelf)
+    for number in range(times):
+        if number % 2:
+            sweeps.sweep(turned, objective.transposed, contexts, words)
+        else:
+            sweeps.sweep(table, objective, words, contexts)
+    shelf.clear()
+    values = sweeps.own_svd(words, contexts)[:width]
+    words, contexts = words[:, :width], contexts[:, :width]
+    signs = column_signs(words)
+    words *= signs
+    return replace(
+        factors, projected=words, projection=contexts, values=values, signs=signs, unseen=unseen
+    )
+
+
+def fit(
+    scores: Scores, embedding: Embedding, kept: Operator | ShelvedTable | None = None
+) -> Fitted:
+    """Factor the scores. `kept` is the table, if an earlier build left it."""
+    dim, table, positions = checked_dim(scores, embedding), Streamed.of(scores), None
+    with threadpool_limits(1, "blas"):
+        if embedding.positions:
+            positions = _positions(scores.counts, embedding, dim)
+        basis = _basis(dim, last=not embedding.sweeps) if embedding.solver == "rough" else None
+        if not embedding.sweeps:
+            assert not isinstance(kept, ShelvedTable)
+            return Fitted(dim, factor(table, dim, embedding.seed, kept, basis=basis), positions)
+        counted = kept if isinstance(kept, ShelvedTable) else shelved(table, dim)
+        table = replace(table, table=counted, tokens=0)
+        width = dim if positions is None else math.ceil(dim * WINDOW_SHARE - 1e-9)
+        factors = refitted(
+            scores,
+            counted,
+            factor(table, dim, embedding.seed, basis=basis),
+            width,
+            embedding.sweeps,
+        )
+        return Fitted(dim, factors, positions)
+
+
+def _contexts_are_words(counts: Counts) -> bool:
+    """Tell whether a word's column describes it as its row does, so that the two can be added."""
+    counting = counts.counting
+    if counting is None or counts.symmetric:
+        return counts.symmetric
+    return counting.word_contexts and counting.sides[0] == counting.sides[1]
+
+
+def _stored(matrix: Array, dtype: type, change: Callable[[Array], Array] = np.asarray) -> Array:
+    """Copy the rows to where the budget has room for them."""
+    spool = Spool(dtype, matrix.shape[1])
+    parts: Iterator[Array] = panels(lambda span: change(matrix[span]).astype(dtype), len(matrix))
+    for rows in parts:
+        spool.add(rows)
+    return spool.finish()
+
+
+def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
+    """Make the vectors. This changes the arrays of `fitted` in place."""
+    dim, factors, positions = fitted.dim, fitted.factors, fitted.positions
+    counts, matrix, projection = scores.counts, factors.projected, factors.projection
+    scale = powered(factors.values, embedding.power - 1)
+    frequencies, rarest = _frequencies(counts), slice(-shaping.MAPPED_WORDS, None)
+    matrix *= scale
+    made = Fit(factors.spectrum, factors.norm, embedding.power, None, scale * factors.signs)
+    made = replace(made, rough=factors.rough, unseen=factors.unseen)
+    shaped = embedding.center or positions is not None or factors.unseen is not None
+    before = shaping.with_constant(matrix[rarest]) if shaped else None
+    with threadpool_limits(1, "blas"):
+        if factors.unseen is not None and _contexts_are_words(counts):
+            _add_contexts(
+                matrix, projection, powered(factors.values, embedding.power) * factors.signs
+            )
+        del fitted, factors
+        if projection.nbytes > current().free() / 4:
+            projection = _stored(projection, np.float32)
+        if embedding.center:
+            shaping.center(matrix, frequencies)
+        if positions is not None:
+            matrix = shaping.join(matrix, positions, embedding.positions, dim)
+        matrix, positions = np.ascontiguousarray(matrix), None
+        if before is not None:
+            made = replace(made, mapping=shaping.mapping(before, matrix[rarest]))
+        if embedding.spelling:
+            made = replace(made, unspelled=_stored(matrix, np.float16, unit_rows))
+            blend(matrix, counts.words, frequencies, embedding.spelling, embedding.endings)
+    return Vectors(counts.words, matrix, frequencies, replace(made, projection=projection))
+
+
+def _add_contexts(matrix: Array, contexts: Array, scale: Array) -> None:
+    size = min(len(matrix), len(contexts))
+    words, contexts = matrix[:size], contexts[:size]
+
+    def add(span: slice) -> None:
+        words[span] += contexts[span] * scale * words[span].any(axis=1, keepdims=True)
+
+    each_panel(add, size)
+
+
+def embed(
+    scores: Scores, embedding: Embedding, kept: Operator | ShelvedTable | None = None
+) -> Vectors:
+    """Make vectors of some scores."""
+    return finish(scores, fit(scores, embedding, kept), embedding)

@@ -1,0 +1,66 @@
+"""A rough SVD of a large table: a few Lanczos blocks, on the rows of the most frequent words.
+
+Those rows fix the directions about as well as all do, and they are few enough for the solver's
+basis to stay in the cache. Every row is then projected onto the directions, and a last small SVD
+orders them by the whole table. So each singular value is a lower bound, and the reconstruction
+error is exactly that of the factors that are returned.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from pmikit.arrays import Array
+from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.workspace import current
+from pmikit.vectors.panels import multiply, principal_axes
+from pmikit.vectors.products import LANE, Operator, lane_of
+from pmikit.vectors.solver import leading_directions, solver_bytes
+from pmikit.vectors.tiles import TILE_ROWS, most_cells, transposed
+from pmikit.vectors.vectors import powered
+
+LEADING_ROWS = 6 * TILE_ROWS  # for up to 300 dimensions
+
+
+def leading_rows(height: int, dim: int, *, ranked: bool) -> int:
+    """Return how many rows the directions are fitted on."""
+    return min(height, LEADING_ROWS * -(-dim // (5 * LANE))) if ranked else height
+
+
+def rough_bytes(shape: tuple[int, int], rows: int, dim: int, *, directions: bool) -> int:
+    """Return the least that `by_leading_rows` can run in."""
+    height, width = shape
+    projecting = 4 * (height * (dim + 2 * LANE) + width * (2 * LANE + dim * directions))
+    return max(solver_bytes((0, rows), dim), projecting + 2**24)
+
+
+def by_leading_rows(
+    operator: Operator, rows: int, dim: int, seed: int, basis: int, *, directions: bool
+) -> tuple[Array, Array, Array]:
+    """Return S, V and U·S. Without `directions`, V is left empty."""
+    (height, width), background, workspace = operator.shape, operator.background, current()
+    spare = workspace.require(
+        rough_bytes(operator.shape, rows, dim, directions=directions), "the SVD"
+    )
+    shelf = Shelf(0 if workspace.cluster else spare / 2)
+    tiles = transposed([tile for tile in operator.tiles if tile.first < rows], width, shelf)
+    background = background and replace(background, rows=background.rows[:rows]).transposed
+    turned = Operator(tiles, (width, rows), background)
+    values, left, times = leading_directions(turned, dim, seed, basis, projecting=False)
+    threads = workspace.threads_within(spare / 4, 8 * most_cells(width))
+    operator, inverse = replace(operator, threads=threads), powered(values, -1)
+    projected = np.empty((height, dim), np.float32)
+    projection = np.empty((width * directions, dim), np.float32)
+    for first in range(0, dim, LANE):
+        some, size = slice(first, first + LANE), min(LANE, dim - first)
+        block = times(lane_of(left[:, some] * inverse[some]))
+        projection[:, some] = block[: len(projection), :size]
+        projected[:, some] = operator.times(block)[:, :size]
+        del block
+    shelf.clear()
+    values, axes = principal_axes(projected.__getitem__, height)
+    multiply(projected, axes)
+    multiply(projection, axes)
+    return values, projection, projected

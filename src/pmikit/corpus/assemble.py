@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from pmikit.arrays import Array, edges, owner, tally
 from pmikit.corpus import rules
 from pmikit.corpus.corpus import Coded, Corpus, Origins
-from pmikit.corpus.lexicon import Lexicon, PlainLexicon
+from pmikit.corpus.lexicon import PlainLexicon
 from pmikit.corpus.units import unit_starts
 from pmikit.corpus.vocabulary import Coder, rank_words, recode
 from pmikit.errors import OptionError
@@ -25,6 +24,8 @@ from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads, quick_turns
 
 WORKING_BYTES = 48 * 2**20  # for the batches in flight, and for the lexicon to grow
+SCANNING_BYTES = 2**24  # for each thread
+MOST_SCANNERS = 4  # more would only wait for the thread that reads
 BYTES_A_RECORD = 40  # while the units are found
 
 
@@ -42,16 +43,17 @@ def assemble(
             break
     lower = not reading.keep_case
     by_rules = reading.pattern is None and reading.tokenizer in ("words", "whitespace")
-    lexicon: Lexicon
+    lexicon: NativeLexicon | PlainLexicon
     if raw_text and by_rules and worth_compiling(size):
         from pmikit.corpus.native import NativeLexicon
 
         lexicon = NativeLexicon(whitespace=reading.tokenizer == "whitespace", lower=lower)
-        # The kernels work on one batch while this thread reads and unpacks the next.
-        coded = in_threads(partial(_coded, lexicon), chain(head, batches), 1)
+        workspace = current()
+        threads = min(workspace.threads_within(workspace.free() / 8, SCANNING_BYTES), MOST_SCANNERS)
+        coded = map(lexicon.code, in_threads(lexicon.scan, chain(head, batches), threads))
     else:
         lexicon = PlainLexicon(rules.tokeniser(reading), lower=lower, as_given=as_given)
-        coded = map(partial(_coded, lexicon), chain(head, batches))
+        coded = ((batch, *lexicon.add(batch)) for batch in chain(head, batches))
     builder = _Builder()
     with quick_turns():
         for batch, ids, lengths in coded:
@@ -59,10 +61,6 @@ def assemble(
     forms, words, form_words = lexicon.finish()
     del lexicon, head, coded
     return builder.finish(forms, words, form_words, reading)
-
-
-def _coded(lexicon: Lexicon, batch: Batch) -> tuple[Batch, Array, Array]:
-    return batch, *lexicon.add(batch)
 
 
 def _noticing_scripts(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:

@@ -13,7 +13,8 @@ from pmikit.runtime.jit import address, intrinsic, kernel, prefetch
 
 # Flags of a character.
 STARTS, INSIDE, DIGIT, JOINS, JOINS_DIGITS, SPACE = 1, 2, 4, 8, 16, 32
-PADDING = 8  # bytes after the end of any text, so that a read of eight stays inside it
+PADDING = 16  # bytes after the end of any text, so that a read of as many stays inside it
+RECENT_BITS = 15
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
 
@@ -25,6 +26,21 @@ def _eight_bytes(typing: Any, data: Any, index: Any) -> Any:
         return builder.load(builder.bitcast(pointer, ir.IntType(64).as_pointer()), align=1)
 
     return types.uint64(data, types.int64), emit
+
+
+@intrinsic
+def _letters(typing: Any, data: Any, index: Any) -> Any:
+    """Count the ASCII letters in a row from a byte on, up to sixteen, with no branch to mispredict."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.VectorType(ir.IntType(8), 16)
+        pointer = builder.bitcast(address(context, builder, data, *args), kind.as_pointer())
+        lowered = builder.or_(builder.load(pointer, align=1), kind([0x20] * 16))
+        places = builder.sub(lowered, kind([ord("a")] * 16))
+        others = builder.bitcast(builder.icmp_unsigned(">=", places, kind([26] * 16)), ir.IntType(16))
+        return builder.zext(builder.cttz(others, ir.IntType(1)(0)), ir.IntType(64))
+
+    return types.int64(data, types.int64), emit
 
 
 @kernel
@@ -66,7 +82,8 @@ def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array)
             continue
         spans[0, count], spans[2, count] = cut, at
         while True:
-            previous, at = flags, after
+            letters = _letters(text, after)
+            previous, at = 0 if letters else flags, after + letters
             flags, after = _character(text, at, classes)
             if flags & INSIDE:
                 continue
@@ -85,6 +102,32 @@ def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array)
         spans[1, count - 1] = size
     line_ends[line] = count
     return count
+
+
+@kernel
+def drop_repeats(text: Array, spans: Array, count: int, ids: Array) -> int:
+    """Move to the front the spans that are not recent repeats, and return how many those are.
+
+    `ids` gets the place there of each span. A form of up to sixteen bytes is its own key in a small
+    cache, so four tokens in five never reach the large table, which only one thread can use.
+    """
+    recent, kept = np.zeros((1 << RECENT_BITS, 3), np.uint64), 0
+    for n in range(count):
+        start = np.int64(spans[0, n])
+        length = spans[1, n] - start
+        head = _up_to_eight(text, start, length)
+        tail = _up_to_eight(text, start + 8, max(length - 8, 1)) * np.uint64(length > 8)
+        slot = ((head * _MIX ^ tail) * _MIX) >> np.uint64(64 - RECENT_BITS)
+        if (recent[slot, 0] == head) & (recent[slot, 1] == tail) & (length <= 16):
+            ids[n] = recent[slot, 2]
+            continue
+        if length <= 16:
+            recent[slot, 0], recent[slot, 1], recent[slot, 2] = head, tail, kept
+        for row in range(4):
+            spans[row, kept] = spans[row, n]
+        ids[n] = kept
+        kept += 1
+    return kept
 
 
 @kernel

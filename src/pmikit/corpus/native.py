@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -85,32 +86,49 @@ class Interner:
         return Labels(self._store[: self._offsets[self._known]].copy(), lower=lower)
 
 
+@dataclass(frozen=True, eq=False)
+class Scanned:
+    """A batch cut into tokens. Each token has a place among `spans`, which has few repeats."""
+
+    batch: Batch
+    text: Array
+    spans: Array
+    places: Array
+    lengths: Array
+
+
 class NativeLexicon:
     """The default and white-space tokenisers, on raw text."""
 
     def __init__(self, *, whitespace: bool, lower: bool) -> None:
-        self._whitespace, self._lower = whitespace, lower
+        self._classes, self._lower = _classes(whitespace), lower
         self._forms, self._words = Interner(), Interner()
         self._form_words = [np.empty(0, np.int32)]
 
-    def add(self, batch: Batch) -> tuple[Array, Array]:
-        """Return the form id of each token in a batch, and the number of tokens in each record."""
+    def scan(self, batch: Batch) -> Scanned:
+        """Find the tokens of a batch. Several threads may do so at once."""
         assert isinstance(batch.records, str)
         text = _padded(batch.records.encode("utf-8", "replace"))
         size = len(text) - kernels.PADDING
         spans = np.empty((4, size // 2 + 1), np.int64)
         line_ends = np.empty(np.count_nonzero(text == 10) + 1, np.int64)
-        count = kernels.scan(text, size, _classes(self._whitespace), spans, line_ends)
-        ids, fresh = self._forms.add(text, spans[0, :count], spans[1, :count])
-        lengths = np.diff(line_ends, prepend=0)
+        count = kernels.scan(text, size, self._classes, spans, line_ends)
+        kept = kernels.drop_repeats(text, spans, count, places := np.empty(count, np.int32))
+        return Scanned(batch, text, spans[:, :kept].copy(), places, np.diff(line_ends, prepend=0))
+
+    def code(self, scanned: Scanned) -> tuple[Batch, Array, Array]:
+        """Return a batch, the form id of each token, and the number of tokens in each record."""
+        text, spans = scanned.text, scanned.spans
+        ids, fresh = self._forms.add(text, spans[0], spans[1])
         starts, sizes = spans[2, fresh], spans[3, fresh] - spans[2, fresh]
         if len(long := np.flatnonzero(sizes > limits.TOKEN_BYTES)):
             word = text[starts[long[0]] :][:100].tobytes().decode("utf-8", "ignore")
-            raise too_long(batch, lengths, int(fresh[long[0]]), word)
+            token = int(np.argmax(scanned.places == fresh[long[0]]))
+            raise too_long(scanned.batch, scanned.lengths, token, word)
         typed = text[ranges(starts, sizes + 1)]
         typed[np.cumsum(sizes + 1) - 1] = 0
         self._form_words.append(self._words.add_strings(self._normalised(typed.tobytes())))
-        return ids, lengths
+        return scanned.batch, ids.take(scanned.places), scanned.lengths
 
     def _normalised(self, typed: bytes) -> bytes:
         words = normalise(joined := typed.decode(), lower=self._lower)

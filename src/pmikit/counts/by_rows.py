@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pmikit.arrays import Array, chunks, edges, is_mapped, release, split_evenly
+from pmikit.arrays import Array, edges, is_mapped, release, split_evenly
 from pmikit.corpus.tokens import Tokens
 from pmikit.counts.table import BLOCK_BYTES, BLOCK_CELLS, Block
 from pmikit.counts.window import Window
@@ -28,6 +28,7 @@ R = TypeVar("R")
 Span = tuple[int, int]
 
 EDGE = -1
+STRETCH = 2**18  # tokens that are written to the stream at once
 LONGEST_SEGMENT = 2**31  # positions within a segment are 32 bits wide
 LEAST_STREAM_BYTES = 2**25  # that must be resident at once
 LARGEST_TASK = 64  # blocks that a worker returns at once, if the text allows several tasks each
@@ -35,11 +36,17 @@ LARGEST_TASK = 64  # blocks that a worker returns at once, if the text allows se
 
 def make_stream(tokens: Tokens, ranks: Array, drop: int | None) -> Array:
     """Write each token's rank, with `EDGE` around every unit, leaving out those ranked `drop`."""
-    stream = Spool(np.int32)
-    for start, chunk in chunks(tokens.ids):
+
+    def write(start: int) -> Array:
+        chunk = tokens.ids[start : start + STRETCH]
         low, high = np.searchsorted(tokens.unit_starts, [start, start + len(chunk)])
         part = np.insert(ranks.take(chunk), tokens.unit_starts[low:high] - start, EDGE)
-        stream.add(part if drop is None else part[part != drop])
+        release(tokens.ids)
+        return part if drop is None else part[part != drop]
+
+    stream, threads = Spool(np.int32), min(current().threads, 4)
+    for part in in_threads(write, range(0, len(tokens), STRETCH), threads):
+        stream.add(part)
     release(tokens.unit_starts)
     stream.add(np.array([EDGE]))
     return stream.finish()

@@ -25,10 +25,39 @@ def tally_rows(segment: Array, first: int, totals: Array) -> None:
 def index_rows(segment: Array, first: int, cursors: Array, positions: Array) -> None:
     """Sort the positions of those words by word. Each cursor starts where its word's run does."""
     for position in range(len(segment)):
+        coming = np.uint64(segment[min(position + 2 * AHEAD, len(segment) - 1)] - first)
+        prefetch(positions, cursors[min(coming, np.uint64(len(cursors) - 1))])
         row = np.uint64(segment[position] - first)
         if row < np.uint64(len(cursors)):
             positions[np.uint64(cursors[row])] = position
             cursors[row] += 1
+
+
+@kernel
+def _fetch_window(stream: Array, centre: int, weights: tuple[Array, Array]) -> None:
+    prefetch(stream, centre - min(len(weights[0]), 16))
+    prefetch(stream, centre)
+    prefetch(stream, centre + min(len(weights[1]), 16))
+
+
+@kernel
+def _add_windows(
+    stream: Array, base: int, positions: Array, weights: tuple[Array, Array], totals: Array
+) -> None:
+    (left, right), spare = weights, len(totals) - 1
+    for n in range(len(positions)):
+        _fetch_window(stream, base + positions[min(n + AHEAD, len(positions) - 1)], weights)
+        centre = base + positions[n]
+        for distance in range(len(left)):
+            token = stream[np.uint64(centre - distance - 1)]
+            if token < 0:
+                break
+            totals[np.uint64(min(token, spare))] += left[distance]
+        for distance in range(len(right)):
+            token = stream[np.uint64(centre + distance + 1)]
+            if token < 0:
+                break
+            totals[np.uint64(min(token, spare))] += right[distance]
 
 
 @kernel
@@ -62,10 +91,16 @@ def count_rows(
             totals[old_columns[cell]] = old_sums[cell]
             touched[filled] = old_columns[cell]
             filled += 1
+        if places == 1 and (starts[row + 1] - starts[row]) * (len(left) + len(right)) > width:
+            _add_windows(stream, base, positions[starts[row] : starts[row + 1]], weights, totals)
+            for place in range(width):  # a frequent word's row is quicker read than tracked
+                columns[np.uint64(written)], sums[np.uint64(written)] = place, totals[place]
+                written += totals[place] != 0
+                totals[place] = 0
+            ends[row + 1], totals[width] = written, 0
+            continue
         for n in range(starts[row], starts[row + 1]):
-            coming = base + positions[min(n + AHEAD, last)]
-            prefetch(stream, coming - 8)
-            prefetch(stream, coming + 8)
+            _fetch_window(stream, base + positions[min(n + AHEAD, last)], weights)
             centre = base + positions[n]
             for distance in range(len(left)):
                 token = stream[np.uint64(centre - distance - 1)]

@@ -16,6 +16,7 @@ from pmikit.errors import FileError
 from pmikit.runtime.workspace import Workspace, current
 
 SPOOL_SHARE = 48  # a growing array moves to disk once it takes this part of the budget
+SHORT = 2**21  # bytes
 
 
 def _write(file: IO[bytes], array: Array, folder: object) -> None:
@@ -37,34 +38,38 @@ class Spool:
         self._workspace = current()
         self._dtype = np.dtype(dtype)
         self._row_shape = () if width is None else (width,)
-        self._held = bytearray()  # grows in place, where joining parts would hold the array twice
+        self._held, self._filled = np.empty(0, np.uint8), 0
         self._file: IO[bytes] | None = None
         self.length = 0
 
     def add(self, part: Array) -> None:
         """Append some rows."""
-        part = np.ascontiguousarray(part, self._dtype)
         self.length += len(part)
-        if (
-            not self._file
-            and len(self._held) + part.nbytes <= self._workspace.budget // SPOOL_SHARE
-        ):
-            self._held += part.data
+        part = np.ascontiguousarray(part, self._dtype).reshape(-1).view(np.uint8)
+        allowance, end = self._workspace.budget // SPOOL_SHARE, self._filled + len(part)
+        if not self._file and end <= allowance:
+            if end > len(self._held):
+                # Pages cost nothing until they are written, so a long array never has to move.
+                room = np.empty(2 * end if end < SHORT else min(allowance, 2**8 * end), np.uint8)
+                room[: self._filled] = self._held[: self._filled]
+                self._held = room
+            self._held[self._filled : end], self._filled = part, end
             return
         folder = self._workspace.scratch
         if not self._file:  # a file with no name cannot be left behind, even by a kill
             self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-            _write(self._file, np.frombuffer(self._held, np.uint8), folder)
-            self._held = bytearray()
+            _write(self._file, self._held[: self._filled], folder)
+            self._held = np.empty(0, np.uint8)
         _write(self._file, part, folder)
 
     def finish(self) -> Array:
         """Return the whole array, memory-mapped if it went to disk."""
+        shape = (self.length, *self._row_shape)
         if self._file is None:
-            held, self._held = self._held, bytearray()
-            return np.frombuffer(held, self._dtype).reshape(self.length, *self._row_shape)
+            self._held.resize(self._filled, refcheck=False)
+            held, self._held = self._held, np.empty(0, np.uint8)
+            return held.view(self._dtype).reshape(shape)
         with self._file:
-            shape = (self.length, *self._row_shape)
             return np.asarray(np.memmap(self._file, self._dtype, "r", shape=shape))
 
     def __del__(self) -> None:

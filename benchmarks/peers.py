@@ -120,6 +120,15 @@ def pmikit_streamed_counts(text):
     return {"seconds": time.perf_counter() - began, "cells": cells}
 
 
+def pmikit_records(text, output):
+    import pmikit
+
+    with pmikit.resources(threads=THREADS):
+        window = {"window": 10, "weighting": "harmonic", "close_gaps": True}
+        counts = pmikit.count(pmikit.read(text), min_count=MIN_COUNT, **window)
+        pmikit.export(counts, output, to="glove-records", overwrite=True)
+
+
 def _summary(table):
     return [table.shape[0], int(table.nnz), int(table.sum()), int(table.max())]
 

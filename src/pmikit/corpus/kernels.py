@@ -37,7 +37,9 @@ def _letters(typing: Any, data: Any, index: Any) -> Any:
         pointer = builder.bitcast(address(context, builder, data, *args), kind.as_pointer())
         lowered = builder.or_(builder.load(pointer, align=1), kind([0x20] * 16))
         places = builder.sub(lowered, kind([ord("a")] * 16))
-        others = builder.bitcast(builder.icmp_unsigned(">=", places, kind([26] * 16)), ir.IntType(16))
+        others = builder.bitcast(
+            builder.icmp_unsigned(">=", places, kind([26] * 16)), ir.IntType(16)
+        )
         return builder.zext(builder.cttz(others, ir.IntType(1)(0)), ir.IntType(64))
 
     return types.int64(data, types.int64), emit

@@ -5,18 +5,47 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
+from pmikit.counts.counts import Counts
+from pmikit.counts.table import Block
 from pmikit.errors import InputError
 from pmikit.labels import Labels
 from pmikit.runtime.output import replacing
+from pmikit.scores.scores import Scores
 
+R = TypeVar("R")
 Open = Callable[..., IO[bytes]]  # opens the target, or with a suffix a file beside it
 
 SPACE_OR_CONTROL = r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]|^$"
 LINE_OR_CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]|^\s*$"
 NOT_UNICODE = r"[\ud800-\udfff]"
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The stored cells of counts or of scores."""
+
+    table: Counts | Scores
+
+    @property
+    def counts(self) -> Counts:
+        """The counts, which have the labels."""
+        return self.table if isinstance(self.table, Counts) else self.table.counts
+
+    def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
+        """Apply a function to each block of cells, and yield the results in order."""
+        if isinstance(self.table, Counts):
+            return self.table.table.blocks(transform)
+        self.table.refuse_if_too_full()
+        return map(transform, self.table.blocks())
+
+
+def write_lines(file: IO[bytes], lines: list[str]) -> None:
+    """Write lines of UTF-8."""
+    file.write("".join(line + "\n" for line in lines).encode())
 
 
 def checked(labels: Labels | list[str], forbidden: str, format: str) -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from pmikit.counts.counts import Counts
 from pmikit.errors import OptionError
-from pmikit.exporters import graphml, vectors
-from pmikit.exporters.common import outputs
+from pmikit.exporters import glove, graphml, vectors
+from pmikit.exporters.common import Cells, outputs
 from pmikit.model.model import Model
 from pmikit.options import one_of
 from pmikit.readers.files import COMPRESSIONS, PathLike
@@ -17,7 +17,7 @@ from pmikit.runtime.workspace import resources
 from pmikit.scores.scores import Scores
 from pmikit.vectors.vectors import Vectors
 
-FORMATS = (*vectors.WRITERS, "mtx", "csv", "glove-records", *graphml.WRITERS)
+FORMATS = (*vectors.WRITERS, "mtx", "csv", *glove.WRITERS, *graphml.WRITERS)
 EXTENSIONS = {
     ".vec": "word2vec",
     ".bin": "word2vec-binary",
@@ -64,10 +64,12 @@ def export(
     content: Any = value
     if isinstance(value, Vectors):
         kind, writers = "vectors", vectors.WRITERS
+    elif isinstance(value, Counts | Scores) and format in glove.WRITERS:  # it needs no Arrow
+        kind, writers, content = "a table", glove.WRITERS, Cells(value)
     elif isinstance(value, Counts | Scores):
         from pmikit.exporters import tables
 
-        kind, writers, content = "a table", tables.WRITERS, tables.Cells(value)
+        kind, writers, content = "a table", tables.WRITERS | glove.WRITERS, Cells(value)
     elif isinstance(value, Results) and {"word", "context", "score"} <= set(value.columns):
         kind, writers = "pairs", graphml.WRITERS
     else:

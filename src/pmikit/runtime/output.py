@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from pmikit.arrays import Array
 from pmikit.errors import ExistingFileError, file_error
 
 UNFINISHED = ".unfinished"
@@ -36,3 +37,17 @@ def replacing(path: str | os.PathLike[str], *, overwrite: bool = True) -> Iterat
         if error.errno is None:  # one of ours, or a library's
             raise
         raise file_error("write", path, error) from error
+
+
+def written_behind(file: IO[bytes], parts: Iterable[Array]) -> None:
+    """Write arrays of bytes, while a thread sends those that came before to the disk."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        syncing = pool.submit(int)
+        for part in parts:
+            file.write(part.data)
+            if syncing.done():
+                syncing.result()
+                syncing = pool.submit(os.fsync, file.fileno())
+        syncing.result()

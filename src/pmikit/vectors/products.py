@@ -44,6 +44,7 @@ class _Product:
     offset: Held | None  # the background's share of `table @ block`
     tuned: bool
     back: bool  # whether to multiply by the transpose as well
+    out: Array | None = None  # where a thread writes its rows; a worker returns them
 
     def __call__(self, tiles: list[Tile]) -> tuple[Array | None, Array | None]:
         block = mapped(self.block)
@@ -53,7 +54,9 @@ class _Product:
             if self.offset is not None:
                 rows += fetch(self.offset[tile.span])
             (multiply_quickly if self.tuned else multiply_plainly)(tile, block, rows, backward)
-            if backward is None or self.offset is not None:
+            if self.out is not None:
+                self.out[tile.span] = rows[:, : self.out.shape[1]]
+            elif backward is None or self.offset is not None:
                 forward.append(rows)
         return np.concatenate(forward) if forward else None, backward
 
@@ -89,7 +92,7 @@ class Operator:
         """Return the length of each row of scores."""
         return np.asarray(np.sqrt(np.concatenate([tile.squared_lengths for tile in self.tiles])))
 
-    def _run(self, block: Array, *, back: bool) -> Iterator[tuple[Array | None, Array | None]]:
+    def _run(self, block: Array, out: Array | None) -> Iterator[tuple[Array | None, Array | None]]:
         cells = np.array([tile.cells for tile in self.tiles])
         costs = cells + np.array([COLUMN_COST * tile.columns + 1 for tile in self.tiles])
         # A power of two divides evenly among the usual numbers of cores.
@@ -98,27 +101,27 @@ class Operator:
         )
         tasks = [self.tiles[a:b] for a, b in split_evenly(costs, costs.sum() / groups + 1)]
         offset = self.background.times(block) if self.background else None
-        product = _Product(block, offset, worth_compiling(cells.sum()), back)
+        product = _Product(block, offset, worth_compiling(cells.sum()), out is None)
         if cluster := current().cluster:
             shelf = Shelf(0)
             shared = offset if offset is None else shelf.put(offset)
             yield from cluster.map(replace(product, block=shelf.put(block), offset=shared), tasks)
             shelf.clear()
         else:
-            yield from in_threads(product, tasks, self.threads)
+            yield from in_threads(replace(product, out=out), tasks, self.threads)
 
-    def times(self, block: Array) -> Array:
-        """Return `table @ block`."""
-        product, at = lanes(self.shape[0]), 0
-        for rows, _ in self._run(block, back=False):
-            assert rows is not None
-            product[at : (at := at + len(rows))] = rows
-        return product
+    def times(self, block: Array, out: Array | None = None) -> Array:
+        """Return `table @ block`, or as many of its columns as `out` takes."""
+        out, at = lanes(self.shape[0]) if out is None else out, 0
+        for rows, _ in self._run(block, out):
+            if rows is not None:
+                out[at : (at := at + len(rows))] = rows[:, : out.shape[1]]
+        return out
 
     def gram(self, block: Array) -> Array:
         """Return `table.T @ table @ block`, in one pass over the table."""
         forward, total = [], None
-        for rows, sums in self._run(block, back=True):
+        for rows, sums in self._run(block, None):
             assert sums is not None
             total = sums if total is None else np.add(total, sums, out=total)
             forward.append(rows)

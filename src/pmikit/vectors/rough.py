@@ -21,7 +21,7 @@ from pmikit.vectors.solver import leading_directions, solver_bytes
 from pmikit.vectors.tiles import TILE_ROWS, most_cells, transposed
 from pmikit.vectors.vectors import powered
 
-LEADING_ROWS = 6 * TILE_ROWS  # for up to 300 dimensions
+LEADING_ROWS = 4 * TILE_ROWS  # for up to 300 dimensions
 
 
 def leading_rows(height: int, dim: int, *, ranked: bool) -> int:
@@ -57,7 +57,7 @@ def by_leading_rows(
         some, size = slice(first, first + LANE), min(LANE, dim - first)
         block = times(lane_of(left[:, some] * inverse[some]))
         projection[:, some] = block[: len(projection), :size]
-        projected[:, some] = operator.times(block)[:, :size]
+        operator.times(block, projected[:, some])
         del block
     shelf.clear()
     values, axes = principal_axes(projected.__getitem__, height)

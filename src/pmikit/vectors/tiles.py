@@ -8,15 +8,16 @@ the tile's own 2,048 rows, which fit in a core's second-level cache. That is fou
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from pmikit.arrays import Array, edges, split_evenly
+from pmikit.arrays import Array, edges, ranges, split_evenly
 from pmikit.counts.table import Block
 from pmikit.runtime.scratch import Held, Shelf, fetch
+from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.formula import Formula
 from pmikit.scores.streamed import Streamed
@@ -24,10 +25,18 @@ from pmikit.scores.streamed import Streamed
 TILE_ROWS = 2048
 BYTES_A_CELL = 32  # while a tile is made
 
+# Some rows of a tile: their numbers in it, where their cells start, and the columns and values.
+Part: TypeAlias = tuple[Array, Array, Array, Array]
+
 
 def most_cells(width: int) -> int:
     """Return the cells at which a tile is closed early, so that dense rows take little room."""
     return 16 * max(width, 2**14)
+
+
+def _unpacked(packed: Array, filled: int, cells: int) -> tuple[Array, Array, Array, Array]:
+    columns, starts, values, rows = np.split(packed, 4 * np.cumsum([filled, filled + 1, cells]))
+    return columns.view("i4"), starts.view("i4"), values.view("f4"), rows.view("u2")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +56,7 @@ class Tile:
 
     def arrays(self) -> tuple[Array, Array, Array, Array]:
         """Return the filled columns, where their cells start, and the cells' values and rows."""
-        cuts = 4 * np.cumsum([self.columns, self.columns + 1, self.cells])
-        columns, starts, values, rows = np.split(fetch(self.packed), cuts)
-        return columns.view("i4"), starts.view("i4"), values.view("f4"), rows.view("u2")
+        return _unpacked(fetch(self.packed), self.columns, self.cells)
 
     def columns_between(self, low: int, high: int, cells: tuple[int, int]) -> list[Array]:
         """Read `arrays` for only some of the filled columns, given the span of their cells."""
@@ -80,10 +87,29 @@ class _Strip:
     squared_lengths: Array
 
 
-def _strips(formula: Formula, shelf: Shelf | None, block: Block) -> list[_Strip]:
+def ppmi_quickly(formula: Formula, block: Block) -> Block:
+    """The tuned twin of `Formula.sparse_part`, for PPMI with no background."""
+    from pmikit.vectors.tile_kernels import above_chance
+
+    size = len(block.data)
+    indptr = np.zeros(block.height + 1, np.int64)
+    indices, ratios = np.empty(size, np.int32), np.empty(size, np.float32)
+    counts = np.array(block.indptr), block.indices, np.asarray(block.data, np.float64)
+    masses = tuple(
+        np.array(m, float) for m in (formula.word_mass[block.span], formula.context_mass)
+    )
+    total = formula.total / np.exp(formula.scoring.shift / formula.log(np.e))
+    above_chance(counts, (masses[0], masses[1]), total, (indptr, indices, ratios))
+    scores = formula.log(ratios[: indptr[-1]])
+    return replace(block, indptr=indptr, indices=indices[: indptr[-1]].copy(), data=scores)
+
+
+def _strips(formula: Formula, shelf: Shelf | None, tuned: bool, block: Block) -> list[_Strip]:
     """Score a block of counts, and cut it wherever a new tile must start."""
-    scored = formula.sparse_part(block)
-    squares, values = formula.squared_lengths(scored), scored.data.astype(np.float32)
+    quickly = tuned and formula.clip and not formula.background
+    scored = ppmi_quickly(formula, block) if quickly else formula.sparse_part(block)
+    squares = formula.squared_lengths(scored).astype(np.float64)
+    values = np.asarray(scored.data, np.float32)
     cuts = sorted({0, *range(-block.first % TILE_ROWS, block.height, TILE_ROWS), block.height})
     strips = []
     for low, high in zip(cuts, cuts[1:], strict=False):
@@ -107,32 +133,57 @@ def _batches(blocks: Iterable[list[_Strip]], width: int) -> Iterator[list[_Strip
     yield batch
 
 
-def _tile(width: int, shelf: Shelf, strips: list[_Strip]) -> Tile:
-    indptr = edges(np.concatenate([strip.lengths for strip in strips]))
-    indices = np.concatenate([fetch(strip.indices) for strip in strips])
-    values = np.concatenate([fetch(strip.values) for strip in strips])
-    turned = Block(0, width, indptr, indices, values).to_scipy().tocsc()
-    del indices, values
+def _tile(width: int, shelf: Shelf, tuned: bool, strips: list[_Strip]) -> Tile:
+    first, parts = strips[0].first, []
+    for strip in strips:
+        rows = np.arange(len(strip.lengths)) + (strip.first - first)
+        parts.append((rows, edges(strip.lengths), fetch(strip.indices), fetch(strip.values)))
     squares = np.concatenate([strip.squared_lengths for strip in strips])
-    return _packed(strips[0].first, [turned], squares, shelf)
+    return _packed(first, parts, width, squares, shelf, tuned=tuned)
 
 
-def _packed(first: int, parts: list[Any], squares: Array, shelf: Shelf) -> Tile:
-    """Make a tile of some SciPy arrays in compressed column form, side by side."""
-    lengths = np.concatenate([np.diff(part.indptr) for part in parts])
-    columns = np.flatnonzero(lengths).astype(np.int32)
-    starts = edges(lengths[columns]).astype(np.int32)
-    values, rows = [part.data for part in parts], [part.indices.astype(np.uint16) for part in parts]
-    packed = np.concatenate([array.view(np.uint8) for array in (columns, starts, *values, *rows)])
-    return Tile(first, len(columns), int(starts[-1]), shelf.put(packed), squares)
+def _tally_plainly(indices: Array, lengths: Array) -> None:
+    lengths += np.bincount(indices, minlength=len(lengths))
+
+
+def scatter_plainly(part: Part, cursors: Array, values: Array, rows: Array) -> None:
+    """The readable twin of `tile_kernels.scatter`."""
+    names, ends, columns, data = part
+    order = np.argsort(columns, kind="stable")
+    lengths = np.bincount(columns, minlength=len(cursors))
+    at = ranges(cursors, lengths)
+    values[at], rows[at] = data[order], np.repeat(names, np.diff(ends))[order]
+    cursors += lengths
+
+
+def _packed(
+    first: int, parts: list[Part], width: int, squares: Array, shelf: Shelf, *, tuned: bool
+) -> Tile:
+    """Sort some rows by column, into a tile."""
+    tally, scatter, lengths = _tally_plainly, scatter_plainly, np.zeros(width, np.int32)
+    if tuned:
+        from pmikit.vectors import tile_kernels
+
+        tally, scatter = tile_kernels.tally_columns, tile_kernels.scatter
+    for _, _, indices, _ in parts:
+        tally(indices, lengths)
+    filled, cursors = np.flatnonzero(lengths), edges(lengths).astype(np.int32)
+    cells = int(cursors[-1])
+    packed = np.empty(8 * len(filled) + 4 + 6 * cells, np.uint8)
+    columns, starts, values, rows = _unpacked(packed, len(filled), cells)
+    columns[:], starts[:-1], starts[-1] = filled, cursors[filled], cells
+    for part in parts:
+        scatter(part, cursors[:-1], values, rows)
+    return Tile(first, len(filled), cells, shelf.put(packed), squares)
 
 
 def make_tiles(scores: Streamed, shelf: Shelf) -> list[Tile]:
     """Count, score and lay out the whole table, holding only a few tiles' worth of counts."""
     workspace, width = current(), scores.shape[1]
     passing = Shelf(0) if workspace.cluster else None
-    batches = _batches(scores.table.blocks(partial(_strips, scores.formula, passing)), width)
-    make = partial(_tile, width, shelf)
+    tuned = worth_compiling(scores.shape[0] * width // 16)
+    batches = _batches(scores.table.blocks(partial(_strips, scores.formula, passing, tuned)), width)
+    make = partial(_tile, width, shelf, tuned)
     if workspace.cluster and passing:
         tiles = list(workspace.cluster.map(make, batches))
         passing.clear()
@@ -150,7 +201,7 @@ def transposed(tiles: list[Tile], width: int, shelf: Shelf) -> list[Tile]:
         lengths[columns] += np.diff(starts)
     dense = [low for low, _ in split_evenly(lengths, 4 * most_cells(height))]
     cuts = np.array(sorted({*dense, *range(0, width, TILE_ROWS), width}))
-    places = []
+    places, tuned = [], worth_compiling(int(lengths.sum()))
     for tile in tiles:
         columns, starts, *_ = tile.arrays()
         at = np.searchsorted(columns, cuts)
@@ -161,10 +212,9 @@ def transposed(tiles: list[Tile], width: int, shelf: Shelf) -> list[Tile]:
         for tile, at, cells in places:
             span = cells[n], cells[n + 1]
             columns, starts, values, rows = tile.columns_between(at[n], at[n + 1], span)
-            indptr = starts[np.searchsorted(columns, np.arange(low, high + 1))] - span[0]
-            block = Block(low, len(tile.squared_lengths), indptr, rows.astype(np.int32), values)
-            parts.append(block.to_scipy().tocsc())
-        return _packed(low, parts, np.zeros(high - low), shelf)
+            names, ends = columns - np.int64(low), starts - np.int64(span[0])
+            parts.append((names, ends, np.add(rows, tile.first, dtype=np.int32), values))
+        return _packed(low, parts, height, np.zeros(high - low), shelf, tuned=tuned)
 
     threads = workspace.threads_within(workspace.free() / 10, 4 * BYTES_A_CELL * most_cells(height))
     return list(in_threads(make, range(len(cuts) - 1), threads))

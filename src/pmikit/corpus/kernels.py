@@ -30,7 +30,7 @@ def _eight_bytes(typing: Any, data: Any, index: Any) -> Any:
 
 @intrinsic
 def _letters(typing: Any, data: Any, index: Any) -> Any:
-    """Count the ASCII letters in a row from a byte on, up to sixteen, with no branch to mispredict."""
+    """Count the ASCII letters in a row from a byte on, up to sixteen, with no branch."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = ir.VectorType(ir.IntType(8), 16)

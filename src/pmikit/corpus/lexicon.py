@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import chain, count, islice
-from typing import Protocol
 
 import numpy as np
 
@@ -14,16 +13,6 @@ from pmikit.corpus.rules import Tokeniser
 from pmikit.errors import InputError
 from pmikit.labels import Labels, normalise
 from pmikit.readers.batch import Batch, Token
-
-
-class Lexicon(Protocol):
-    """The forms and words met so far."""
-
-    def add(self, batch: Batch) -> tuple[Array, Array]:
-        """Return the form id of each token in a batch, and the number of tokens in each record."""
-
-    def finish(self) -> tuple[Labels, Labels, Array]:
-        """Return the forms, the words, and the word id of each form."""
 
 
 def too_long(batch: Batch, lengths: Array, token: int, word: str) -> InputError:

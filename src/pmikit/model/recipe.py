@@ -18,14 +18,14 @@ RECIPE_OPTIONS = ("recipe", *WINDOW_OPTIONS, *SCORE_OPTIONS, *Embedding.names())
 
 # docs/quality.md gives the evidence. A saved model holds its own values, so these may improve.
 WINDOWS = {
-    "quick": {"window": 5, "weighting": "linear", "close_gaps": True},
+    "quick": {"window": 5, "weighting": "harmonic", "close_gaps": True},
     "tuned": {"window": 10, "weighting": "harmonic", "close_gaps": True},
 }
 SCORING = Scoring(alpha=0.9)
 EMBEDDINGS = {
-    "quick": Embedding(solver="rough", center=True, spelling=0.5, endings=2.0),
+    "quick": Embedding(solver="rough", center=True, spelling=0.6, endings=3.5),
     "tuned": Embedding(
-        solver="rough", sweeps=2, center=True, positions=0.5, spelling=0.4, endings=2.0
+        solver="rough", sweeps=2, center=True, positions=0.5, spelling=0.4, endings=2.5
     ),
 }
 

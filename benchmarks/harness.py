@@ -82,10 +82,12 @@ def against_import(command, times=9):
 
 def report(what, detail, value=None, *, at_least=None, at_most=None):
     line = f"{what}: {detail}"
+    if value is not None:
+        line += f" = {value:.3g}"
     if at_least is not None:
-        line += f" = {value:.3g} (at least {at_least}: {'met' if value >= at_least else 'MISSED'})"
+        line += f" (at least {at_least}: {'met' if value >= at_least else 'MISSED'})"
     if at_most is not None:
-        line += f" = {value:.3g} (at most {at_most}: {'met' if value <= at_most else 'MISSED'})"
+        line += f" (at most {at_most}: {'met' if value <= at_most else 'MISSED'})"
     print(line, flush=True)
 
 

@@ -1,10 +1,11 @@
-"""How good the vectors are, beside word2vec. The peers' vectors are trained once and kept."""
+"""How good the vectors are, beside word2vec and fastText, which are trained once and kept."""
 
 from dataclasses import replace
 from pathlib import Path
 
+import altair as alt
 import numpy as np
-from harness import Bench, job, report
+from harness import Bench, job, median_of, report
 
 import pmikit
 from pmikit.analysis.evaluate import Testing, evaluate_sets
@@ -12,71 +13,124 @@ from pmikit.readers.gold import read_gold
 
 PAIRS = ["wordsim353.tsv", "men.tsv", "simlex999.txt", "rare-words.tsv", "mturk287.tsv"]
 ANALOGIES = ["questions-words.txt", "msr-analogies.tsv"]
-RECIPES = {
-    "without spelling": {"spelling": 0},
-    "alpha 1": {"alpha": 1},
-    "alpha 0.75": {"alpha": 0.75},
-    "linear window 5": {"window": 5, "weighting": "linear"},
-    "textbook": {"recipe": "textbook"},
+OTHERS = ["EN-MTurk-771.txt", "EN-SimVerb-3500.txt"]  # these took no part in choosing anything
+CHANGES = {
+    "no spelling": {"spelling": 0},
+    "no endings": {"endings": 0},
+    "no positions": {"positions": 0},
+    "no refit": {"sweeps": 0},
+    "a plain SVD": {"sweeps": 0, "positions": 0, "spelling": 0, "center": False, "solver": "exact"},
 }
+TARGETS = {
+    "tuned": {"SIM": 0.565, "ANA": 0.60, "SEM": 0.62},
+    "quick": {"SIM": 0.55, "ANA": 0.47},
+    "textbook": {},
+}
+PEERS = [("CBOW", 5), ("skip-gram", 1), ("skip-gram", 5), ("skip-gram", 15), ("fastText", 5)]
 
 
-def marks(bench, name, vectors):
-    """Print each set's score, and return SIM and ANA."""
-    sets = [read_gold(bench.options.gold / file) for file in PAIRS + ANALOGIES]
-    found = [row.score for row in evaluate_sets(vectors, sets, Testing()) if not row.section]
-    sim, ana = np.mean(found[:5]), np.mean(found[5:])
-    report(name, f"SIM {sim:.3f}, ANA {ana:.3f} ({' '.join(f'{score:.3f}' for score in found)})")
-    return sim, ana
+def look(vectors):
+    """The share of ten nearest neighbours that begin with the word's own four letters."""
+    words = vectors.words[200:9700:19]
+    return np.mean([row.word[:4] == word[:4] for word in words for row in vectors.similar(word)])
 
 
-def held_out(bench, vectors):
-    """Score the items that took no part in choosing the recipe: every second one that is used."""
-    frequent, sets = set(vectors.words[:30_000]), []
-    for file in PAIRS:
-        gold = read_gold(bench.options.gold / file)
-        used = [pair for pair in gold.pairs if pair[0] in vectors and pair[1] in vectors]
-        sets.append(replace(gold, pairs=used[1::2]))
-    for file in ANALOGIES:
-        gold = read_gold(bench.options.gold / file)
-        plain = (q for q in gold.questions if "'" not in "".join(q[1]))
-        used = [q for q in plain if all(word.lower() in frequent for word in q[1])]
-        sets.append(replace(gold, questions=used[1::2]))
-    found = [row.score for row in evaluate_sets(vectors, sets, Testing()) if not row.section]
-    report("default, held-out half", "SIM", np.mean(found[:5]), at_least=0.55)
-    report("default, held-out half", "ANA", np.mean(found[5:]), at_least=0.46)
+def second_half(gold, vectors):
+    """Keep the items that took no part in choosing the recipes: every second one that is used."""
+    if hasattr(gold, "pairs"):
+        return replace(
+            gold, pairs=[p for p in gold.pairs if all(w in vectors for w in p[:2])][1::2]
+        )
+    frequent = {word for word in vectors.words[:30_000] if "'" not in word}
+    used = [q for q in gold.questions if all(word.lower() in frequent for word in q[1])]
+    return replace(gold, questions=used[1::2])
 
 
-def peer(bench, limit, skip_gram, epochs):
-    def train(path):
-        job("word2vec", bench.tokens(limit), skip_gram, epochs, path)
+def marks(bench, name, vectors, *, held_out=False):
+    """Print each set's score, and return SIM, ANA, SEM and LOOK."""
+    others = [file for file in OTHERS if (bench.options.gold / file).exists()]
+    sets = [read_gold(bench.options.gold / file) for file in PAIRS + ANALOGIES + others]
+    rows = evaluate_sets(
+        vectors, [second_half(s, vectors) if held_out else s for s in sets], Testing()
+    )
+    found = [row.score for row in rows if not row.section]
+    meaning = [row for row in [row for row in rows if row.section][:5] if row.used]
+    sem = np.average([row.score for row in meaning], weights=[row.used for row in meaning])
+    scores = {"SIM": np.mean(found[:5]), "ANA": np.mean(found[5:7]), "SEM": sem}
+    scores["LOOK"] = look(vectors)
+    summary = ", ".join(f"{key} {score:.3f}" for key, score in scores.items())
+    report(name, f"{summary} ({' '.join(f'{score:.3f}' for score in found)})")
+    return scores
 
-    vectors = pmikit.load_vectors(bench.made(f"word2vec-{limit}-{skip_gram}-{epochs}.bin", train))
-    return marks(bench, f"gensim {'skip-gram' if skip_gram else 'CBOW'}, {epochs} epochs", vectors)
+
+def train(bench, tokens, peer, epochs, *output):
+    if peer == "fastText":
+        return job("fasttext", tokens, epochs, *output).result
+    return job("word2vec", tokens, int(peer == "skip-gram"), epochs, *output).result
+
+
+def peer_marks(bench, peer, epochs, tokens):
+    def make(path):
+        train(bench, tokens, peer, epochs, path)
+
+    vectors = pmikit.load_vectors(bench.made(f"{peer}-{epochs}-{tokens.stem}.bin", make))
+    return marks(bench, f"{peer}, {epochs} epochs", vectors)
 
 
 def whole(bench):
-    vectors = pmikit.load(bench.model).vectors
-    sim, ana = marks(bench, "default", vectors)
-    report("default", "SIM", sim, at_least=0.55)
-    report("default", "ANA", ana, at_least=0.46)
-    held_out(bench, vectors)
-    for skip_gram, epochs in ((0, 5), (1, 5), (1, 15)):
-        peer(bench, 0, skip_gram, epochs)
+    points = []
+    for recipe, targets in TARGETS.items():
+        seconds = median_of(3, *bench.build(bench.text, recipe, "--recipe", recipe)).seconds
+        vectors = pmikit.load(bench.work / recipe).vectors
+        scores = marks(bench, f"{recipe}, {seconds:.1f} s", vectors)
+        points.append({"tool": "pmikit", "label": recipe, "seconds": seconds, **scores})
+        if targets:
+            unseen = marks(bench, f"{recipe}, held-out half", vectors, held_out=True)
+            for key, target in targets.items():
+                report(recipe, f"{key}, the lower", min(scores[key], unseen[key]), at_least=target)
+            report(recipe, "LOOK", scores["LOOK"], at_most=0.17)
+    timed = {peer: train(bench, bench.tokens(), peer, 1) for peer in dict(PEERS)}
+    for peer, epochs in PEERS:
+        seconds = timed[peer]["vocabulary"] + epochs * timed[peer]["training"]
+        report(f"{peer}, {epochs} epochs", f"{seconds:.0f} s (one epoch timed, and multiplied)")
+        scores = peer_marks(bench, peer, epochs, bench.tokens())
+        points.append({"tool": peer, "label": f"×{epochs}", "seconds": seconds, **scores})
+    draw(points, bench.work / "quality.png")
+
+
+def draw(points, path):
+    """Chart quality against time, in a panel for each score."""
+    time = alt.X("seconds:Q", scale=alt.Scale(type="log", domain=[5, 3000]), title="seconds")
+    time = time.axis(values=[10, 30, 100, 300, 1000])
+    tools = alt.Color("tool:N", sort=["pmikit"], title=None, legend=alt.Legend(orient="bottom"))
+    titles = {"SIM": "Word similarity", "ANA": "Analogies", "SEM": "Analogies about meaning"}
+    panels = []
+    for key, title in titles.items():
+        score = alt.Y(f"{key}:Q", scale=alt.Scale(zero=False, padding=20))
+        base = alt.Chart(alt.Data(values=points), title=title, width=250, height=240)
+        base = base.encode(time, score, tools)
+        line = base.transform_filter(alt.datum.tool != "pmikit").mark_line(opacity=0.4)
+        labels = base.mark_text(dy=-11).encode(text="label:N")
+        panels.append(line + base.mark_circle(size=70, opacity=1) + labels)
+    alt.hconcat(*panels).save(path, scale_factor=1.5)
 
 
 def recipes(bench):
-    for name, options in RECIPES.items():
+    for name, options in CHANGES.items():
         marks(bench, name, pmikit.load(bench.model).embed(**options).vectors)
 
 
 def small(bench):
-    for limit in (1_000_000, 4_000_000):
-        ours = marks(bench, f"default, {limit:,} tokens", pmikit.build(bench.tokens(limit)).vectors)
-        theirs = peer(bench, limit, 1, 20)
-        report(f"{limit:,} tokens", "lead in SIM", ours[0] - theirs[0], at_least=0.05)
+    texts = [bench.tokens(1_000_000), bench.tokens(4_000_000)]
+    if other := bench.options.genre:
+        texts.append(bench.made(f"tokens-{other.name}", lambda to: job("tokenise", other, to, 0)))
+    for tokens in texts:
+        ours = marks(bench, f"tuned, {tokens.name}", pmikit.build(tokens).vectors)
+        theirs = peer_marks(bench, "skip-gram", 20, tokens)
+        report(tokens.name, "lead in SIM", ours["SIM"] - theirs["SIM"], at_least=0.05)
 
 
 if __name__ == "__main__":
     gold = {"type": Path, "required": True, "help": "the folder of gold sets"}
-    Bench(__doc__, [whole, recipes, small], gold=gold).run()
+    genre = {"type": Path, "help": "a small text of another genre"}
+    Bench(__doc__, [whole, recipes, small], gold=gold, genre=genre).run()

@@ -1,7 +1,9 @@
-"""Building a model, beside gensim, SciPy and hyperhyper; and how soon a command answers."""
+"""Building a model, beside gensim, GloVe, SciPy and hyperhyper; and how soon a command answers."""
 
 import tempfile
+from pathlib import Path
 
+import numpy as np
 from harness import BASELINE, PMIKIT, Bench, against_import, job, median_of, report, run
 
 EPOCHS = 5
@@ -13,11 +15,13 @@ def build(bench):
     packed = run(*bench.build(bench.options.corpus, "timed"))
     report("build", f"{ours.seconds:.1f} s from text, {packed.seconds:.1f} s from xz")
     report("peak memory", "GB", max(ours.peak, packed.peak) / 1e9, at_most=1.5)
-    for name, skip_gram, target in (("skip-gram", 1, 25), ("CBOW", 0, 7)):
+    quick = median_of(3, *bench.build(bench.text, "timed", "--recipe", "quick"))
+    for name, skip_gram, targets in (("skip-gram", 1, (20, 50)), ("CBOW", 0, (None, 7))):
         peer = job("word2vec", bench.tokens(), skip_gram, 1).result
         seconds = peer["vocabulary"] + EPOCHS * peer["training"]
-        detail = f"{seconds:.0f} s (one epoch timed, and multiplied) / {ours.seconds:.1f} s"
-        report(f"gensim {name}", detail, seconds / ours.seconds, at_least=target)
+        for recipe, own, target in zip(("tuned", "quick"), (ours, quick), targets, strict=True):
+            detail = f"{seconds:.0f} s (one epoch timed, and multiplied) / {own.seconds:.1f} s"
+            report(f"gensim {name}, {recipe}", detail, seconds / own.seconds, at_least=target)
 
 
 def svd(bench):
@@ -33,6 +37,24 @@ def counts(bench):
     assert ours.result == peer.result, "the two tables differ"
     detail = f"{peer.seconds:.1f} s / {ours.seconds:.1f} s"
     report("text to a matrix of counts, NumPy", detail, peer.seconds / ours.seconds, at_least=5)
+
+
+def glove(bench):
+    if not bench.options.glove:
+        return report("GloVe", "skipped: name the folder of its programs with --glove")
+    tools, tokens = bench.options.glove.resolve(), bench.tokens().resolve()
+    script = """cd "$3" && "$1/vocab_count" -min-count 5 <"$2" >vocab.txt &&
+        "$1/cooccur" -memory 4 -window-size 10 -vocab-file vocab.txt <"$2" >records.bin"""
+    runs = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory(dir=bench.work) as folder:
+            ours = job("pmikit_records", bench.text, f"{folder}/ours.bin")
+            peer = run("sh", "-c", script, "sh", tools, tokens, folder)
+            values = (np.fromfile(f"{folder}/{name}.bin")[1::2] for name in ("ours", "records"))
+            assert np.allclose(*map(np.sort, values)), "the two tables differ"
+        runs.append((peer.seconds, ours.seconds))
+    peer, ours = np.median(runs, axis=0)
+    report("text to GloVe's records", f"{peer:.1f} s / {ours:.1f} s", peer / ours, at_least=7)
 
 
 def start(bench):
@@ -68,4 +90,6 @@ def hyperhyper(bench):
 
 if __name__ == "__main__":
     patience = {"type": float, "default": 900, "help": "seconds to give hyperhyper"}
-    Bench(__doc__, [build, svd, counts, start, hyperhyper], patience=patience).run()
+    programs = {"type": Path, "help": "the build folder of github.com/stanfordnlp/GloVe"}
+    parts = [build, svd, counts, glove, start, hyperhyper]
+    Bench(__doc__, parts, patience=patience, glove=programs).run()

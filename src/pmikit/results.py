@@ -60,9 +60,12 @@ class Results(Sequence[Row], Generic[Row]):
     def __getitem__(self, index: slice) -> Results[Row]: ...
     def __getitem__(self, index: int | slice) -> Row | Results[Row]:
         if isinstance(index, slice):
-            rows = self._rows[index]
-            return Results(self._kind, rows, caption=self.caption, unprinted=self._unprinted)
+            return self.with_rows(self._rows[index])
         return self._rows[index]
+
+    def with_rows(self, rows: Iterable[Row]) -> Results[Row]:
+        """Return a list like this one, of other rows."""
+        return Results(self._kind, rows, caption=self.caption, unprinted=self._unprinted)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Results | list) and self._rows == list(other)

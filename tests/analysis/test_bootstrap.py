@@ -4,6 +4,7 @@ import reference
 
 import pmikit
 from pmikit.analysis import bootstrap
+from pmikit.vectors.embed import embed
 
 UNITS = reference.topical_units(0, 120, 60, topics=4, length=6)
 
@@ -21,7 +22,7 @@ def model():
 @pytest.fixture
 def fits(monkeypatch):
     made = []
-    monkeypatch.setattr(bootstrap, "svd", lambda *a, **k: made.append(1) or pmikit.svd(*a, **k))
+    monkeypatch.setattr(bootstrap, "embed", lambda *given: made.append(1) or embed(*given))
     return made
 
 

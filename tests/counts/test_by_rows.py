@@ -72,7 +72,7 @@ def test_positions_pass_two_to_the_31(tmp_path, base, position):
     stream.flags.writeable = False
     cells = np.zeros(2, np.int64), np.zeros(4, np.int32), np.zeros(4, np.int64)
     positions, before = np.array([position], np.uint32), (cells[0].copy(), *cells[1:])
-    kernels.count_rows(stream, base, positions, np.arange(2), (ONE, 7 * ONE), 3, before, cells)
+    kernels.count_rows(stream, base, positions, np.arange(2), (ONE, 7 * ONE), 3, 1, before, cells)
     assert Block(0, 3, cells[0], cells[1][:2], cells[2][:2]).to_scipy().toarray().tolist() == [
         [0, 1, 7]
     ]

@@ -47,8 +47,8 @@ def stopped(function, number, *extra):
     return subprocess.run(command, capture_output=True, check=False).returncode
 
 
-def assert_built_afresh():
-    fresh = pmikit.build("text.txt", dim=4, max_words=60)
+def assert_built_afresh(**options):
+    fresh = pmikit.build("text.txt", dim=4, max_words=60, **options)
     assert pmikit.load("model").vectors.matrix.tobytes() == fresh.vectors.matrix.tobytes()
     assert sorted(os.listdir()) == ["model", "text.txt"]
 
@@ -58,7 +58,7 @@ def assert_built_afresh():
     [
         ("read", signal.SIGKILL, []),
         ("checked_dim", signal.SIGTERM, ["corpus"]),
-        ("factor", signal.SIGKILL, ["corpus", "scores"]),
+        ("embed", signal.SIGKILL, ["corpus", "counts"]),
     ],
 )
 def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, number, resumed):
@@ -67,24 +67,24 @@ def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, numbe
     with monkeypatch.context() as patch:
         if "corpus" in resumed:
             patch.delattr(build, "read")
-        if "scores" in resumed:
-            patch.delattr(checkpoints, "make_operator")
+        if "counts" in resumed:
+            patch.delattr(checkpoints.ShelvedTable, "of")
         notes = cli(*ARGUMENTS).err
-    assert [stage for stage in ("corpus", "scores") if f"from the {stage}" in notes] == resumed
+    assert [stage for stage in ("corpus", "counts") if f"from the {stage}" in notes] == resumed
     assert_built_afresh()
 
 
 def test_only_stages_that_still_hold_are_used(cli, tmp_path_factory):
-    stopped("factor", signal.SIGKILL)
+    stopped("embed", signal.SIGKILL)
     (folder,), kept = Path().glob(".model.building-*"), tmp_path_factory.mktemp("kept") / "copy"
     shutil.copytree(folder, kept)
 
     notes = cli(*ARGUMENTS, "--alpha", "0.5").err
-    assert ("from the corpus" in notes, "from the scores" in notes) == (True, False)
+    assert ("from the corpus" in notes, "from the counts" in notes) == (True, False)
 
     shutil.copytree(kept, folder)
-    os.truncate(next((folder / "tiles").iterdir()), 10)
-    assert "from the scores" not in cli(*ARGUMENTS, "--overwrite").err
+    os.truncate(next((folder / "cells").iterdir()), 10)
+    assert "from the counts" not in cli(*ARGUMENTS, "--overwrite").err
     assert_built_afresh()
 
     shutil.copytree(kept, folder)
@@ -93,8 +93,14 @@ def test_only_stages_that_still_hold_are_used(cli, tmp_path_factory):
     assert_built_afresh()
 
 
+def test_a_recipe_with_no_refit_goes_on_from_its_scores(cli):
+    stopped("embed", signal.SIGKILL, "--recipe", "quick")
+    assert "from the scores" in cli(*ARGUMENTS, "--recipe", "quick").err
+    assert_built_afresh(recipe="quick")
+
+
 def test_ctrl_c_leaves_nothing():
-    assert stopped("factor", signal.SIGINT, "--scratch", "room") == 130
+    assert stopped("embed", signal.SIGINT, "--scratch", "room") == 130
     assert (sorted(os.listdir()), os.listdir("room")) == (["room", "text.txt"], [])
 
 

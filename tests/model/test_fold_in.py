@@ -21,7 +21,6 @@ COOKING = pmikit.examples.topic_groups()["cooking"]
         {"add": 0.5},
         {"subsample": 0.005},
         {"subsample": 0.005, "add": 0.5},
-        {"recipe": "tuned", "spelling": 0},
     ],
     ids=str,
 )
@@ -31,6 +30,15 @@ def test_a_kept_word_folds_in_to_its_own_vector(options, tmp_path):
     for word in model.vectors.words[::9]:
         folded = fold_in(model.scores, model.vectors, word)
         np.testing.assert_allclose(folded, model.vectors[word], atol=1e-4)
+
+
+@pytest.mark.parametrize("recipe", ["quick", "tuned"])
+def test_with_later_steps_it_folds_in_nearest_to_its_own_vector(english, recipe):
+    model = pmikit.build(english, recipe=recipe, dim=50)
+    words = model.vectors.words[500::150]
+    found = [model.vectors.similar(fold_in(model.scores, model.vectors, w), 1)[0] for w in words]
+    assert np.mean([row.word == word for row, word in zip(found, words, strict=True)]) > 0.85
+    assert np.mean([row.cosine for row in found]) > 0.8
 
 
 def test_so_does_one_of_the_iterative_solver(english):

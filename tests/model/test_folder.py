@@ -78,6 +78,24 @@ def test_models_of_format_1_still_open(name):
         assert model.scores.matrix.toarray() == pytest.approx(scores, abs=1e-5)
 
 
+def test_a_model_of_format_1_keeps_its_own_recipe():
+    model = pmikit.load(DATA / "format-1-tuned", verify=True)
+    assert (model.info().recipe["sweeps"], model.info().recipe["spelling"]) == (0, 1)
+    again, stored = (reference.cosines(m.vectors.matrix) for m in (model.embed(), model))
+    assert again == pytest.approx(stored, abs=1e-4)
+    assert model.embed(recipe="tuned").info().recipe["sweeps"] == 2
+
+
+def test_a_model_of_format_2_still_opens():
+    """It is two_topics at dim=4, with the tuned recipe."""
+    model = pmikit.load(DATA / "format-2", verify=True)
+    assert list(model.corpus.units()) == list(pmikit.examples.two_topics().units())
+    assert model.diagnose().steps_after_svd == ("refit", "centring", "positions", "spelling")
+    again, stored = (reference.cosines(m.vectors.matrix) for m in (model.embed(), model))
+    assert again == pytest.approx(stored, abs=0.02)
+    assert model.why_similar("flour", "pan").from_contexts == pytest.approx(0.87, abs=0.02)
+
+
 class TestOverwriting:
     def test_a_model_is_replaced_only_on_request(self, saved, other, tmp_path):
         with pytest.raises(FileExistsError, match="--overwrite"):
@@ -206,7 +224,7 @@ class TestDamage:
     @pytest.mark.parametrize(
         ("old", "new", "message"),
         [
-            ('"format": 1', '"format": 2', "format 2, from a newer pmikit.*Upgrade"),
+            ('"format": 2', '"format": 3', "format 3, from a newer pmikit.*Upgrade"),
             ('"total": 720', '"total": 721', "manifest.json has been changed"),
         ],
     )

@@ -59,7 +59,7 @@ def test_each_trial_scores_what_embed_and_evaluate_would(model, gold, tuning, tm
 
 
 def test_stages_are_reused(model, gold, monkeypatch):
-    made = {"factor": 0, "count_selection": 0}
+    made = {"fit": 0, "count_selection": 0}
 
     def spy(home, name):
         original = getattr(home, name)
@@ -70,12 +70,12 @@ def test_stages_are_reused(model, gold, monkeypatch):
 
         monkeypatch.setattr(home, name, counted)
 
-    spy(module, "factor")
+    spy(module, "fit")
     spy(importlib.import_module("pmikit.counts.count"), "count_selection")
     trials = pmikit.tune(model, gold).trials
     # Three windows and two weightings are new tables; two alphas and two shifts only new SVDs.
-    assert made == {"count_selection": 3 + 2, "factor": 1 + 3 + 2 + 2 + 2}
-    assert len(trials) == made["factor"] + 4 + 5
+    assert made == {"count_selection": 3 + 2, "fit": 1 + 3 + 2 + 2 + 2}
+    assert len(trials) == made["fit"] + 4 + 5
 
 
 def test_held_out_items_never_choose(model, gold, tuning, tmp_path):

@@ -5,6 +5,9 @@ import reference
 import pmikit
 from pmikit.errors import ResourceError
 from pmikit.runtime.scratch import Shelf, Stored
+from pmikit.scores.formula import Formula
+from pmikit.scores.settings import Scoring
+from pmikit.scores.streamed import Streamed
 from pmikit.vectors import factors, products, tiles
 
 
@@ -17,6 +20,10 @@ def random_counts(height, width):
     return table
 
 
+def scores_of(table, **options):
+    return Streamed.of(pmikit.ppmi(pmikit.Counts.from_table(table), **options))
+
+
 @pytest.fixture(autouse=True)
 def iterative(monkeypatch):
     monkeypatch.setattr(factors, "EXACT_CELLS", 0)
@@ -27,7 +34,7 @@ def iterative(monkeypatch):
 @pytest.mark.parametrize("add", [0, 0.5])
 def test_factors_match_a_dense_svd(either_path, shape, add):
     table = random_counts(*shape)
-    found = factors.factor(pmikit.ppmi(pmikit.Counts.from_table(table), add=add), 6, 0)
+    found = factors.factor(scores_of(table, add=add), 6, 0)
     dense = reference.ppmi(table, add=add)
     left, values, right = np.linalg.svd(dense, full_matrices=False)
     np.testing.assert_allclose(found.spectrum, values[:6], rtol=1e-3)
@@ -39,7 +46,7 @@ def test_factors_match_a_dense_svd(either_path, shape, add):
 def test_rows_with_no_positive_score_stay_zero(either_path):
     table = random_counts(400, 900)
     table[128:256] = 1  # spread evenly, these rows never reach the shift
-    scores = pmikit.ppmi(pmikit.Counts.from_table(table), shift=1.0)
+    scores = scores_of(table, shift=1.0)
     empty = ~reference.ppmi(table, shift=1.0).any(axis=1)
     assert empty[128:256].all()
     assert (~factors.factor(scores, 6, 0).projected.any(axis=1) == empty).all()
@@ -48,7 +55,7 @@ def test_rows_with_no_positive_score_stay_zero(either_path):
 def test_products_match_dense_ones(either_path, monkeypatch):
     monkeypatch.setattr(tiles, "most_cells", lambda width: 1)
     table = random_counts(300, 70)
-    operator = factors.make_operator(pmikit.ppmi(pmikit.Counts.from_table(table)), 5)
+    operator = factors.make_operator(scores_of(table), Shelf(np.inf))
     block, dense = products.lanes(70), reference.ppmi(table)
     block[:] = np.random.default_rng(0).random(block.shape)
     np.testing.assert_allclose(operator.times(block), dense @ block, rtol=1e-5)
@@ -56,18 +63,22 @@ def test_products_match_dense_ones(either_path, monkeypatch):
 
 
 def test_the_bytes_are_the_same_for_any_threads_and_with_the_table_on_disk(either_path):
-    scores = pmikit.ppmi(pmikit.Counts.from_table(random_counts(700, 900)))
+    scores = scores_of(random_counts(700, 900))
     with pmikit.resources(threads=1):
         plain = factors.factor(scores, 8, 0)
     with pmikit.resources(threads=3):
-        operator = factors.make_operator(scores, 8, Shelf(0))
+        operator = factors.make_operator(scores, Shelf(0))
         assert all(isinstance(tile.packed, Stored) for tile in operator.tiles)
         other = factors.factor(scores, 8, 0, operator)
     assert plain.projected.tobytes() == other.projected.tobytes()
 
 
 def test_a_fit_that_cannot_finish_is_refused_before_counting():
+    def check(size):
+        formula = Formula(np.ones(size), np.ones(size), size, Scoring(), clip=True)
+        factors.check_room(Streamed(None, formula, True, 0), 300, 2 * size, rough=False)
+
     with pmikit.resources(memory="8G"):
-        factors.check_room((400_000, 400_000), 300, 2)
+        check(400_000)
         with pytest.raises(ResourceError, match=r"the SVD needs about .* --memory is 8G.*--dim"):
-            factors.check_room((4_000_000, 4_000_000), 300, 2)
+            check(4_000_000)

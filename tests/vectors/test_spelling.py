@@ -51,15 +51,17 @@ def test_families_of_real_english(english):
     assert found == listed_families(words, [True] * len(words))
 
 
+@pytest.mark.parametrize("gated", [True, False])
 @pytest.mark.parametrize("seed", range(3))
-def test_the_kernel_agrees_with_its_twin(seed):
+def test_the_kernel_agrees_with_its_twin(seed, gated):
     words, rows = lookalikes(seed)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     starts, members = families(Labels.of(words), np.ones(len(words), bool))
     weights = (np.diff(starts) ** -0.5).astype(np.float32)
     fast, plain = np.zeros_like(rows), np.zeros_like(rows)
-    kernels.borrow(rows, starts, members, weights, fast)
-    borrow_plainly(rows, starts, members, weights, plain)
+    pulls = np.arange(len(rows), dtype=np.float32) % 3 / 2
+    kernels.borrow(rows, (starts, members, weights), pulls, gated, fast)
+    borrow_plainly(rows, (starts, members, weights), pulls, gated, plain)
     assert np.abs(plain).max() > 0.1
     np.testing.assert_allclose(fast, plain, atol=1e-5)
 

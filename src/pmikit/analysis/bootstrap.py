@@ -20,7 +20,7 @@ from pmikit.scores.scores import score
 from pmikit.scores.settings import Scoring
 from pmikit.vectors.embed import embed
 from pmikit.vectors.settings import Embedding
-from pmikit.vectors.vectors import Vectors
+from pmikit.vectors.vectors import Neighbour, Vectors
 
 FEWEST_UNITS = 10
 TOP_TEN = 10
@@ -62,10 +62,9 @@ def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int)
 
 
 def sure_neighbours(
-    vectors: Vectors, resamples: Array, word: str, top: int | None
+    vectors: Vectors, resamples: Array, word: str, neighbours: Results[Neighbour]
 ) -> Results[SureNeighbour]:
     """List a word's neighbours with their spread. A word that a resample lacks has no cosine."""
-    neighbours = vectors.similar(word, top)
     ids, node = [vectors.words.locate(row.word) for row in neighbours], vectors.words.locate(word)
     times = len(resamples) // len(vectors)
     found, stays = np.full((times, len(ids)), np.nan), np.zeros(len(ids))

@@ -22,7 +22,8 @@ SHOWN_WORDS = 12
 class Diagnosis(TableFacts, Report):
     """The table under the counting settings, then the vectors, then any groups.
 
-    The parts about vectors are None for a model that has none.
+    `spectrum` describes the SVD, and the fields after it the final vectors. They are None for a
+    model that has no vectors.
     """
 
     dim: int | None = None
@@ -33,6 +34,8 @@ class Diagnosis(TableFacts, Report):
     collapsed_pairs: Results[Collapsed] | None = None
     separation: Results[Separation] | None = None
     verdict: str | None = None
+    rough_svd: bool | None = None
+    steps_after_svd: tuple[str, ...] | None = None
 
     def __str__(self) -> str:
         parts = [
@@ -46,15 +49,25 @@ class Diagnosis(TableFacts, Report):
             shown = {*SHOWN_WIDTHS, self.dim, len(self.spectrum)}
             widths = Results(Width, (row for row in self.spectrum if row.dim in shown))
             parts += [
-                f"The vectors ({self.dim} dimensions)\n" + listing(self._vectors()),
+                f"The SVD of the recipe's table\n{indent(self._about_the_svd(), '  ')}",
                 indent(str(widths), "  "),
+                f"The final vectors ({self.dim} dimensions)\n" + listing(self._vectors()),
             ]
         if self.separation is not None:
             parts.append("Separation of the groups\n" + indent(str(self.separation), "  "))
             refitted = any(row.space == "svd" and row.varied == "alpha" for row in self.separation)
             if self.spectrum is not None and not refitted:
-                parts.append("  To fit an SVD for each alpha and shift too, pass --refit.")
+                parts.append("  To fit vectors for each alpha and shift too, pass --refit.")
         return "\n\n".join(parts)
+
+    def _about_the_svd(self) -> str:
+        lines = ["The vectors are this SVD."]
+        if self.steps_after_svd:
+            steps = ", ".join(self.steps_after_svd)
+            lines = [f"These figures describe the start, before these steps: {steps}."]
+        if self.rough_svd:
+            lines.append("It stopped early, so an exact SVD has larger values and smaller errors.")
+        return "\n".join(lines)
 
     def _table(self) -> list[tuple[str, object]]:
         def share(cells: int) -> str:
@@ -113,15 +126,19 @@ def _some(total: int | None, names: list[str]) -> str:
 
 
 def diagnosis(
-    table: Survey, vectors: Vectors | None, separation: Results[Separation] | None
+    table: Survey,
+    vectors: Vectors | None,
+    separation: Results[Separation] | None,
+    steps: tuple[str, ...],
 ) -> Diagnosis:
-    """Put the report together."""
+    """Put the report together. `steps` are those that followed the SVD."""
     parts = {f.name: getattr(table, f.name) for f in fields(TableFacts)}
     if vectors:
         empty = np.flatnonzero(vectors.lengths == 0)
         parts |= {"dim": vectors.dim, "spectrum": spectrum(vectors), "no_direction": len(empty)}
         parts["no_direction_words"] = tuple(vectors.words.take(empty[:LISTED]))
         parts["collapsed"], parts["collapsed_pairs"] = collapsed_pairs(vectors)
+        parts |= {"rough_svd": vectors.fitted().rough, "steps_after_svd": steps}
     return Diagnosis(
         **parts, separation=separation, verdict=separation.caption if separation else None
     )

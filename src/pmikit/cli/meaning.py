@@ -3,35 +3,21 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+import re
+from functools import partial
 from typing import Any
 
 import click
 
 import pmikit
 from pmikit.analysis.evaluate import Testing
+from pmikit.analysis.similarity import Similarity
 from pmikit.cli import flags
 from pmikit.cli.flags import command, flags_of
 from pmikit.cli.output import show
-from pmikit.display import printable
 from pmikit.errors import OptionError, UnknownWordError
-from pmikit.results import Report
 from pmikit.runtime.report import note
-
-
-@dataclass(frozen=True, repr=False)
-class Similarity(Report):
-    """The cosine of two words, and the contexts behind it if they were asked for."""
-
-    word: str
-    other: str
-    space: str
-    cosine: float
-    shared_contexts: pmikit.Results[Any] | None
-
-    def __str__(self) -> str:
-        line = printable(f"{self.word} / {self.other}: cosine {self.cosine:.4f} ({self.space})")
-        return line if self.shared_contexts is None else f"{line}\n\n{self.shared_contexts}"
+from pmikit.vectors.lookalikes import distinct_from
 
 
 def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit.Vectors:
@@ -47,6 +33,7 @@ def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit
 @click.argument("word")
 @flags.top(10, "neighbours")
 @flags.space
+@click.option("--distinct", is_flag=True, help="Leave out the word's inflections and look-alikes.")
 @click.option(
     "--fold-in", is_flag=True, help="Give a word that was too rare a vector from its contexts."
 )
@@ -64,6 +51,7 @@ def similar(
     word: str,
     top: int | None,
     space: str,
+    distinct: bool,
     bootstrap: int | None,
     keep: bool,
     fold_in: bool,
@@ -89,26 +77,30 @@ def similar(
     opened = _open(model, needs_model=asked[0] if asked else None)
     with flags.machine_of(options):
         if isinstance(opened, pmikit.Vectors):
-            show(opened.similar(word, top), style)
+            show(opened.similar(word, top, distinct=distinct), style)
         elif bootstrap is not None:
             opened.similar(word, top)  # a mistake should not wait for the resamples
             if keep and opened.info().resamples < bootstrap:
                 (opened := opened.resampled(bootstrap)).save(model, overwrite=True)
-            show(opened.bootstrap(word, bootstrap, top=top), style)
+            show(opened.bootstrap(word, bootstrap, top=top, distinct=distinct), style)
         elif text:
-            show(opened.vectors.similar(opened.text_vector(word), top), style)
+            nearest = partial(opened.vectors.similar, opened.text_vector(word))
+            words = re.findall(r"[\w']+", word)
+            show(distinct_from(words, nearest, top) if distinct else nearest(top), style)
         elif fold_in and word not in opened.vectors:
             opened.counts.text("--fold-in")
-            vector = opened.vector(word)
+            nearest = partial(opened.vectors.similar, opened.vector(word))
             note(f"{word!r} was folded in from its few contexts, so its neighbours are rough.")
-            show(opened.vectors.similar(vector, top), style)
+            show(distinct_from([word], nearest, top) if distinct else nearest(top), style)
         else:
-            show(_neighbours(opened, word, top, space), style)
+            show(_neighbours(opened, word, top, space, distinct), style)
 
 
-def _neighbours(model: pmikit.Model, word: str, top: int | None, space: str) -> pmikit.Results[Any]:
+def _neighbours(
+    model: pmikit.Model, word: str, top: int | None, space: str, distinct: bool
+) -> pmikit.Results[Any]:
     try:
-        return model.similar(word, top, space=space)
+        return model.similar(word, top, space=space, distinct=distinct)
     except UnknownWordError as error:
         if "too rare" not in str(error) or space.lower() != "svd" or not model.counts.selection:
             raise
@@ -120,22 +112,23 @@ def _neighbours(model: pmikit.Model, word: str, top: int | None, space: str) -> 
 @click.argument("word")
 @click.argument("other", metavar="WORD")
 @flags.space
-@click.option("--why", is_flag=True, help="List the contexts that the two words share.")
+@click.option("--why", is_flag=True, help="Give the part from spelling, and the shared contexts.")
 @flags.top(10, "shared contexts")
 @flags.format
 def similarity(
     model: str, word: str, other: str, space: str, why: bool, top: int | None, style: str
 ) -> None:
     """Give the cosine of two words, and say why they are alike."""
-    space, shared = space.lower(), None
+    space = space.lower()
     opened = _open(model, needs_model="--why" if why else None if space == "svd" else "--space")
     if isinstance(opened, pmikit.Vectors):
-        cosine = opened.similarity(word, other)
+        show(Similarity(word, other, space, opened.similarity(word, other)), style)
+    elif why:
+        result = opened.why_similar(word, other, top=top, space=space)
+        assert result.shared_contexts is not None
+        show(result.shared_contexts if style == "csv" else result, style)
     else:
-        cosine = opened.similarity(word, other, space=space)
-        shared = opened.shared_contexts(word, other, top=top, space=space) if why else None
-    result = Similarity(word, other, space, cosine, shared)
-    show(shared if shared is not None and style == "csv" else result, style)
+        show(Similarity(word, other, space, opened.similarity(word, other, space=space)), style)
 
 
 @command

@@ -44,6 +44,7 @@ def assemble(
     lower = not reading.keep_case
     by_rules = reading.pattern is None and reading.tokenizer in ("words", "whitespace")
     lexicon: NativeLexicon | PlainLexicon
+    coded: Iterator[tuple[Batch, Array, Array]]
     if raw_text and by_rules and worth_compiling(size):
         from pmikit.corpus.native import NativeLexicon
 

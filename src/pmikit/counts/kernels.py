@@ -119,9 +119,9 @@ def count_rows(
                 filled += totals[column] == 0
                 totals[column] += right[distance]
         for n in range(filled):
-            place = np.int64(touched[n])
-            bits[np.uint64(place >> 6)] |= 1 << (place & 63)
-            summary[np.uint64(place >> 12)] |= 1 << ((place >> 6) & 63)
+            bit = np.int64(touched[n])
+            bits[np.uint64(bit >> 6)] |= 1 << (bit & 63)
+            summary[np.uint64(bit >> 12)] |= 1 << ((bit >> 6) & 63)
         for high in range(len(summary)):
             while summary[high]:
                 middle = high * 64 + lowest_bit(summary[high])

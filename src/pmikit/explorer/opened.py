@@ -80,7 +80,8 @@ class Opened:
 
     def _survey(self) -> tuple[Survey, Diagnosis]:
         table = survey(self.model.counts, self.info.recipe["alpha"], self.info.recipe["shift"])
-        return table, diagnosis(table, self.model.vectors if self.info.dim else None, None)
+        vectors, steps = self.model._parts.vectors, self.model._parts.recipe.embedding.steps
+        return table, diagnosis(table, vectors, None, steps)
 
     def result(self, name: str) -> Any:
         """Return what a background job made, or say that it is not done."""

@@ -101,8 +101,15 @@ def neighbours(opened: Opened, asked: Asked) -> Any:
 
 def shared(opened: Opened, asked: Asked) -> Any:
     """The contexts that make two words alike."""
-    pair = asked.word(), asked.word("other")
-    return _listed(opened.model.shared_contexts(*pair, space=_space(asked)))
+    why = opened.model.why_similar(asked.word(), asked.word("other"), space=_space(asked))
+    assert why.shared_contexts is not None
+    listed = _listed(why.shared_contexts)
+    if why.from_spelling:
+        listed["caption"] += (
+            f" Of the vectors' cosine, {why.from_contexts:.4f} comes from contexts and "
+            f"{why.from_spelling:.4f} from spelling."
+        )
+    return listed
 
 
 def network(opened: Opened, asked: Asked) -> Any:

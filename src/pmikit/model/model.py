@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from pmikit import limits
@@ -24,6 +24,7 @@ from pmikit.runtime.report import note
 from pmikit.runtime.workspace import Resources, resources
 from pmikit.scores.scores import Scores, score
 from pmikit.scores.settings import Scoring
+from pmikit.vectors.lookalikes import distinct_from
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Answer, Neighbour, Vectors
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:  # each analysis is imported when it is used, so that a query 
     from pmikit.analysis.explain import Explanation
     from pmikit.analysis.ranking import Collocate
     from pmikit.analysis.separation import Separation
+    from pmikit.analysis.similarity import Similarity
     from pmikit.analysis.spaces import RowSpace, SharedContext
     from pmikit.analysis.words import Word
     from pmikit.model.info import Info
@@ -115,7 +117,10 @@ class Model:
             if recipe.changed(counts.counting, options).counts_differ(counts.counting):
                 note("the model has no corpus, so the vectors come from its stored table's window.")
             options |= {name: getattr(counts.counting, name) for name in recipe.window}
-            if options.get("positions") is None:
+            if options.get("positions"):
+                counts.text("--positions")
+            if recipe.changed(counts.counting, options).embedding.positions:
+                note("the model has no corpus, so the vectors are made without --positions.")
                 options["positions"] = 0
         recipe = recipe.changed(counts.counting, options)
         with resources(**Resources.pick(options)):
@@ -161,10 +166,16 @@ class Model:
             self._spaces[space] = RowSpace(self.counts if space == "counts" else self._row_scores)
         return self._spaces[space]
 
-    def similar(self, word: str, top: int | None = 10, *, space: str = "svd") -> Results[Neighbour]:
-        """List the nearest words, among the vectors, the rows of PPMI or the rows of counts."""
+    def similar(
+        self, word: str, top: int | None = 10, *, space: str = "svd", distinct: bool = False
+    ) -> Results[Neighbour]:
+        """List the nearest words, among the vectors, the rows of PPMI or the rows of counts.
+
+        `distinct` leaves out the word's inflections and look-alikes.
+        """
+        nearest = partial(self._space(space).similar, word)
         with resources():
-            return self._space(space).similar(word, top)
+            return distinct_from([word], nearest, top) if distinct else nearest(top)
 
     def similarity(self, word: str, other: str, *, space: str = "svd") -> float:
         """Return the cosine of two words."""
@@ -177,6 +188,21 @@ class Model:
         return self._rows(check_space("space", space).replace("svd", "ppmi")).shared(
             word, other, top
         )
+
+    def why_similar(
+        self, word: str, other: str, *, top: int | None = 10, space: str = "svd"
+    ) -> Similarity:
+        """Split a cosine into its parts from contexts and spelling, and list those contexts."""
+        from pmikit.analysis.similarity import Similarity, without_spelling
+
+        space = check_space("space", space)
+        cosine = self.similarity(word, other, space=space)
+        plain: float | None = cosine
+        if space == "svd" and self._parts.recipe.embedding.spelling:
+            plain = without_spelling(self.vectors, self._parts.scores, word, other)
+        shared = self.shared_contexts(word, other, top=top, space=space)
+        rest = None if plain is None else cosine - plain
+        return Similarity(word, other, space, cosine, plain, rest, shared)
 
     def analogy(
         self, a: str, b: str, c: str, *, method: str = "add", top: int | None = 10
@@ -213,15 +239,15 @@ class Model:
         return Model(replace(self._parts, resamples=kept[:rows]))
 
     def bootstrap(
-        self, word: str, times: int = 20, *, top: int | None = 10
+        self, word: str, times: int = 20, *, top: int | None = 10, distinct: bool = False
     ) -> Results[SureNeighbour]:
         """List neighbours with an interval for each cosine. Kept resamples are used if enough."""
         from pmikit.analysis.bootstrap import sure_neighbours
 
-        self.vectors.similar(word, top)  # a mistake should not wait for the resamples
+        neighbours = self.vectors.similar(word, top, distinct=distinct)  # a mistake need not wait
         resamples = self.resampled(times)._parts.resamples
         assert resamples is not None
-        return sure_neighbours(self.vectors, resamples, word, top)
+        return sure_neighbours(self.vectors, resamples, word, neighbours)
 
     def collocates(self, query: str, top: int | None = 20, **options: Any) -> Results[Collocate]:
         """Rank the contexts of a word, a wildcard or words in a row; by logDice unless told."""
@@ -310,9 +336,8 @@ class Model:
         scoring = scoring if alpha is None else scoring.but(alpha=alpha)
         apart = None if groups is None else self.separation(groups, refit=refit, encoding=encoding)
         with resources():
-            return diagnosis(
-                survey(self.counts, scoring.alpha, scoring.shift), self._parts.vectors, apart
-            )
+            table = survey(self.counts, scoring.alpha, scoring.shift)
+            return diagnosis(table, self._parts.vectors, apart, self._parts.recipe.embedding.steps)
 
     def __repr__(self) -> str:
         stages = [self.counts.selection and self.corpus, self.counts, self._parts.vectors]

@@ -54,7 +54,7 @@ def spectrum(source: Model | Vectors) -> Any:
             axis=alt.Axis(titleColor=ORANGE, grid=False),
         )
     )
-    kept = f"At width {vectors.dim}, the error is {rows[vectors.dim - 1]['error']:.4f}."
+    kept = f"At width {vectors.dim}, the SVD's error is {rows[vectors.dim - 1]['error']:.4f}."
     cut = data([{"dim": vectors.dim}]).mark_rule(color=GREY, strokeDash=[4, 3]).encode(x="dim:Q")
     layers = alt.layer(values, errors, cut).resolve_scale(y="independent")
     return titled(layers, "The spectrum", kept)

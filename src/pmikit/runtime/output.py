@@ -44,7 +44,7 @@ def written_behind(file: IO[bytes], parts: Iterable[Array]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as pool:
-        syncing = pool.submit(int)
+        syncing = pool.submit(os.fsync, file.fileno())
         for part in parts:
             file.write(part.data)
             if syncing.done():

@@ -68,7 +68,7 @@ class Spool:
         if self._file is None:
             self._held.resize(self._filled, refcheck=False)
             held, self._held = self._held, np.empty(0, np.uint8)
-            return held.view(self._dtype).reshape(shape)
+            return np.asarray(held.view(self._dtype).reshape(shape))
         with self._file:
             return np.asarray(np.memmap(self._file, self._dtype, "r", shape=shape))
 

@@ -9,6 +9,7 @@ import numpy as np
 from pmikit.counts.counts import Counts
 from pmikit.counts.table import Blocks
 from pmikit.counts.window_table import PositionTable, WindowTable
+from pmikit.errors import OptionError
 from pmikit.scores.formula import Formula
 from pmikit.scores.scores import Scores
 from pmikit.scores.settings import Scoring
@@ -39,6 +40,8 @@ class Streamed:
         A context is expected at its own rate in the text, as in Church and Hanks 1990.
         """
         selection = counts.text("--positions")
+        if not selection.counting.word_contexts:
+            raise OptionError("--positions needs plain words as contexts. Pass --positions 0.")
         window = {"window": REACH, "left": None, "right": None, "weighting": "flat"}
         counting = selection.counting.but(**window, close_gaps=True)
         table = WindowTable(replace(selection, counting=counting), counts.units)

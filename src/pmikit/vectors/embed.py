@@ -124,10 +124,13 @@ def refitted(
 def fit(
     scores: Scores, embedding: Embedding, kept: Operator | ShelvedTable | None = None
 ) -> Fitted:
-    """Factor the scores. `kept` is the table, if an earlier build left it."""
+    """Factor the scores. `kept` is the table, if an earlier build left it.
+
+    A model whose text was left out is fitted without positions.
+    """
     dim, table, positions = checked_dim(scores, embedding), Streamed.of(scores), None
     with threadpool_limits(1, "blas"):
-        if embedding.positions:
+        if embedding.positions and (scores.counts.selection or not scores.counts.counting):
             positions = _positions(scores.counts, embedding, dim)
         basis = _basis(dim, last=not embedding.sweeps) if embedding.solver == "rough" else None
         if not embedding.sweeps:

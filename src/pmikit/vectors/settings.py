@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 
 from pmikit import limits
 from pmikit.options import Settings, one_of, option, real, switch, whole
@@ -61,3 +62,9 @@ class Embedding(Factoring):
         "W",
         "How much rare words borrow from words that end alike, as a multiple of --spelling.",
     )
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """The names of the steps that follow the SVD."""
+        taken = self.sweeps, self.center, self.positions, self.spelling
+        return tuple(compress(("refit", "centring", "positions", "spelling"), taken))

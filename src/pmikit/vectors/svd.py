@@ -56,7 +56,7 @@ def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
     >>> import pmikit
     >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
     >>> vectors = refit(scores, svd(scores, dim=4))
-    >>> vectors.similarity("flour", "sugar") > 0.8 > 0 > vectors.similarity("flour", "planet")
+    >>> vectors.similarity("flour", "sugar") > 0.8 > 0 > vectors.similarity("flour", "deck")
     True
     """
     _check(scores, "refit")

@@ -27,7 +27,7 @@ def above_chance(
         for cell in range(np.uint64(ends[row]), np.uint64(ends[row + 1])):
             ratio = np.float32(seen[cell] * total / (mass * masses[1][np.uint64(columns[cell])]))
             kept_columns[np.uint64(written)], kept[np.uint64(written)] = columns[cell], ratio
-            written += ratio > 1
+            written += int(ratio > 1)
         kept_ends[row + 1] = written
 
 

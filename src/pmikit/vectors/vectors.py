@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from pmikit.labels import Labels
 from pmikit.options import check_top, one_of
 from pmikit.results import Results
 from pmikit.runtime.report import plural
+from pmikit.vectors.lookalikes import distinct_from
 
 EPSILON = 0.001  # of 3CosMul
 SMOOTHING = 1e-3  # a word at this rate weighs half in a text; Arora, Liang and Ma 2017
@@ -161,8 +162,12 @@ class Vectors:
         usable[[self.words.locate(word) for word in words]] = False
         return usable
 
-    def similar(self, word: str | Array, top: int | None = 10) -> Results[Neighbour]:
-        """List the nearest words to a word, or to a vector."""
+    def similar(
+        self, word: str | Array, top: int | None = 10, *, distinct: bool = False
+    ) -> Results[Neighbour]:
+        """List the nearest words to a word or a vector. `distinct` leaves out its look-alikes."""
+        if distinct and isinstance(word, str):
+            return distinct_from([word], partial(self.similar, word), top)
         if isinstance(word, str):
             return nearest(
                 self.words, self.cosines(self.direction(word)), self._others([word]), top

@@ -65,7 +65,7 @@ function refitter(about) {
     const width = room > 800 ? room / 2 - 16 : room;
     return [
       tiles([
-        [`reconstruction error at width ${fit.dim}`, fixed(fit.error, 4)],
+        [`SVD's reconstruction error at width ${fit.dim}`, fixed(fit.error, 4)],
         ["collapsed pairs", brief(fit.collapsed)],
         ["separation of the groups", fixed(fit.gap, 4)],
       ]),

@@ -132,6 +132,14 @@ class Bench:
         name = f"tokens-{limit}.txt"
         return self.made(name, lambda path: job("tokenise", self.text, path, limit))
 
+    def timed_build(self, name, *flags):
+        """The median of three builds of the text. Deleting an old model is not timed."""
+        runs = []
+        for _ in range(3):
+            shutil.rmtree(self.work / name, ignore_errors=True)
+            runs.append(run(*self.build(self.text, name, *flags)))
+        return sorted(runs, key=lambda one: one.seconds)[1]
+
     def build(self, source, name, *flags):
         output = ["-o", self.work / name, "--overwrite", "--threads", THREADS]
         return [*PMIKIT, "build", source, *output, *flags]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import altair as alt
 import numpy as np
-from harness import Bench, job, median_of, report
+from harness import Bench, job, report
 
 import pmikit
 from pmikit.analysis.evaluate import Testing, evaluate_sets
@@ -80,7 +80,7 @@ def peer_marks(bench, peer, epochs, tokens):
 def whole(bench):
     points = []
     for recipe, targets in TARGETS.items():
-        seconds = median_of(3, *bench.build(bench.text, recipe, "--recipe", recipe)).seconds
+        seconds = bench.timed_build(recipe, "--recipe", recipe).seconds
         vectors = pmikit.load(bench.work / recipe).vectors
         scores = marks(bench, f"{recipe}, {seconds:.1f} s", vectors)
         points.append({"tool": "pmikit", "label": recipe, "seconds": seconds, **scores})

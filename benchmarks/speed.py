@@ -11,11 +11,11 @@ EPOCHS = 5
 
 def build(bench):
     run(*bench.build(bench.text, "timed"))  # compiles the kernels, if they are not cached
-    ours = median_of(3, *bench.build(bench.text, "timed"))
+    ours = bench.timed_build("timed")
     packed = run(*bench.build(bench.options.corpus, "timed"))
     report("build", f"{ours.seconds:.1f} s from text, {packed.seconds:.1f} s from xz")
     report("peak memory", "GB", max(ours.peak, packed.peak) / 1e9, at_most=1.5)
-    quick = median_of(3, *bench.build(bench.text, "timed", "--recipe", "quick"))
+    quick = bench.timed_build("timed", "--recipe", "quick")
     for name, skip_gram, targets in (("skip-gram", 1, (20, 50)), ("CBOW", 0, (None, 7))):
         peer = job("word2vec", bench.tokens(), skip_gram, 1).result
         seconds = peer["vocabulary"] + EPOCHS * peer["training"]

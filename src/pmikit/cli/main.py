@@ -136,4 +136,5 @@ def main() -> NoReturn:
         with suppress(OSError):
             sys.stdout.flush()
         _discard_output()
+    gc.freeze()  # the last collection would walk all that numba loaded, for nothing
     sys.exit(status)

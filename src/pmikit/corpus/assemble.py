@@ -51,7 +51,8 @@ def assemble(
         lexicon = NativeLexicon(whitespace=reading.tokenizer == "whitespace", lower=lower)
         workspace = current()
         threads = min(workspace.threads_within(workspace.free() / 8, SCANNING_BYTES), MOST_SCANNERS)
-        coded = map(lexicon.code, in_threads(lexicon.scan, chain(head, batches), threads))
+        scanned = in_threads(lexicon.scan, chain(head, batches), threads)
+        coded = in_threads(lexicon.code, scanned, 1) if threads > 1 else map(lexicon.code, scanned)
     else:
         lexicon = PlainLexicon(rules.tokeniser(reading), lower=lower, as_given=as_given)
         coded = ((batch, *lexicon.add(batch)) for batch in chain(head, batches))

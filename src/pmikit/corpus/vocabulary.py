@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pmikit import limits
-from pmikit.arrays import Array, chunks
+from pmikit.arrays import Array, chunks, edges
 from pmikit.corpus.corpus import Coded
 from pmikit.errors import InputError
 from pmikit.labels import Labels
@@ -20,6 +21,22 @@ from pmikit.runtime.workspace import current
 BYTES_A_WORD = 170  # while the words are Python strings, to be sorted
 
 
+def _by_code_point(words: Labels) -> Array:
+    """Sort by the first eight bytes, and by the whole word only where those are the same."""
+    lengths = words.byte_lengths()
+    starts = edges(lengths + 1)[:-1]
+    heads = sliding_window_view(np.append(words.data, np.zeros(8, np.uint8)), 8)[starts]
+    keys = (heads * (np.arange(8) < lengths[:, None])).view(">u8")[:, 0].astype(np.uint64)
+    order = np.argsort(keys)
+    same = np.diff(keys[order]) == 0
+    tied = (
+        np.flatnonzero(np.append(same, False) | np.append(False, same)) if len(same) else order[:0]
+    )
+    strings = list(words.take(order[tied]))
+    order[tied] = order[tied][sorted(range(len(strings)), key=strings.__getitem__)]
+    return order
+
+
 def rank_words(words: Labels, frequencies: Array) -> tuple[Labels, Array, Array]:
     """Sort the words that occur by frequency, then by code point; also return each one's new id."""
     if len(words) > limits.VOCABULARY:
@@ -28,9 +45,7 @@ def rank_words(words: Labels, frequencies: Array) -> tuple[Labels, Array, Array]
             "out numbers and codes with --pattern."
         )
     current().require(BYTES_A_WORD * len(words), "sorting the vocabulary")
-    strings = list(words)
-    order = np.array(sorted(range(len(strings)), key=strings.__getitem__), np.int64)
-    del strings
+    order = _by_code_point(words)
     order = order[np.argsort(-frequencies[order], kind="stable")]
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))

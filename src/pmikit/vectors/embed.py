@@ -52,7 +52,7 @@ def checked_dim(scores: Scores, embedding: Embedding) -> int:
     dim, (height, width) = choose_dim(scores.shape, embedding.dim), scores.shape
     rows = height * (2 if embedding.spelling or embedding.positions else 1)
     if embedding.sweeps:
-        rows = max(rows, 2 * height + width, height + 2 * width)
+        rows = max(rows, height + width + max(height, width) // 2)
     check_room(Streamed.of(scores), dim, rows, rough=embedding.solver == "rough")
     return dim
 
@@ -79,7 +79,7 @@ def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     matrix = factors.projected
     matrix *= powered(factors.values, -0.5)
     shaping.center(matrix, _frequencies(counts))
-    return matrix
+    return _stored(matrix, np.float32)
 
 
 def shelved(table: Streamed, dim: int) -> ShelvedTable:
@@ -95,6 +95,8 @@ def refitted(
 ) -> Factors:
     """Sweep over words and contexts in turn, from the leading `width` factors of an SVD."""
     values, signs = factors.values[:width], factors.signs[:width]
+    if 2 * factors.projected.nbytes > current().free():
+        factors = replace(factors, projection=_stored(factors.projection, np.float32))
     words = sweeps.padded(factors.projected, powered(values, -0.5))
     factors = replace(factors, projected=words)
     contexts = sweeps.padded(factors.projection, powered(values, 0.5) * signs)

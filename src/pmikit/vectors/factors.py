@@ -32,7 +32,7 @@ EXACT_CELLS = 4e6
 # A row with less than this part of its length in the kept dimensions has only rounding error there.
 LEAST_SHARE = 1e-4
 # What the libraries behind the tuned solver take, once they are loaded and their kernels compiled.
-LIBRARY_BYTES = {"numba": 130 * 2**20, "scipy.sparse": 30 * 2**20}
+LIBRARY_BYTES = {"numba": 130 * 2**20}
 
 
 @dataclass(frozen=True, eq=False)

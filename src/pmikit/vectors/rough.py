@@ -32,7 +32,7 @@ def leading_rows(height: int, dim: int, *, ranked: bool) -> int:
 def rough_bytes(shape: tuple[int, int], rows: int, dim: int, *, directions: bool) -> int:
     """Return the least that `by_leading_rows` can run in."""
     height, width = shape
-    projecting = 4 * (height * (dim + 2 * LANE) + width * (2 * LANE + dim * directions))
+    projecting = 4 * (height * dim + width * (LANE + dim * directions))
     return max(solver_bytes((0, rows), dim), projecting + 2**24)
 
 

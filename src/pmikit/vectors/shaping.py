@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pmikit.arrays import Array, row_norms, unit_rows
+from pmikit.arrays import Array, release, row_norms, unit_rows
 from pmikit.vectors.panels import column_signs, each_panel, principal_axes, total
 from pmikit.vectors.vectors import powered
 
@@ -46,7 +46,9 @@ def join(first: Array, second: Array, weight: float, dim: int) -> Array:
     def both(span: slice) -> Array:
         main = unit_rows(first[span])
         share = np.float32(weight) * main.any(axis=1, keepdims=True)
-        return np.hstack([main, share * second[span]])
+        rows = np.hstack([main, share * second[span]])
+        release(second)
+        return rows
 
     values, axes = principal_axes(both, len(first))
     axes = (axes * powered(values, -EVENING))[:, :dim].astype(np.float32)

@@ -60,10 +60,11 @@ def endings(words: Labels, eligible: Array) -> tuple[Array, Array]:
 
 
 def _grouped(runs: Array, members: Array) -> tuple[Array, Array]:
-    order = np.argsort(runs, kind="stable")
+    order = np.argsort(runs)
     runs, members = runs[order], members[order]
     new_run = np.ones(len(runs), bool)
     new_run[1:] = runs[1:] != runs[:-1]
+    members = np.sort(np.cumsum(new_run) << 32 | members).astype(np.int32)  # in order in each run
     once = new_run | (np.diff(members, prepend=-1) != 0)
     sizes = np.diff(np.flatnonzero(new_run[once]), append=np.count_nonzero(once))
     return edges(sizes[sizes > 1]), members[once][np.repeat(sizes > 1, sizes)]

@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pmikit.arrays import Array, row_norms
+from pmikit.arrays import Array, release, row_norms
 from pmikit.counts.shelved import ShelvedTable
 from pmikit.counts.table import Block
 from pmikit.runtime.report import progress
@@ -169,6 +169,7 @@ def padded(matrix: Array, scale: Array) -> Array:
 
     def copy(span: slice) -> None:
         np.multiply(matrix[span, : len(scale)], scale, out=wide[span, : len(scale)])
+        release(matrix)
 
     each_panel(copy, len(matrix))
     return wide

@@ -8,8 +8,8 @@ import numpy as np
 from harness import Bench, job, report
 
 import pmikit
-from pmikit.analysis.evaluate import Testing, evaluate_sets
 from pmikit.readers.gold import read_gold
+from pmikit.semantics.evaluate import EvaluationOptions, evaluate_sets
 
 PAIRS = ["wordsim353.tsv", "men.tsv", "simlex999.txt", "rare-words.tsv", "mturk287.tsv"]
 ANALOGIES = ["questions-words.txt", "msr-analogies.tsv"]
@@ -51,7 +51,7 @@ def marks(bench, name, vectors, *, held_out=False):
     others = [file for file in OTHERS if (bench.options.gold / file).exists()]
     sets = [read_gold(bench.options.gold / file) for file in PAIRS + ANALOGIES + others]
     rows = evaluate_sets(
-        vectors, [second_half(s, vectors) if held_out else s for s in sets], Testing()
+        vectors, [second_half(s, vectors) if held_out else s for s in sets], EvaluationOptions()
     )
     found = [row.score for row in rows if not row.section]
     meaning = [row for row in [row for row in rows if row.section][:5] if row.used]

@@ -20,7 +20,7 @@ LAYERS = [
     "counts examples",
     "scores",
     "vectors",
-    "analysis",
+    "collocations semantics diagnostics",
     "phrases",
     "model",
     "exporters plot sklearn",

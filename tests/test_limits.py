@@ -14,7 +14,12 @@ PAGE = Path(__file__).parent.parent / "docs" / "limits.md"
 def test_the_docs_state_each_limit():
     stated = {name: value for name, value in vars(limits).items() if name.isupper()}
     stated["EXCEL_BYTES"] >>= 20
-    for name in ("analysis.cells", "analysis.coherence", "analysis.network", "analysis.separation"):
+    for name in (
+        "diagnostics.excerpt",
+        "collocations.coherence",
+        "collocations.network",
+        "diagnostics.separation",
+    ):
         module = vars(importlib.import_module(f"pmikit.{name}"))
         stated |= {f"{name}.{key}": module[key] for key in module if key.startswith("MOST_")}
     page = PAGE.read_text("utf-8")

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import difflib
-import importlib
 from collections.abc import Iterable
-from typing import Any
+
+from pmikit.wording import for_reader
 
 
 class PmikitError(Exception):
     """A mistake that the user can mend. The message names the cause and the way out."""
+
+    def __str__(self) -> str:
+        return for_reader(str(self.args[0])) if self.args else ""
 
 
 class OptionError(PmikitError, ValueError):
@@ -18,6 +21,10 @@ class OptionError(PmikitError, ValueError):
 
 class InputError(PmikitError, ValueError):
     """A file or value cannot be used as it is."""
+
+
+class ArgumentTypeError(InputError, TypeError):
+    """An argument is of the wrong type."""
 
 
 class FileError(PmikitError, OSError):
@@ -41,10 +48,7 @@ class MissingStageError(PmikitError, AttributeError):
 
 
 class UnknownWordError(PmikitError, KeyError):
-    """A word is not in the vocabulary."""
-
-    def __str__(self) -> str:
-        return str(self.args[0])  # KeyError would put the whole message in quotes
+    """A word is out of vocabulary."""
 
 
 class NoDirectionError(PmikitError, ValueError):
@@ -57,11 +61,6 @@ class ResourceError(PmikitError, MemoryError):
 
 class MissingExtraError(PmikitError, ImportError):
     """An optional library is not installed."""
-
-
-def flag(name: str) -> str:
-    """Spell a keyword argument as its command-line flag."""
-    return "--" + name.replace("_", "-")
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
@@ -77,14 +76,3 @@ def file_error(action: str, path: object, error: OSError) -> FileError:
     if isinstance(error, FileNotFoundError):
         return MissingFileError(f"{message} Check the path.")
     return FileError(f"{message} Check the path, its permissions and the free space on the disk.")
-
-
-def import_extra(module: str, extra: str, purpose: str) -> Any:
-    """Import an optional library, or say how to install it."""
-    try:
-        return importlib.import_module(module)
-    except ImportError as error:
-        raise MissingExtraError(
-            f"{purpose} needs {module.partition('.')[0]}, which is not installed. "
-            f'Run: pip install "pmikit[{extra}]"'
-        ) from error

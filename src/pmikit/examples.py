@@ -28,12 +28,34 @@ _NOT_PROSE = {
 
 
 def three_sentences() -> Corpus:
-    """Return *the cat sat*, *the dog sat* and *the cat ran*."""
+    """Return *the cat sat*, *the dog sat* and *the cat ran*.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> pmikit.examples.three_sentences()
+    <Corpus: 9 tokens, 3 units, 5 words>
+    """
     return Corpus.from_texts(["the cat sat", "the dog sat", "the cat ran"])
 
 
 def topic_groups() -> dict[str, list[str]]:
-    """Return the ten cooking words and the ten sailing words of `two_topics`."""
+    """Return the ten cooking words and the ten sailing words of `two_topics`.
+
+    Returns
+    -------
+    dict
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> pmikit.examples.topic_groups()["sailing"][:3]
+    ['sail', 'wind', 'boat']
+    """
     return {name: words.split() for name, words in TOPICS.items()}
 
 
@@ -41,6 +63,16 @@ def two_topics() -> Corpus:
     """Return twelve lines about cooking and twelve about sailing, which share three words.
 
     Line i of a topic is five words of its ring, from word i on, and then *and*, *the* or *we*.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> pmikit.examples.two_topics()
+    <Corpus: 144 tokens, 24 units, 23 words>
     """
     return Corpus.from_texts(
         " ".join([*(ring[(line + n) % len(ring)] for n in range(5)), SHARED[line % len(SHARED)]])
@@ -64,6 +96,17 @@ def _python_paragraphs() -> Iterator[str]:
 
 
 def python_docs() -> Corpus:
-    """Return this Python's help topics and its library's docstrings, a paragraph a unit."""
+    """Return this Python's help topics and its library's docstrings, a paragraph a unit.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> pmikit.examples.python_docs().token_count > 100_000
+    True
+    """
     prose = (text for text in _python_paragraphs() if ">>>" not in text)
     return Corpus.from_texts(dict.fromkeys(prose))

@@ -9,11 +9,13 @@ from __future__ import annotations
 import dataclasses
 import math
 import numbers
-from collections.abc import Callable, Iterable, Mapping
+import os
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from pmikit.errors import OptionError, did_you_mean, flag
+from pmikit.errors import ArgumentTypeError, OptionError, did_you_mean
+from pmikit.wording import flag
 
 Check = Callable[[str, Any], Any]
 
@@ -66,14 +68,21 @@ def one_of(*choices: str) -> Check:
 
 def switch(name: str, value: Any) -> bool:
     """Accept True or False."""
-    if value not in (True, False):
+    if not (isinstance(value, Hashable) and value in (True, False)):
         raise OptionError(f"{name} must be True or False, not {value!r}.")
     return bool(value)
 
 
 def text(name: str, value: Any) -> str:
-    """Accept anything that can be written as text, such as a path."""
+    """Accept anything that can be written as text, such as a column's name or number."""
     return str(value)
+
+
+def path(name: str, value: Any) -> str:
+    """Accept a path."""
+    if not isinstance(value, str | os.PathLike):
+        raise ArgumentTypeError(f"{flag(name)} must be a path, not {type(value).__name__}.")
+    return str(os.fspath(value))
 
 
 def several(name: str, value: Any) -> tuple[str, ...]:
@@ -88,10 +97,34 @@ def names(name: str, value: Any) -> tuple[str, ...]:
     return tuple(part for part in parts if part)
 
 
-def option(default: Any, check: Check, metavar: str, help: str, *, flag: str = "") -> Any:
-    """Declare a field of a `Settings` class. `flag` is for a flag that differs from the name."""
-    metadata = {"check": check, "metavar": metavar, "help": help, "flag": flag}
-    return dataclasses.field(default=default, metadata=metadata)
+ACCEPTED: dict[Check, str] = {
+    several: "str | Iterable[str]",
+    names: "str | Iterable[str]",
+    path: "str | PathLike[str]",
+}
+
+
+def option(
+    default: Any, check: Check, metavar: str, help: str, *, flag: str = "", accepts: str = ""
+) -> Any:
+    """Declare a field of a `Settings` class.
+
+    `flag` is for a flag that differs from the name, and `accepts` for a check that takes other
+    types than the field holds.
+    """
+    about = {"check": check, "metavar": metavar, "help": help, "flag": flag}
+    return dataclasses.field(
+        default=default, metadata=about | {"accepts": accepts or ACCEPTED.get(check)}
+    )
+
+
+class OptionSpec(NamedTuple):
+    """An option as a Python function takes it."""
+
+    name: str
+    accepts: str
+    default: Any
+    help: str
 
 
 @dataclass(frozen=True)
@@ -113,6 +146,20 @@ class Settings:
         return [field.name for field in dataclasses.fields(cls)]
 
     @classmethod
+    def specs(cls, only: Iterable[str] | None = None, **defaults: Any) -> list[OptionSpec]:
+        """Describe the options, or `only` some. `defaults` are those that a function overrides."""
+        return [
+            OptionSpec(
+                field.name,
+                field.metadata["accepts"] or str(field.type).removesuffix(" | None"),
+                defaults.get(field.name, field.default),
+                field.metadata["help"],
+            )
+            for field in dataclasses.fields(cls)
+            if only is None or field.name in only
+        ]
+
+    @classmethod
     def pick(cls, options: Mapping[str, Any]) -> dict[str, Any]:
         """Return those of `options` that belong to this group and are set."""
         return {name: options[name] for name in cls.names() if options.get(name) is not None}
@@ -123,7 +170,7 @@ class Settings:
         refuse_unknown(options, cls.names())
         return cls(**options)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """Return a copy with some options changed."""
         return dataclasses.replace(self, **changes)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar, overload
 
 from pmikit.display import figure, html_table, printable, text_table
-from pmikit.errors import import_extra
+from pmikit.extras import import_extra
 
 Row = TypeVar("Row")
 
@@ -73,11 +73,35 @@ class Results(Sequence[Row], Generic[Row]):
     __hash__ = None  # type: ignore[assignment]
 
     def to_dicts(self) -> list[dict[str, Any]]:
-        """Return the rows as dictionaries."""
+        """Return the rows as dictionaries.
+
+        Returns
+        -------
+        list of dict
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> list(model.similar("flour").to_dicts()[0])
+        ['word', 'cosine']
+        """
         return [plain(row) for row in self._rows]
 
     def to_pandas(self) -> Any:
-        """Return the rows as a `pandas.DataFrame`."""
+        """Return the rows as a `pandas.DataFrame`.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.similar("flour").to_pandas().shape
+        (10, 2)
+        """
         pandas = import_extra("pandas", "pandas", "to_pandas")
         return pandas.DataFrame(self.to_dicts(), columns=self.columns)
 

@@ -12,7 +12,8 @@ import scipy.sparse
 import pmikit
 from pmikit.arrays import Array, unit_rows
 from pmikit.counts.table import Block
-from pmikit.errors import InputError, import_extra
+from pmikit.errors import InputError
+from pmikit.extras import import_extra
 from pmikit.readers.objects import items_of
 from pmikit.runtime.report import note, plural
 

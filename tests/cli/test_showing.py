@@ -22,7 +22,7 @@ def saved(cli, topics_model):
         ("split", "224 (42.3%)"),
         ("alpha flour/whisk sugar/the", "sugar / the"),
         ("bias", "count of the pair"),
-        ("spectrum", "the error is 0.5668"),
+        ("spectrum", "error is 0.5668"),
         ("separation --groups groups.txt", "SVD vectors: gap 0.665"),
         ("map --groups groups.txt", "sailing"),
         ("map flour sail deck", "deck"),

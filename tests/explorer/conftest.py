@@ -5,15 +5,15 @@ import threading
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pmikit.explorer.model_cache import ModelCache
 from pmikit.explorer.serve import listen, make_server
-from pmikit.explorer.shelf import Shelf
 
 
 @pytest.fixture(scope="module")
 def address():
     """A real server on the teaching corpora."""
     with listen("127.0.0.1", 0) as listener:
-        server = make_server(Shelf(None), [])
+        server = make_server(ModelCache(None), [])
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()

@@ -5,12 +5,12 @@ from starlette.testclient import TestClient
 
 import pmikit
 from pmikit.explorer.app import make_app
-from pmikit.explorer.asked import split_labels
-from pmikit.explorer.shelf import Shelf
+from pmikit.explorer.model_cache import ModelCache
+from pmikit.explorer.parameters import split_labels
 
 
 def client_of(models, *names):
-    return TestClient(make_app(Shelf(models), names), base_url="http://127.0.0.1")
+    return TestClient(make_app(ModelCache(models), names), base_url="http://127.0.0.1")
 
 
 @pytest.fixture(scope="module")

@@ -19,12 +19,12 @@ STOPPED_BUILD = """
 import os, signal, sys
 from pmikit.cli.main import run
 from pmikit.model import build, checkpoints
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.vectors import factors
 import numpy
 
 def stop(*_, **__):
-    Shelf(0).put(numpy.zeros(9))
+    SpillStore(0).put(numpy.zeros(9))
     os.kill(os.getpid(), int(sys.argv[2]))
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -68,7 +68,7 @@ def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, numbe
         if "corpus" in resumed:
             patch.delattr(build, "read")
         if "counts" in resumed:
-            patch.delattr(checkpoints.ShelvedTable, "of")
+            patch.delattr(checkpoints.CachedTable, "of")
         notes = cli(*ARGUMENTS).err
     assert [stage for stage in ("corpus", "counts") if f"from the {stage}" in notes] == resumed
     assert_built_afresh()

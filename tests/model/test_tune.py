@@ -142,7 +142,7 @@ def test_a_special_window_is_kept(gold, options, weightings):
     assert len({trial.weighting for trial in trials}) == weightings
 
 
-def test_a_shift_that_leaves_no_cell_is_passed_over(tmp_path, caplog):
+def test_a_shift_that_leaves_no_cell_is_skipped(tmp_path, caplog):
     table = np.random.default_rng(0).integers(80, 120, (60, 10))
     counts = pmikit.Counts.from_table(table, words=[f"w{n}" for n in range(60)], contexts=range(10))
     tuning = pmikit.tune(pmikit.build(counts), write(tmp_path / "few.tsv", PAIRS[:60]))

@@ -113,7 +113,7 @@ def test_a_stray_quotation_mark_swallows_no_row(file):
 @pytest.mark.parametrize(
     "text",
     [
-        "Survey of 2021\n\nid,text\n1,a b\n2,c\n",
+        "TableStatistics of 2021\n\nid,text\n1,a b\n2,c\n",
         "sep=;\nid;text\n1;a b\n2;c\n",
         'id, Text \n1, "a, b"\n2, c\n,\n,\n',
         "id|text|\n1|a b|\n2|c|",

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pmikit
 from pmikit.arrays import is_mapped
 from pmikit.errors import FileError
-from pmikit.runtime.scratch import Shelf, Spool, Stored, fetch, mapped
+from pmikit.runtime.scratch import SpillStore, Spool, Stored, fetch, mapped
 
 
 @given(st.lists(st.integers(0, 4000), max_size=6))
@@ -27,8 +27,8 @@ def test_a_spool_returns_what_it_was_given_and_names_no_file(tmp_path, lengths):
 def test_a_shelf_keeps_one_file_where_it_is_told(tmp_path):
     arrays = [np.arange(n, n + 12.0).reshape(4, 3) for n in range(5)]
     with pmikit.resources(scratch=tmp_path):
-        shelf = Shelf(200)
-        held = [shelf.put(array) for array in arrays]
+        store = SpillStore(200)
+        held = [store.put(array) for array in arrays]
         assert [isinstance(one, Stored) for one in held] == [False, False, True, True, True]
         assert len(list(tmp_path.glob("*/*"))) == 1
         for one, array in zip(pickle.loads(pickle.dumps(held)), arrays, strict=True):
@@ -46,7 +46,7 @@ def test_stored_rows_pass_two_to_the_31(tmp_path):
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, ValueError])
 def test_scratch_is_removed_on_failure(tmp_path, failure):
     with pytest.raises(failure), pmikit.resources(scratch=tmp_path):
-        Shelf(0).put(np.ones(3))
+        SpillStore(0).put(np.ones(3))
         raise failure
     assert not list(tmp_path.iterdir())
 
@@ -57,4 +57,4 @@ def test_a_scratch_folder_that_cannot_be_made_is_named(tmp_path):
         pytest.raises(FileError, match=r"cannot make a scratch folder in .*file"),
         pmikit.resources(scratch=tmp_path / "file"),
     ):
-        Shelf(0).put(np.ones(3))
+        SpillStore(0).put(np.ones(3))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import pmikit
 from pmikit.counts.table import stack
 from pmikit.labels import Labels
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.scores.streamed import Streamed
 from pmikit.vectors import factors, rough, shaping, spelling, tiles
 
@@ -62,8 +62,8 @@ def test_tiles_transpose(either_path, monkeypatch):
     scores = pmikit.ppmi(pmikit.count(pmikit.Corpus.from_tokens(UNITS), left=0), shift=0.3, base=2)
     dense = reference.ppmi(scores.counts.matrix.toarray(), shift=0.3, base=2)
     with pmikit.resources():
-        made = tiles.make_tiles(Streamed.of(scores), Shelf(0))
-        turned = tiles.transposed(made[:2], len(dense), Shelf(0))
+        made = tiles.make_tiles(Streamed.of(scores), SpillStore(0))
+        turned = tiles.transposed(made[:2], len(dense), SpillStore(0))
         found = np.vstack([tile.to_scipy(128).toarray() for tile in turned])
     np.testing.assert_allclose(found, dense[:128].T, atol=1e-5)
 
@@ -93,6 +93,23 @@ def test_endings_are_the_words_that_end_alike(words):
 def test_the_bytes_are_the_same_for_any_threads_and_on_disk(english, monkeypatch, options):
     monkeypatch.setattr(rough, "LEADING_ROWS", tiles.TILE_ROWS)
     plain = pmikit.build(english, dim=24, threads=1, **options).vectors
-    monkeypatch.setattr(Shelf, "_allowance", property(lambda _: -1, lambda *_: None), raising=False)
+    monkeypatch.setattr(
+        SpillStore, "_allowance", property(lambda _: -1, lambda *_: None), raising=False
+    )
     other = pmikit.build(english, dim=24, threads=3, **options).vectors
     assert plain.matrix.tobytes() == other.matrix.tobytes()
+
+
+def test_a_basket_has_no_positions(tmp_path):
+    (tmp_path / "baskets.csv").write_text("tea,milk\ntea,rum,lime\nrum,lime\nmilk,oats\n")
+    with pytest.raises(pmikit.PmikitError, match="a basket has none"):
+        pmikit.build(tmp_path / "baskets.csv", format="baskets", positions=0.5)
+
+
+def test_options_that_would_do_nothing_are_reported(topics_model, caplog):
+    topics_model.embed(endings=2)
+    assert "no effect" in caplog.text
+    with pytest.raises(pmikit.PmikitError, match="needs a word"):
+        topics_model.vectors.similar(topics_model.vector("flour"), distinct=True)
+    with pytest.raises(pmikit.PmikitError, match="plain SVD"):
+        pmikit.refit(topics_model.scores, pmikit.svd(topics_model.scores, 4, spelling=0.5))

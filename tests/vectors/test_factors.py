@@ -4,7 +4,7 @@ import reference
 
 import pmikit
 from pmikit.errors import ResourceError
-from pmikit.runtime.scratch import Shelf, Stored
+from pmikit.runtime.scratch import SpillStore, Stored
 from pmikit.scores.formula import Formula
 from pmikit.scores.settings import Scoring
 from pmikit.scores.streamed import Streamed
@@ -55,7 +55,7 @@ def test_rows_with_no_positive_score_stay_zero(either_path):
 def test_products_match_dense_ones(either_path, monkeypatch):
     monkeypatch.setattr(tiles, "most_cells", lambda width: 1)
     table = random_counts(300, 70)
-    operator = factors.make_operator(scores_of(table), Shelf(np.inf))
+    operator = factors.make_operator(scores_of(table), SpillStore(np.inf))
     block, dense = products.lanes(70), reference.ppmi(table)
     block[:] = np.random.default_rng(0).random(block.shape)
     np.testing.assert_allclose(operator.times(block), dense @ block, rtol=1e-5)
@@ -67,7 +67,7 @@ def test_the_bytes_are_the_same_for_any_threads_and_with_the_table_on_disk(eithe
     with pmikit.resources(threads=1):
         plain = factors.factor(scores, 8, 0)
     with pmikit.resources(threads=3):
-        operator = factors.make_operator(scores, Shelf(0))
+        operator = factors.make_operator(scores, SpillStore(0))
         assert all(isinstance(tile.packed, Stored) for tile in operator.tiles)
         other = factors.factor(scores, 8, 0, operator)
     assert plain.projected.tobytes() == other.projected.tobytes()

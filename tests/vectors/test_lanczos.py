@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import resources
 from pmikit.vectors import backends, lanczos
 
@@ -28,7 +28,7 @@ class Dense:
 
 def solve(operator, dim, allowance=float("inf"), seed=0):
     with resources(), ThreadPoolExecutor(operator.threads) as pool:
-        backend = backends.Cpu(operator, Shelf(allowance), pool)
+        backend = backends.Cpu(operator, SpillStore(allowance), pool)
         return lanczos.leading_eigenvectors(backend, dim, seed)
 
 

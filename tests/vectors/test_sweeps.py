@@ -3,8 +3,8 @@ import pytest
 import reference
 
 import pmikit
-from pmikit.counts.shelved import ShelvedTable
-from pmikit.runtime.scratch import Shelf
+from pmikit.counts.cached import CachedTable
+from pmikit.runtime.scratch import SpillStore
 from pmikit.vectors import sweeps
 
 
@@ -35,28 +35,28 @@ def best_rows(weights, targets, held):
 
 def prepared(table, **options):
     scores = pmikit.ppmi(pmikit.Counts.from_table(table), **options)
-    shelved = ShelvedTable.of(scores.counts.table, table.shape[1], Shelf(np.inf))
-    aim = sweeps.Objective.of(scores.formula, sweeps.unseen_scale(shelved, scores.formula))
+    cached = CachedTable.of(scores.counts.table, table.shape[1], SpillStore(np.inf))
+    aim = sweeps.Objective.of(scores.formula, sweeps.unseen_scale(cached, scores.formula))
     rng = np.random.default_rng(1)
     sides = (sweeps.padded(rng.normal(size=(n, 5)), np.ones(5)) for n in table.shape)
-    return shelved, aim, *sides
+    return cached, aim, *sides
 
 
 @pytest.mark.parametrize("options", [{}, {"alpha": 0.75, "shift": 0.5}, {"add": 0.5}], ids=str)
 def test_enough_steps_reach_the_least_squares_minimum(either_path, monkeypatch, options):
     monkeypatch.setattr(sweeps, "STEPS", 12)
-    shelved, aim, words, contexts = prepared(table := table_of(70, 50), **options)
+    cached, aim, words, contexts = prepared(table := table_of(70, 50), **options)
     expected = best_rows(*objective(table, **options), contexts) @ contexts.T
-    sweeps.sweep(shelved, aim, words, contexts)
+    sweeps.sweep(cached, aim, words, contexts)
     np.testing.assert_allclose(words @ contexts.T, expected, atol=0.03)  # half-width contexts
 
 
 def test_each_sweep_lowers_the_loss(either_path):
-    shelved, aim, words, contexts = prepared(table := table_of(60, 90))
+    cached, aim, words, contexts = prepared(table := table_of(60, 90))
     (weights, targets), losses = objective(table), []
     with pmikit.resources():
-        turned = shelved.transposed(Shelf(0))
-        turns = (shelved, aim, words, contexts), (turned, aim.transposed, contexts, words)
+        turned = cached.transposed(SpillStore(0))
+        turns = (cached, aim, words, contexts), (turned, aim.transposed, contexts, words)
         for turn in turns * 2:
             losses.append((weights * (words @ contexts.T - targets) ** 2).sum())
             sweeps.sweep(*turn)

@@ -7,12 +7,12 @@ from typing import Any
 import click
 
 import pmikit
-from pmikit.analysis.coherence import Windowing
-from pmikit.analysis.concordance import Showing
-from pmikit.analysis.ranking import Ranking, Span
 from pmikit.cli import flags
-from pmikit.cli.flags import command, flags_of
+from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import say, show
+from pmikit.collocations.coherence import CoherenceOptions
+from pmikit.collocations.concordance import LineOptions
+from pmikit.collocations.ranking import Ranking
 from pmikit.options import check_top
 from pmikit.phrases.settings import Phrasing
 from pmikit.runtime.report import plural
@@ -24,14 +24,13 @@ from pmikit.scores.settings import Scoring
 @click.argument("pattern", required=False)
 @flags.top(20, "words")
 @click.option("--removed", is_flag=True, help="List the rare words and stop words too.")
-@flags_of(Span, only=("where",))
 @flags.format
-def words(model: str, pattern: str | None, style: str, **options: Any) -> None:
+def words(model: ModelArgument, pattern: str | None, style: str, **options: Any) -> None:
     """List words by frequency, with their range and dispersion.
 
     PATTERN is a wildcard, such as 'democra*'.
     """
-    show(pmikit.load(model).words(pattern, **options), style)
+    show(model.open().words(pattern, **options), style)
 
 
 @command
@@ -40,9 +39,9 @@ def words(model: str, pattern: str | None, style: str, **options: Any) -> None:
 @click.argument("context")
 @flags_of(Scoring, only=("alpha", "shift", "add", "base"))
 @flags.format
-def explain(model: str, word: str, context: str, style: str, **options: Any) -> None:
+def explain(model: ModelArgument, word: str, context: str, style: str, **options: Any) -> None:
     """Show the numbers and the arithmetic behind one score."""
-    show(pmikit.load(model).explain(word, context, **options), style)
+    show(model.open().explain(word, context, **options), style)
 
 
 @command
@@ -51,13 +50,13 @@ def explain(model: str, word: str, context: str, style: str, **options: Any) -> 
 @flags.top(20, "collocates")
 @flags_of(Ranking, defaults={"measure": "log-dice", "min_pair_count": None})
 @flags.format
-def collocates(model: str, query: str, style: str, **options: Any) -> None:
+def collocates(model: ModelArgument, query: str, style: str, **options: Any) -> None:
     """Rank the words that occur beside a word.
 
     WORD may be a wildcard ('democra*') or several words in a row ('civil war'). On a model built
     with --by, it may be a label: the words that mark it are ranked, by log-likelihood.
     """
-    show(pmikit.load(model).collocates(query, **options), style)
+    show(model.open().collocates(query, **options), style)
 
 
 @command
@@ -68,10 +67,10 @@ def collocates(model: str, query: str, style: str, **options: Any) -> None:
 @flags_of(Ranking, defaults={"measure": "log-likelihood", "min_pair_count": None})
 @flags.format
 @flags.threads_and_memory
-def pairs(model: str, style: str, **options: Any) -> None:
+def pairs(model: ModelArgument, style: str, **options: Any) -> None:
     """Rank the strongest pairs in the corpus."""
     with flags.machine_of(options):
-        show(pmikit.load(model, verify=True).pairs(**options), style)
+        show(model.open(verify=True).pairs(**options), style)
 
 
 @command
@@ -79,15 +78,17 @@ def pairs(model: str, style: str, **options: Any) -> None:
 @click.argument("query", metavar="WORD")
 @click.argument("context", required=False)
 @flags.top(100, "lines")
-@flags_of(Showing)
+@flags_of(LineOptions)
 @flags.format
-def concordance(model: str, query: str, context: str | None, style: str, **options: Any) -> None:
-    """Show the lines in which a word, or a pair, occurs.
+def concordance(
+    model: ModelArgument, query: str, context: str | None, style: str, **options: Any
+) -> None:
+    """Show keyword-in-context (KWIC) lines of a word or a pair.
 
     WORD and CONTEXT may be wildcards or several words in a row. With a CONTEXT there is one line
     for each time that the pair was counted.
     """
-    show(pmikit.load(model).concordance(query, context, **options), style)
+    show(model.open().concordance(query, context, **options), style)
 
 
 @command
@@ -99,12 +100,17 @@ def concordance(model: str, query: str, context: str | None, style: str, **optio
 @flags.format
 @flags.threads_and_memory
 def phrases(
-    model: str, top: int | None, save: str | None, overwrite: bool, style: str, **options: Any
+    model: ModelArgument,
+    top: int | None,
+    save: str | None,
+    overwrite: bool,
+    style: str,
+    **options: Any,
 ) -> None:
     """Find expressions of two to five words."""
     check_top(top)
     with flags.machine_of(options):
-        found = pmikit.load(model, verify=True).phrases(None, **options)
+        found = model.open(verify=True).phrases(None, **options)
     if save:
         pmikit.PhraseList(found).save(save, overwrite=overwrite)
         say(f"Saved {plural(len(found), 'phrase')} in {save}.")
@@ -114,12 +120,12 @@ def phrases(
 @command
 @flags.model
 @click.argument("topics")
-@flags_of(Windowing)
+@flags_of(CoherenceOptions)
 @flags.encoding
 @flags.format
-def coherence(model: str, topics: str, style: str, **options: Any) -> None:
+def coherence(model: ModelArgument, topics: str, style: str, **options: Any) -> None:
     """Score a topic model's word lists: NPMI, UCI, UMass and C_V.
 
     TOPICS is a file with one topic a line, most probable word first.
     """
-    show(pmikit.load(model).coherence(topics, **options), style)
+    show(model.open().coherence(topics, **options), style)

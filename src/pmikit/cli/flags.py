@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
 
-from pmikit.errors import flag
+import pmikit
+from pmikit.errors import OptionError
 from pmikit.options import Settings, names, several, switch
-from pmikit.runtime.workspace import Resources, resources
+from pmikit.runtime.report import note
+from pmikit.runtime.workspace import Resources, job
+from pmikit.wording import flag
 
 Decorator = Callable[[Any], Any]
 
@@ -94,9 +98,6 @@ def top(default: int, what: str = "rows") -> Decorator:
     def choose(context: click.Context, parameter: click.Parameter, value: int) -> int | None:
         return None if context.meta.get("all") else value
 
-    def remember(context: click.Context, parameter: click.Parameter, value: bool) -> None:
-        context.meta["all"] = value
-
     return together(
         click.option(
             "--top",
@@ -111,13 +112,71 @@ def top(default: int, what: str = "rows") -> Decorator:
             is_flag=True,
             is_eager=True,
             expose_value=False,
-            callback=remember,
+            callback=_remember,
             help=f"Show all the {what}.",
         ),
     )
 
 
-model = click.argument("model")
+@dataclasses.dataclass(frozen=True)
+class ModelArgument:
+    """The MODEL of a command, and its `--where` tests."""
+
+    path: str
+    where: tuple[str, ...] = ()
+
+    def open(self, *, verify: bool = False, vectors: bool = False) -> pmikit.Model:
+        """Return the model or the subcorpus. With `vectors`, a subcorpus is given its own."""
+        opened = pmikit.load(self.path, verify=verify).where(self.where)
+        if not (self.where and vectors):
+            return opened
+        note("making vectors for the subcorpus. `pmikit embed --where TEST -o MODEL` keeps them.")
+        return opened.embed()
+
+    def open_any(
+        self, needs_model: str | None = None, *, vectors: bool = True
+    ) -> pmikit.Model | pmikit.Vectors:
+        """Open a model or a file of vectors. `needs_model` is a flag that a file cannot serve."""
+        if not os.path.isfile(os.path.expanduser(self.path)):
+            return self.open(vectors=vectors)
+        if needs := needs_model or (self.where and "--where"):
+            raise OptionError(f"{needs} needs a model, and {self.path} is a file. Name a model.")
+        return pmikit.load_vectors(self.path)
+
+    def refuse_to_replace(self, what: str) -> None:
+        """Keep a subcorpus from being saved over the whole model."""
+        if self.where:
+            raise OptionError(
+                f"{what} would replace {self.path} with the subcorpus. Save that apart first, with "
+                "`pmikit embed --where TEST -o MODEL`."
+            )
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: Any) -> None:
+    context.meta[str(parameter.name)] = value
+
+
+def _with_tests(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
+    return None if path is None else ModelArgument(path, context.meta["where"])
+
+
+def model_argument(name: str = "model", *, required: bool = True) -> Decorator:
+    """Declare a MODEL and `--where`. The command gets a `ModelArgument`."""
+    return together(
+        click.argument(name, required=required, callback=_with_tests),
+        click.option(
+            "--where",
+            multiple=True,
+            metavar="TEST",
+            is_eager=True,
+            expose_value=False,
+            callback=_remember,
+            help="Use only the subcorpus that passes, such as 'year>=1950'. Repeatable.",
+        ),
+    )
+
+
+model = model_argument()
 format = click.option(
     "--format",
     "style",
@@ -144,4 +203,4 @@ threads_and_memory = flags_of(Resources, "Resources", ("threads", "memory", "scr
 
 def machine_of(options: dict[str, Any]) -> Any:
     """Take the resources out of a command's options, and return a context that uses them."""
-    return resources(**{name: options.pop(name, None) for name in Resources.names()})
+    return job(**{name: options.pop(name, None) for name in Resources.names()})

@@ -7,6 +7,7 @@ import importlib
 import io
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,9 +15,11 @@ from typing import NoReturn
 
 import click
 
-from pmikit import __version__
 from pmikit.display import printable
 from pmikit.errors import PmikitError, did_you_mean
+from pmikit.runtime.workspace import remove_all_scratch
+from pmikit.version import __version__
+from pmikit.wording import with_flags
 
 # Each module is imported only when one of its commands runs.
 SECTIONS = {
@@ -99,6 +102,7 @@ def _fail(message: str, status: int = 2) -> int:
     return status
 
 
+@with_flags()
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     logger, notes = logging.getLogger("pmikit"), Notes()
@@ -124,8 +128,18 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _terminate(number: int, frame: object) -> None:
+    remove_all_scratch()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 def main() -> NoReturn:
-    """The entry point."""
+    """The entry point. Only this changes the state of the whole process."""
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, _terminate)
+    sys.setswitchinterval(1e-4)  # a thread that is back from a kernel would wait 5 ms for its turn
+    os.environ.setdefault("DASK_DISTRIBUTED__LOGGING__DISTRIBUTED", "error")
     # pmikit runs its own threads, and starting BLAS's only slows a query down.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # the usual 700 spends a fifth of numba's import on collecting

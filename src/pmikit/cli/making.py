@@ -10,10 +10,11 @@ import click
 
 import pmikit
 from pmikit.cli import flags
-from pmikit.cli.flags import Flag, command, flags_of
+from pmikit.cli.flags import Flag, ModelArgument, command, flags_of
 from pmikit.cli.output import say, show
 from pmikit.counts.settings import Counting
 from pmikit.errors import OptionError
+from pmikit.examples import python_docs
 from pmikit.model import recipe
 from pmikit.model.folder import check_target
 from pmikit.readers.settings import Reading
@@ -36,13 +37,7 @@ no_vectors = click.option("--no-vectors", is_flag=True, help="Stop before the SV
 def recipe_flags(*window: str) -> flags.Decorator:
     """Declare the options of the vector recipe."""
     return flags.together(
-        click.option(
-            "--recipe",
-            cls=Flag,
-            heading=RECIPE,
-            metavar="quick|tuned|textbook",
-            help="What the settings below start from (default: tuned). `pmikit info` lists them.",
-        ),
+        flags_of(recipe.RecipeChoice, RECIPE),
         flags_of(Counting, RECIPE, window, _THE_RECIPES),
         flags_of(Scoring, RECIPE, recipe.SCORE_OPTIONS, _THE_RECIPES),
         flags_of(Embedding, RECIPE, _EMBEDDING, {**_THE_RECIPES, "seed": 0}),
@@ -59,13 +54,14 @@ def recipe_flags(*window: str) -> flags.Decorator:
 def _saved(model: pmikit.Model, path: str, began: float) -> None:
     info = model.info()
     sizes = [plural(info.tokens, "token")] if info.tokens else []
-    sizes.append(plural(info.words, "word"))
+    words = model.vectors.words if info.dim else model.counts.words
+    sizes.append(plural(len(words), "word"))
     if info.contexts != info.words:
         sizes.append(plural(info.contexts, "context"))
     if info.dim:
         sizes.append(plural(info.dim, "dimension"))
     say(f"Saved {path}: {', '.join(sizes)}, in {time.monotonic() - began:.1f} s.")
-    word, name = shlex.quote(model.counts.words[min(info.words // 10, 150)]), shlex.quote(path)
+    word, name = shlex.quote(words[min(len(words) // 10, 150)]), shlex.quote(path)
     if info.counting and info.counting["by"]:
         say(f"Next: pmikit pairs {name} --each --top 5")
     elif info.dim:
@@ -120,7 +116,9 @@ def build(
 @recipe_flags(*recipe.WINDOW_OPTIONS)
 @click.option("--keep-gaps", cls=Flag, heading=RECIPE, is_flag=True, help="Undo --close-gaps.")
 @flags.machine
-def embed(model: str, output: str | None, overwrite: bool, keep_gaps: bool, **options: Any) -> None:
+def embed(
+    model: ModelArgument, output: str | None, overwrite: bool, keep_gaps: bool, **options: Any
+) -> None:
     """Make new vectors, without reading the text again.
 
     Settings that are not given stay as the model has them.
@@ -129,12 +127,14 @@ def embed(model: str, output: str | None, overwrite: bool, keep_gaps: bool, **op
         if options["close_gaps"]:
             raise OptionError("--keep-gaps undoes --close-gaps. Give only one.")
         options["close_gaps"] = False
-    began, overwrite = time.monotonic(), overwrite or output is None
-    opened = pmikit.load(model, verify=True)
-    check_target(output or model, overwrite=overwrite)
+    if output is None:
+        model.refuse_to_replace("without -o, this")
+    began, overwrite, output = time.monotonic(), overwrite or output is None, output or model.path
+    opened = model.open(verify=True)
+    check_target(output, overwrite=overwrite)
     embedded = opened.embed(**options)
-    embedded.save(output or model, overwrite=overwrite)
-    _saved(embedded, output or model, began)
+    embedded.save(output, overwrite=overwrite)
+    _saved(embedded, output, began)
 
 
 @command
@@ -164,16 +164,20 @@ def merge(
 @flags.encoding
 @flags.format
 @flags.machine
-def tune(model: str, gold: tuple[str, ...], apply: bool, style: str, **options: Any) -> None:
+def tune(
+    model: ModelArgument, gold: tuple[str, ...], apply: bool, style: str, **options: Any
+) -> None:
     """Search for the recipe that suits your own gold sets or groups."""
-    opened = pmikit.load(model, verify=True)
+    if apply:
+        model.refuse_to_replace("--apply")
+    opened = model.open(verify=True)
     tuning = pmikit.tune(opened, *gold, **options)
     show(tuning.trials if style == "csv" else tuning, style)
     if apply and (tuning.options or not opened.info().dim):
         began = time.monotonic()
         embedded = opened.embed(**tuning.options, **Resources.pick(options))
-        embedded.save(model, overwrite=True)
-        _saved(embedded, model, began)
+        embedded.save(model.path, overwrite=True)
+        _saved(embedded, model.path, began)
 
 
 @command
@@ -181,8 +185,6 @@ def tune(model: str, gold: tuple[str, ...], apply: bool, style: str, **options: 
 @flags.overwrite
 def demo(output: str | None, overwrite: bool) -> None:
     """Build from Python's own documentation, and show some results."""
-    from pmikit.examples import python_docs
-
     began = time.monotonic()
     model = pmikit.build(python_docs(), dim=100, output=output, overwrite=overwrite)
     print(

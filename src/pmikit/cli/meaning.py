@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from functools import partial
 from typing import Any
@@ -10,22 +9,14 @@ from typing import Any
 import click
 
 import pmikit
-from pmikit.analysis.evaluate import Testing
-from pmikit.analysis.similarity import Similarity
 from pmikit.cli import flags
-from pmikit.cli.flags import command, flags_of
+from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import show
 from pmikit.errors import OptionError, UnknownWordError
 from pmikit.runtime.report import note
+from pmikit.semantics.evaluate import EvaluationOptions
+from pmikit.semantics.similarity import Similarity
 from pmikit.vectors.lookalikes import distinct_from
-
-
-def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit.Vectors:
-    if not os.path.isfile(os.path.expanduser(path)):
-        return pmikit.load(path)
-    if needs_model:
-        raise OptionError(f"{needs_model} needs a model, and {path} is a file. Name a model.")
-    return pmikit.load_vectors(path)
 
 
 @command
@@ -35,7 +26,7 @@ def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit
 @flags.space
 @click.option("--distinct", is_flag=True, help="Leave out the word's inflections and look-alikes.")
 @click.option(
-    "--fold-in", is_flag=True, help="Give a word that was too rare a vector from its contexts."
+    "--fold-in", is_flag=True, help="Give an out-of-vocabulary word a vector from its contexts."
 )
 @click.option("--text", is_flag=True, help="Take WORD as a sentence or document.")
 @click.option(
@@ -47,7 +38,7 @@ def _open(path: str, *, needs_model: str | None = None) -> pmikit.Model | pmikit
 @flags.format
 @flags.threads_and_memory
 def similar(
-    model: str,
+    model: ModelArgument,
     word: str,
     top: int | None,
     space: str,
@@ -74,14 +65,16 @@ def similar(
         raise OptionError(f"{asked[0]} and {asked[1]} do not go together. Give only one.")
     if keep and bootstrap is None:
         raise OptionError("--keep stores resamples. Say how many with --bootstrap.")
-    opened = _open(model, needs_model=asked[0] if asked else None)
+    if keep:
+        model.refuse_to_replace("--keep")
     with flags.machine_of(options):
+        opened = model.open_any(asked[0] if asked else None, vectors=not modes["--space"])
         if isinstance(opened, pmikit.Vectors):
             show(opened.similar(word, top, distinct=distinct), style)
         elif bootstrap is not None:
             opened.similar(word, top)  # a mistake should not wait for the resamples
             if keep and opened.info().resamples < bootstrap:
-                (opened := opened.resampled(bootstrap)).save(model, overwrite=True)
+                (opened := opened.resampled(bootstrap)).save(model.path, overwrite=True)
             show(opened.bootstrap(word, bootstrap, top=top, distinct=distinct), style)
         elif text:
             nearest = partial(opened.vectors.similar, opened.text_vector(word))
@@ -116,11 +109,12 @@ def _neighbours(
 @flags.top(10, "shared contexts")
 @flags.format
 def similarity(
-    model: str, word: str, other: str, space: str, why: bool, top: int | None, style: str
+    model: ModelArgument, word: str, other: str, space: str, why: bool, top: int | None, style: str
 ) -> None:
     """Give the cosine of two words, and say why they are alike."""
     space = space.lower()
-    opened = _open(model, needs_model="--why" if why else None if space == "svd" else "--space")
+    needs_model = "--why" if why else None if space == "svd" else "--space"
+    opened = model.open_any(needs_model, vectors=space == "svd")
     if isinstance(opened, pmikit.Vectors):
         show(Similarity(word, other, space, opened.similarity(word, other)), style)
     elif why:
@@ -139,29 +133,32 @@ def similarity(
 @click.option("--method", default="add", metavar="add|mul", help="3CosAdd (default) or 3CosMul.")
 @flags.top(10, "answers")
 @flags.format
-def analogy(model: str, a: str, b: str, c: str, style: str, **options: Any) -> None:
+def analogy(model: ModelArgument, a: str, b: str, c: str, style: str, **options: Any) -> None:
     """A is to B as C is to what?"""
-    show(_open(model).analogy(a, b, c, **options), style)
+    show(model.open_any().analogy(a, b, c, **options), style)
 
 
 @command
 @flags.model
 @click.argument("gold", nargs=-1, required=True)
-@flags_of(Testing)
+@flags_of(EvaluationOptions)
 @flags.encoding
 @flags.format
-def evaluate(model: str, gold: tuple[str, ...], style: str, **options: Any) -> None:
+def evaluate(model: ModelArgument, gold: tuple[str, ...], style: str, **options: Any) -> None:
     """Score vectors on sets of rated pairs and of analogies.
 
     MODEL may also be a word2vec or GloVe file.
     """
-    show(pmikit.evaluate(model, *gold, **options), style)
+    show(pmikit.evaluate(model.open_any(), *gold, **options), style)
 
 
 @command
-@click.argument("a")
+@flags.model_argument("a")
 @click.argument("b")
 @click.argument("word", required=False)
+@click.option(
+    "--against", multiple=True, metavar="TEST", help="The test for B, if it is not that of --where."
+)
 @click.option(
     "--meaning", is_flag=True, help="Align the vectors, and rank words by how far they moved."
 )
@@ -169,31 +166,33 @@ def evaluate(model: str, gold: tuple[str, ...], style: str, **options: Any) -> N
     "--min-count",
     type=int,
     metavar="N",
-    help="With --meaning, pass over rarer words (default: 20).",
+    help="With --meaning, skip rarer words (default: 20).",
 )
 @flags.top(20, "words")
 @flags.format
 def compare(
-    a: str,
+    a: ModelArgument,
     b: str,
     word: str | None,
+    against: tuple[str, ...],
     meaning: bool,
     min_count: int | None,
     top: int | None,
     style: str,
 ) -> None:
-    """Show how two models differ: in frequencies, collocates or meanings.
+    """Show how two models differ: in keyness, collocates or meanings.
 
     With no WORD, list the words whose frequency differs most. With a WORD, list the collocates
     that it gained and lost from A to B. With --meaning, A and B may also be word2vec or GloVe
-    files.
+    files. To compare two subcorpora, name their model twice, with --where and --against.
     """
     if min_count is not None and not meaning:
         raise OptionError("--min-count applies only with --meaning. Add that, or leave it out.")
+    other = ModelArgument(b, against or a.where)
     if meaning:
         given = {} if min_count is None else {"min_count": min_count}
-        show(pmikit.compare_meanings(a, b, word, top=top, **given), style)
+        show(pmikit.compare_meanings(a.open_any(), other.open_any(), word, top=top, **given), style)
     elif word is None:
-        show(pmikit.compare_words(a, b, top=top), style)
+        show(pmikit.compare_words(a.open(), other.open(), top=top), style)
     else:
-        show(pmikit.compare_collocates(a, b, word, top=top), style)
+        show(pmikit.compare_collocates(a.open(), other.open(), word, top=top), style)

@@ -8,14 +8,17 @@ from typing import Any
 import click
 
 import pmikit
-from pmikit.analysis.ranking import Ranking
 from pmikit.cli import flags
-from pmikit.cli.flags import command, flags_of
+from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import say, show
-from pmikit.errors import OptionError, flag
+from pmikit.collocations.ranking import Ranking
+from pmikit.errors import OptionError
 from pmikit.exporters.export import FORMATS, NETWORK_PAIRS, format_for
+from pmikit.exporters.vectors import WRITERS as VECTOR_WRITERS
 from pmikit.options import names
+from pmikit.readers.word_lists import word_groups
 from pmikit.scores.settings import Scoring
+from pmikit.wording import flag
 
 SCORE_FLAGS = ("alpha", "shift", "add", "base")
 CHARTS: dict[str, tuple[str, ...]] = {  # and what each takes
@@ -38,9 +41,9 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 @flags.model
 @click.option("--verify", is_flag=True, help="Check every byte against its checksum.")
 @flags.format
-def info(model: str, verify: bool, style: str) -> None:
+def info(model: ModelArgument, verify: bool, style: str) -> None:
     """Show what a model holds, and its settings."""
-    show(pmikit.load(model, verify=verify).info(), style)
+    show(model.open(verify=verify).info(), style)
 
 
 @command
@@ -54,15 +57,15 @@ def info(model: str, verify: bool, style: str) -> None:
 @click.option(
     "--refit",
     is_flag=True,
-    help="With --groups, fit an SVD for each alpha and shift even on a large table.",
+    help="With --groups, fit vectors for each alpha, shift and power even on a large table.",
 )
 @flags.encoding
 @flags.format
 @flags.threads_and_memory
-def diagnose(model: str, style: str, **options: Any) -> None:
+def diagnose(model: ModelArgument, style: str, **options: Any) -> None:
     """Report what the table is made of, and whether each step helped."""
     with flags.machine_of(options):
-        show(pmikit.load(model, verify=True).diagnose(**options), style)
+        show(model.open(verify=True, vectors=bool(options["groups"])).diagnose(**options), style)
 
 
 @command
@@ -84,7 +87,7 @@ def diagnose(model: str, style: str, **options: Any) -> None:
 @flags.encoding
 @flags.threads_and_memory
 def plot(
-    model: str,
+    model: ModelArgument,
     chart: str,
     words: tuple[str, ...],
     output: str | None,
@@ -105,7 +108,6 @@ def plot(
       map         some WORDs, or the --groups, in two dimensions
     """  # noqa: D301
     from pmikit import plot as charts
-    from pmikit.readers.word_lists import word_groups
 
     with flags.machine_of(options):
         given = _given({**options, "pairs" if chart == "alpha" else "words": words or None})
@@ -120,12 +122,13 @@ def plot(
             given["groups"] = word_groups(given["groups"], encoding)
         draw = getattr(charts, "word_map" if chart == "map" else chart)
         path = output or f"{chart}.png"
-        charts.save(draw(pmikit.load(model), **given), path, overwrite=overwrite)
+        opened = model.open(vectors=chart in ("spectrum", "separation", "map"))
+        charts.save(draw(opened, **given), path, overwrite=overwrite)
     say(f"Saved {path}.")
 
 
 @command
-@click.argument("model", required=False)
+@flags.model_argument(required=False)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -147,14 +150,14 @@ def plot(
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def explore(
-    model: str | None, port: int, host: str, allow_host: tuple[str, ...], no_browser: bool
+    model: ModelArgument | None, port: int, host: str, allow_host: tuple[str, ...], no_browser: bool
 ) -> None:
     """Open a local web page on a model, or on small teaching corpora."""
     from pmikit.explorer.serve import serve
 
     opened = None
     if model is not None:
-        opened = {Path(model).resolve().name: pmikit.load(model, verify=True)}
+        opened = {Path(model.path).resolve().name: model.open(verify=True, vectors=True)}
     serve(opened, host, port, allow_host, announce=say, open_browser=not no_browser)
 
 
@@ -201,7 +204,7 @@ def explore(
 )
 @flags.threads_and_memory
 def export(
-    model: str,
+    model: ModelArgument,
     file: str,
     to: str | None,
     what: str | None,
@@ -224,7 +227,8 @@ def export(
             raise OptionError(f"{flag(next(iter(network)))} applies to graphml. Leave it out.")
         if "depth" in network and not word:
             raise OptionError("--depth counts steps from a word. Pass --word too.")
-        value: Any = pmikit.load(model, verify=True)
+        of_vectors = what == "vectors" or (not what and format_for(file, to) in VECTOR_WRITERS)
+        value: Any = model.open(verify=True, vectors=of_vectors)
         if what in ("pmi", "ppmi"):
             value = getattr(pmikit, what)(value.counts, **scoring)
         elif what:

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pmikit.arrays import Array, edges, owner, tally
 from pmikit.corpus import rules
-from pmikit.corpus.corpus import Coded, Corpus, Origins
+from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.lexicon import PlainLexicon
 from pmikit.corpus.units import unit_starts
 from pmikit.corpus.vocabulary import Coder, rank_words, recode
 from pmikit.errors import OptionError
+from pmikit.extras import install_command
 from pmikit.labels import Labels
 from pmikit.readers.batch import Batch, Origin
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 from pmikit.runtime.scratch import Spool
 from pmikit.runtime.tuning import worth_compiling
-from pmikit.runtime.workspace import current, in_threads, quick_turns
+from pmikit.runtime.workspace import current, in_threads
+
+Made = TypeVar("Made")
 
 WORKING_BYTES = 48 * 2**20  # for the batches in flight, and for the lexicon to grow
 SCANNING_BYTES = 2**24  # for each thread
@@ -30,9 +34,17 @@ BYTES_A_RECORD = 40  # while the units are found
 
 
 def assemble(
-    batches: Iterable[Batch], reading: Reading, *, raw_text: bool, as_given: bool = False
-) -> Corpus:
-    """Tokenise batches. `raw_text` says that none holds tokens; `as_given` keeps words whole."""
+    make: Callable[..., Made],
+    batches: Iterable[Batch],
+    reading: Reading,
+    *,
+    raw_text: bool,
+    as_given: bool = False,
+) -> Made:
+    """Tokenise batches, and pass a corpus's fields to `make`.
+
+    `raw_text` says that no batch holds tokens, and `as_given` keeps words as they are.
+    """
     if reading.keep_columns and reading.unit == "file":
         raise OptionError("--keep-columns needs a row to be a unit. Leave out --unit file.")
     batches = _noticing_scripts(batches, reading)
@@ -57,12 +69,11 @@ def assemble(
         lexicon = PlainLexicon(rules.tokeniser(reading), lower=lower, as_given=as_given)
         coded = ((batch, *lexicon.add(batch)) for batch in chain(head, batches))
     builder = _Builder()
-    with quick_turns():
-        for batch, ids, lengths in coded:
-            builder.add(batch, ids, lengths)
+    for batch, ids, lengths in coded:
+        builder.add(batch, ids, lengths)
     forms, words, form_words = lexicon.finish()
     del lexicon, head, coded
-    return builder.finish(forms, words, form_words, reading)
+    return make(**builder.finish(forms, words, form_words, reading))
 
 
 def _noticing_scripts(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
@@ -76,7 +87,7 @@ def _noticing_scripts(batches: Iterable[Batch], reading: Reading) -> Iterator[Ba
                 note(
                     f"{origin.name} has no spaces between words, as in Chinese, Japanese or Thai, "
                     "so whole clauses would count as words. Pass --tokenizer segment "
-                    '(after: pip install "pmikit[segment]").'
+                    f"(after: {install_command('segment')})."
                 )
         yield batch
 
@@ -120,7 +131,9 @@ class _Builder:
         self._heads.add(np.array(batch.heads, np.int32))
         self._forms.add(ids)
 
-    def finish(self, labels: Labels, words: Labels, form_words: Array, reading: Reading) -> Corpus:
+    def finish(
+        self, labels: Labels, words: Labels, form_words: Array, reading: Reading
+    ) -> dict[str, Any]:
         forms = Coded(labels, self._forms.finish())
         frequencies = np.zeros(len(words), np.int64)
         np.add.at(frequencies, form_words, tally(forms.codes, len(form_words)))
@@ -147,15 +160,15 @@ class _Builder:
             note("only some of the input is CoNLL-U, so its tags and relations are not kept.")
         annotations = {name: c.finish() for name, c in self._annotations.items() if annotated}
         heads = self._heads.finish() if annotated else None
-        return Corpus(
-            words,
-            frequencies,
-            ids,
-            starts,
-            forms,
-            origins,
-            reading.record(),
-            columns,
-            annotations,
-            heads,
-        )
+        return {
+            "words": words,
+            "frequencies": frequencies,
+            "ids": ids,
+            "unit_starts": starts,
+            "forms": forms,
+            "origins": origins,
+            "reading": reading.record(),
+            "columns": columns,
+            "annotations": annotations,
+            "heads": heads,
+        }

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pmikit.arrays import Array, chunks, edges
-from pmikit.corpus.corpus import Coded, Corpus, Origins
+from pmikit.corpus.coded import Coded, Origins
+from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.vocabulary import rank_words, recode, unite
 from pmikit.labels import Labels
 from pmikit.runtime.scratch import Spool

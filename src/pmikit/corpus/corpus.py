@@ -2,52 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from pmikit.arrays import Array, owner
+from pmikit.arrays import Array
+from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.tokens import Tokens
-from pmikit.errors import OptionError
+from pmikit.errors import InputError, OptionError
 from pmikit.labels import Labels
-from pmikit.options import several
+from pmikit.option_types import ReadOptions
+from pmikit.readers.batch import Batch, Origin
+from pmikit.readers.formats import check_options
+from pmikit.readers.metadata import FILE
+from pmikit.readers.objects import TEXTS, read_strings, read_token_lists
+from pmikit.readers.settings import Reading
+from pmikit.readers.sheet import column_key, find_column
 from pmikit.runtime.report import plural
-
-
-@dataclass(frozen=True, eq=False)
-class Coded:
-    """A long run of strings, held as the distinct ones and a code for each place."""
-
-    labels: Labels
-    codes: Array
-
-    def at(self, place: int) -> str:
-        """Return the string at one place."""
-        return self.labels[int(self.codes[place])]
-
-
-@dataclass(frozen=True, eq=False)
-class Origins:
-    """Where each token came from: the position at which each source and each record starts."""
-
-    names: Labels
-    nouns: Labels
-    source_starts: Array
-    record_starts: Array
-    record_numbers: Array
-
-    def locate_all(self, positions: Array) -> Iterator[tuple[str, str, int]]:
-        """Yield each token's source, what records are called there, and its record's number."""
-        sources = owner(self.source_starts, positions)
-        numbers = self.record_numbers[owner(self.record_starts, positions)].tolist()
-        return zip(self.names.take(sources), self.nouns.take(sources), numbers, strict=True)
-
-    def locate(self, position: int) -> tuple[str, str, int]:
-        """Do the same for one token."""
-        return next(self.locate_all(np.array([position])))
+from pmikit.runtime.workspace import job
+from pmikit.signatures import public
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,18 +52,50 @@ class Corpus:
     heads: Array | None = None  # the distance from each token to its syntactic head
 
     @staticmethod
-    def from_texts(texts: Iterable[str], **options: Any) -> Corpus:
-        """Tokenise strings, or a pandas or Arrow column. Each string is a unit."""
-        from pmikit.corpus.read import from_texts
+    @public(Reading)
+    def from_texts(texts: Iterable[str], **options: Unpack[ReadOptions]) -> Corpus:
+        """Tokenise strings. Each is a unit.
 
-        return from_texts(texts, **options)
+        Parameters
+        ----------
+        texts : Iterable[str]
+            Strings, or a pandas or Arrow column of them.
+        **options
+            `help` lists them.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> pmikit.Corpus.from_texts(["The cat sat.", "The dog sat."])
+        <Corpus: 6 tokens, 2 units, 4 words>
+        """
+        return from_strings(texts, Reading.of(options), TEXTS)
 
     @staticmethod
     def from_tokens(units: Iterable[Iterable[Any]]) -> Corpus:
-        """Take lists of tokens, or spaCy documents, exactly as they are. Each is a unit."""
-        from pmikit.corpus.read import from_tokens
+        """Take lists of tokens, or spaCy documents, exactly as they are. Each is a unit.
 
-        return from_tokens(units)
+        Parameters
+        ----------
+        units : Iterable[Iterable[object]]
+            The tokens of each unit.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> list(pmikit.Corpus.from_tokens([["New York", "is", "big"]]).units())
+        [['New York', 'is', 'big']]
+        """
+        reading = Reading(keep_case=True, tokenizer="whitespace")
+        return _assembled(read_token_lists(units), reading, raw_text=False, as_given=True)
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -104,7 +113,18 @@ class Corpus:
         return len(self.unit_starts) - 1
 
     def units(self) -> Iterable[list[str]]:
-        """Yield the words of each unit."""
+        """Yield the words of each unit.
+
+        Returns
+        -------
+        iterable of list of str
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> next(pmikit.examples.three_sentences().units())
+        ['the', 'cat', 'sat']
+        """
         words = list(self.words)
         for start, stop in zip(self.unit_starts[:-1], self.unit_starts[1:], strict=True):
             yield [words[id] for id in self.ids[start:stop].tolist()]
@@ -113,30 +133,28 @@ class Corpus:
         """Return a stretch of tokens as it was typed."""
         return "".join(self.forms.labels.take(self.forms.codes[start:stop]))
 
-    def column(self, name: str) -> Coded:
-        """Return a column that was kept from the input."""
-        from pmikit.readers.sheet import find_column
+    @cached_property
+    def files(self) -> Coded:
+        """The `file` column: each unit's source, without the folder that they all share."""
+        names = self.origins.distinct_names
+        shared = os.path.commonprefix(list(names.labels)).rfind(os.sep) + 1  # noqa: RUF071
+        codes = names.codes[self.origins.sources_of(self.unit_starts[:-1])]
+        return Coded(Labels.of(name[shared:] for name in names.labels), codes)
 
-        if not self.columns:
+    @property
+    def column_names(self) -> list[str]:
+        """The columns that were kept from the input, and `file`."""
+        return [*self.columns] + [FILE] * (FILE not in map(column_key, self.columns))
+
+    def column(self, name: str) -> Coded:
+        """Return a column by its name or number."""
+        if not self.columns and column_key(name) != FILE:
             raise OptionError(
                 f"the corpus has no column {name!r}. Build it from a table, with "
-                f"--keep-columns {name}."
+                f"--keep-columns {name!r}, or from files, with --metadata."
             )
-        names = list(self.columns)
-        return self.columns[names[find_column(name, names, "the corpus")]]
-
-    def units_where(self, where: str | Iterable[str]) -> Array:
-        """Return a flag for each unit, set where its kept columns pass every test."""
-        from pmikit.readers.where import Condition
-
-        tests = several("where", where)
-        passing = np.ones(self.unit_count, bool)
-        for test in map(Condition.parse, tests):
-            column = self.column(test.column)
-            passing &= np.array([test.holds(value) for value in column.labels])[column.codes]
-        if not passing.any():
-            raise OptionError(f"no unit passes --where {' and '.join(tests)}. Loosen the test.")
-        return passing
+        name = self.column_names[find_column(name, self.column_names, "the corpus")]
+        return self.columns.get(name) or self.files
 
     def tagged(self, tags: Iterable[str]) -> Array:
         """Return a flag for each token, set where its part of speech is one of `tags`."""
@@ -155,3 +173,27 @@ class Corpus:
     def __repr__(self) -> str:
         sizes = (self.token_count, "token"), (self.unit_count, "unit"), (len(self.words), "word")
         return f"<Corpus: {', '.join(plural(*size) for size in sizes)}>"
+
+
+def _assembled(batches: Iterable[Batch], reading: Reading, **how: bool) -> Corpus:
+    from pmikit.corpus.assemble import assemble
+
+    with job():
+        return filled(assemble(Corpus, batches, reading, **how), "the input", reading)
+
+
+def from_strings(texts: Iterable[str], reading: Reading, origin: Origin) -> Corpus:
+    """Tokenise strings."""
+    check_options("a list of strings", "text", reading)
+    return _assembled(read_strings(texts, origin), reading, raw_text=True)
+
+
+def filled(corpus: Corpus, name: str, reading: Reading) -> Corpus:
+    """Refuse a corpus with no word in it."""
+    if corpus.token_count:
+        return corpus
+    if reading.where:
+        raise InputError(f"no row of {name} has text and passes --where. Loosen the test.")
+    if reading.pattern:
+        raise InputError(f"nothing in {name} matches --pattern {reading.pattern}. Change it.")
+    raise InputError(f"{name} is empty: it holds no words. Give pmikit some text.")

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from pmikit.arrays import Array
-from pmikit.corpus.corpus import Coded, Corpus, Origins
+from pmikit.corpus.coded import Coded, Origins
+from pmikit.corpus.corpus import Corpus
 from pmikit.labels import Labels
 
 

@@ -6,20 +6,37 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Protocol, TypeAlias, Unpack
 
 from pmikit.corpus.assemble import assemble
-from pmikit.corpus.corpus import Corpus
-from pmikit.errors import InputError
+from pmikit.corpus.coded import Coded
+from pmikit.corpus.corpus import Corpus, filled, from_strings
+from pmikit.corpus.distributed import read_on_cluster
+from pmikit.corpus.from_files import read_files
+from pmikit.corpus.vocabulary import Coder
+from pmikit.errors import InputError, OptionError
+from pmikit.option_types import ReadOptions
 from pmikit.readers.arrow import frame_sheet, is_column, is_frame
 from pmikit.readers.batch import Origin
 from pmikit.readers.files import File, PathLike, find_files
-from pmikit.readers.formats import READERS, TOKEN_FORMATS, check_options, format_of
-from pmikit.readers.objects import TEXTS, items_of, read_strings, read_token_lists
+from pmikit.readers.metadata import describe
+from pmikit.readers.objects import TEXTS, items_of
 from pmikit.readers.rows import read_rows
 from pmikit.readers.settings import Reading
-from pmikit.runtime.report import progress
-from pmikit.runtime.workspace import current, resources
+from pmikit.readers.sheet import column_key
+from pmikit.runtime.workspace import current, job
+from pmikit.signatures import public
+
+
+class ArrowTable(Protocol):
+    """A table of Arrow's, which unlike pandas's is not iterable."""
+
+    @property
+    def column_names(self) -> Any:
+        """The names of its columns."""
+
+
+Source: TypeAlias = PathLike | Iterable[Any] | ArrowTable
 
 
 def paths_in(source: Any) -> tuple[list[PathLike] | None, Any]:
@@ -39,83 +56,76 @@ def paths_in(source: Any) -> tuple[list[PathLike] | None, Any]:
     return None, chain(first, items)
 
 
-def read(source: Any, **options: Any) -> Corpus:
-    """Read and tokenise text.
+@public(Reading)
+def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
+    r"""Read and tokenise text. For a list of strings of text, use `Corpus.from_texts`.
 
-    `source` is a path, folder, glob or `-`, or a list of them; or a pandas or Arrow table or
-    column; or an open text file; or an iterable of token lists. For a list of strings of text, use
-    `Corpus.from_texts`. The options are those of `pmikit build` for reading, with `format` for
-    `--from`.
+    Parameters
+    ----------
+    source : object
+        A path, folder, glob or `-`, or a list of them; a pandas or Arrow table or column; an open
+        text file; or an iterable of token lists.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Corpus
+        Every token, with where it came from.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> from pathlib import Path
+    >>> _ = Path("tea.txt").write_text("Strong tea.\nWeak tea!\n")
+    >>> list(pmikit.read("tea.txt").units())
+    [['strong', 'tea'], ['weak', 'tea']]
     """
     reading = Reading.of(options)
-    paths, source = paths_in(source)
-    with resources():
+    paths, unread = paths_in(source)
+    with job():
         if paths is not None:
-            files = find_files(paths, reading.encoding)
-            name = files[0].name if len(files) == 1 else f"the input ({len(files):,} files)"
-            if cluster := current().cluster:
-                from pmikit.corpus.spread import read_on_cluster
-
-                return _filled(read_on_cluster(files, reading, cluster), name, reading)
-            return _filled(read_files(files, reading), name, reading)
-        if is_frame(source):
-            corpus = assemble(read_rows(frame_sheet(source), reading), reading, raw_text=True)
-            return _filled(corpus, "the table", reading)
-    if hasattr(source, "readline"):
-        name = str(getattr(source, "name", "the open file"))
-        return _from_strings(source, reading, Origin(name, "line", flows=True))
-    items = items_of(source, "texts")
+            return _from_files(find_files(paths, reading.encoding), reading)
+        if reading.metadata:
+            raise OptionError("--metadata describes files, and the source is none. Leave it out.")
+        if is_frame(unread):
+            batches = read_rows(frame_sheet(unread), reading)
+            return filled(assemble(Corpus, batches, reading, raw_text=True), "the table", reading)
+    if hasattr(unread, "readline"):
+        name = str(getattr(unread, "name", "the open file"))
+        return from_strings(unread, reading, Origin(name, "line", flows=True))
+    items = items_of(unread, "texts")
     head = []
     for item in items:
         head.append(item)
         if item is not None:
             break
     if head and isinstance(head[-1], str | bytes):
-        return from_texts(chain(head, items), **options)
+        return from_strings(chain(head, items), reading, TEXTS)
     usual = Reading().record()
     if given := [name for name, value in reading.record().items() if value != usual[name]]:
         raise InputError(
             f"token lists are taken as they are, so {given[0]} cannot apply. Leave it out."
         )
-    return from_tokens(chain(head, items))
+    return Corpus.from_tokens(chain(head, items))
 
 
-def read_files(files: list[File], reading: Reading) -> Corpus:
-    """Read some files in this process. The corpus may be empty."""
-    formats = [format_of(file, reading) for file in files]
-    with progress("Reading", sum(file.size() for file in files) or None) as advance:
-        batches = chain.from_iterable(
-            READERS[format](replace(file, on_read=advance), reading)
-            for file, format in zip(files, formats, strict=True)
-        )
-        return assemble(batches, reading, raw_text=not set(formats) & set(TOKEN_FORMATS))
-
-
-def from_texts(texts: Iterable[str], **options: Any) -> Corpus:
-    """Tokenise strings."""
-    return _from_strings(texts, Reading.of(options), TEXTS)
-
-
-def _from_strings(texts: Iterable[str], reading: Reading, origin: Origin) -> Corpus:
-    check_options("a list of strings", "text", reading)
-    with resources():
-        corpus = assemble(read_strings(texts, origin), reading, raw_text=True)
-    return _filled(corpus, "the input", reading)
-
-
-def from_tokens(units: Iterable[Iterable[Any]]) -> Corpus:
-    """Take token lists as they are."""
-    reading = Reading(keep_case=True, tokenizer="whitespace")
-    with resources():
-        corpus = assemble(read_token_lists(units), reading, raw_text=False, as_given=True)
-    return _filled(corpus, "the input", reading)
-
-
-def _filled(corpus: Corpus, name: str, reading: Reading) -> Corpus:
-    if corpus.token_count:
-        return corpus
-    if reading.where:
-        raise InputError(f"no row of {name} has text and passes --where. Loosen the test.")
-    if reading.pattern:
-        raise InputError(f"nothing in {name} matches --pattern {reading.pattern}. Change it.")
-    raise InputError(f"{name} is empty: it holds no words. Give pmikit some text.")
+def _from_files(files: list[File], reading: Reading) -> Corpus:
+    described = describe(files, reading)
+    files, cluster = described.files, current().cluster
+    if cluster:
+        corpus = read_on_cluster(files, described.reading, cluster)
+    else:
+        corpus = read_files(files, described.reading)
+    filled(
+        corpus, files[0].name if len(files) == 1 else f"the input ({len(files):,} files)", reading
+    )
+    columns = dict(corpus.columns)
+    for name, values in described.columns.items():
+        if column_key(name) in map(column_key, corpus.columns):
+            raise InputError(f"{reading.metadata} and the input both have {name!r}. Rename one.")
+        coder = Coder()
+        coder.extend(values.get(path, "") for path in corpus.origins.distinct_names.labels)
+        by_file = coder.finish()
+        columns[name] = Coded(by_file.labels, by_file.codes[corpus.files.codes])
+    return replace(corpus, columns=columns, reading=reading.record())

@@ -8,7 +8,8 @@ from functools import cache
 
 import regex
 
-from pmikit.errors import InputError, import_extra
+from pmikit.errors import InputError
+from pmikit.extras import import_extra
 from pmikit.readers.batch import Token
 from pmikit.readers.settings import Reading
 

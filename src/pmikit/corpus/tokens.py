@@ -12,6 +12,7 @@ from pmikit.arrays import CHUNK, Array, edges, owner, ranges, release, split_eve
 from pmikit.runtime.scratch import Spool
 
 KEPT_RESIDENT = 2**27  # bytes
+SHORT_RUN = 50  # tokens; longer runs are quicker to slice than to index
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,15 +104,28 @@ class Tokens:
             yield span
             release(self.ids)
 
-    def take(self, units: Array) -> Tokens:
-        """Return some of the units; one may be taken more than once."""
-        starts = self.unit_starts[units]
-        lengths = self.unit_starts[units + 1] - starts
-        ids = Spool(np.int32)
+    def take(self, units: Array | None) -> Tokens:
+        """Return some of the units; one may be taken more than once. None stands for all."""
+        if units is None:
+            return self
+        starts, stops = self.unit_starts[units], self.unit_starts[units + 1]
+        unit_starts = edges(stops - starts)
+        breaks = np.flatnonzero(starts[1:] != stops[:-1])  # between runs of units that touch
+        starts, stops = (
+            np.append(starts[:1], starts[breaks + 1]),
+            np.append(stops[breaks], stops[-1:]),
+        )
+        if len(starts) == 1:
+            return Tokens(self.ids[starts[0] : stops[0]], unit_starts, self.id_count)
+        ids, lengths = Spool(np.int32), stops - starts
         for low, high in split_evenly(lengths, CHUNK):
-            ids.add(self.ids[ranges(starts[low:high], lengths[low:high])])
+            if lengths[low:high].mean() < SHORT_RUN:
+                ids.add(self.ids[ranges(starts[low:high], lengths[low:high])])
+            else:
+                runs = map(slice, starts[low:high].tolist(), stops[low:high].tolist())
+                ids.add(np.concatenate([self.ids[run] for run in runs]))
             release(self.ids)
-        return Tokens(ids.finish(), edges(lengths), self.id_count)
+        return Tokens(ids.finish(), unit_starts, self.id_count)
 
     def once_a_unit(self, keep: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Yield, a stretch at a time, each unit, each flagged id in it, and its frequency there."""

@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from pmikit.arrays import Array, chunks, owner
-from pmikit.corpus.corpus import Coded, Origins
+from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.rules import STARTS
 
 _TITLES = "Mr|Mrs|Ms|Messrs|Dr|Prof|St|Rev|Gen|Col|Capt|Lt|Sgt|Hon|Mt|Mme|Mlle|Hr|Fr|Nr|vs|cf"

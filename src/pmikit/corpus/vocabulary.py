@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from pmikit import limits
 from pmikit.arrays import Array, chunks, edges
-from pmikit.corpus.corpus import Coded
+from pmikit.corpus.coded import Coded
 from pmikit.errors import InputError
 from pmikit.labels import Labels
 from pmikit.runtime.scratch import Spool
@@ -21,7 +21,7 @@ from pmikit.runtime.workspace import current
 BYTES_A_WORD = 170  # while the words are Python strings, to be sorted
 
 
-def _by_code_point(words: Labels) -> Array:
+def by_code_point(words: Labels) -> Array:
     """Sort by the first eight bytes, and by the whole word only where those are the same."""
     lengths = words.byte_lengths()
     starts = edges(lengths + 1)[:-1]
@@ -45,7 +45,7 @@ def rank_words(words: Labels, frequencies: Array) -> tuple[Labels, Array, Array]
             "out numbers and codes with --pattern."
         )
     current().require(BYTES_A_WORD * len(words), "sorting the vocabulary")
-    order = _by_code_point(words)
+    order = by_code_point(words)
     order = order[np.argsort(-frequencies[order], kind="stable")]
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))

@@ -20,7 +20,7 @@ from pmikit.corpus.tokens import Tokens
 from pmikit.counts.table import BLOCK_BYTES, BLOCK_CELLS, Block
 from pmikit.counts.window import Window
 from pmikit.runtime.report import progress
-from pmikit.runtime.scratch import Held, Shelf, Spool, mapped
+from pmikit.runtime.scratch import Held, SpillStore, Spool, mapped
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 
@@ -111,10 +111,10 @@ def count_plainly(job: Job, span: Span) -> Block:
 
 
 def _on_cluster(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
-    cluster, shelf = current().cluster, Shelf(0)
+    cluster, store = current().cluster, SpillStore(0)
     assert cluster
     share = min(job.longest_segment, len(job.stream) // max(cluster.workers, 2) + 1)
-    job = replace(job, stream=shelf.put(mapped(job.stream)), longest_segment=share)
+    job = replace(job, stream=store.put(mapped(job.stream)), longest_segment=share)
     # Each task reads the whole stream once, so there are few of them for each worker.
     size = max(
         min(LARGEST_TASK, -(-len(spans) // (2 * cluster.workers))),
@@ -123,7 +123,7 @@ def _on_cluster(job: Job, transform: Callable[[Block], R], spans: list[Span]) ->
     tasks = [spans[start : start + size] for start in range(0, len(spans), size)]
     for results in cluster.map(partial(_count_task, job, transform), tasks):
         yield from results
-    shelf.clear()
+    store.clear()
 
 
 def _count_task(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> list[R]:

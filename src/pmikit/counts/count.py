@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -15,16 +15,33 @@ from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError
-from pmikit.runtime.workspace import resources
+from pmikit.option_types import CountOptions
+from pmikit.runtime.workspace import job
+from pmikit.signatures import public
 
 
-def count(corpus: Corpus, **options: Any) -> Counts:
+@public(Counting)
+def count(corpus: Corpus, **options: Unpack[CountOptions]) -> Counts:
     """Count how often each context falls in each word's window. A window never leaves its unit.
 
-    The options are those of `pmikit build` for counting. The defaults are the textbook's: five
-    words each side, flat weights and no minimum count.
+    The defaults are the textbook's: five words each side, flat weights and no minimum count.
 
-    >>> counts = count(Corpus.from_texts(["the cat sat", "the dog sat", "the cat ran"]), window=1)
+    Parameters
+    ----------
+    corpus : Corpus
+        The text, from `read` or `Corpus.from_texts`.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Counts
+        A lazy table of words by contexts.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> counts = pmikit.count(pmikit.examples.three_sentences(), window=1)
     >>> counts["the", "cat"], counts.total
     (2, 12)
     """
@@ -33,7 +50,7 @@ def count(corpus: Corpus, **options: Any) -> Counts:
             f"count takes a Corpus, not {type(corpus).__name__}. Make one with pmikit.read or "
             "Corpus.from_texts."
         )
-    with resources():
+    with job():
         return count_selection(Selection.of(corpus, Counting.of(options)))
 
 
@@ -41,7 +58,7 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
     """Count some chosen words, in every unit or in those listed."""
     counting, (height, width) = selection.counting, selection.shape
     table, words = WindowTable(selection, units), selection.labels(height)
-    known = {
+    known: dict[str, Any] = {
         "counting": counting,
         "frequencies": table.text.frequencies[selection.ranked],
         "token_count": len(table.text),
@@ -53,6 +70,8 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
         cells, contexts = count_contexts(selection, flags)
         return stored_counts(cells, words, contexts, **known)
     rows, columns, total = table.totals()
+    if not total and units is not None:
+        raise InputError("no two kept words share a window in this subcorpus. Loosen the test.")
     if not total:
         raise InputError(
             "no two kept words share a window, so there is nothing to count. If each line holds "
@@ -60,13 +79,15 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
             "(--min-count, --max-words)."
         )
     contexts = words if width == height else selection.labels(width)
-    return Counts(table, words, contexts, rows, columns, total, table.symmetric, **known)  # type: ignore[arg-type]
+    return Counts(table, words, contexts, rows, columns, total, table.symmetric, **known)
 
 
 def recount(counts: Counts, purpose: str, units: Array | None = None, **changes: Any) -> Counts:
     """Count the same words again with other settings, or in other units."""
-    counting = counts.counting and counts.counting.but(**changes)
+    counting = counts.counting and counts.counting.replace(**changes)
     if units is None and counting == counts.counting and (counting or not changes):
         return counts
     selection = counts.text(purpose)
-    return count_selection(replace(selection, counting=selection.counting.but(**changes)), units)
+    selection = replace(selection, counting=selection.counting.replace(**changes))
+    counted = count_selection(selection, counts.units if units is None else units)
+    return replace(counted, resources=counts.resources | counted.resources)

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pmikit.arrays import Array
+from pmikit.corpus.tokens import Tokens
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.counts.table import Block, ScaledTable, StoredTable, Table, margins, stack
+from pmikit.counts.window_table import WindowTable
 from pmikit.display import brief
 from pmikit.errors import InputError, MissingStageError
 from pmikit.labels import Labels
 from pmikit.runtime.report import plural
-from pmikit.runtime.workspace import resources
+from pmikit.runtime.workspace import remembered, resumed
 
 
 def _itself(block: Block) -> Block:
@@ -48,6 +50,7 @@ class Counts:
     token_count: int | None = None
     selection: Selection | None = None
     units: Array | None = None  # that were counted, if not all
+    resources: dict[str, Any] = field(default_factory=remembered)  # for the lazy table
 
     @staticmethod
     def from_table(
@@ -55,12 +58,28 @@ class Counts:
     ) -> Counts:
         """Take a NumPy, SciPy or pandas table whole, in its own order.
 
-        Labels default to a DataFrame's own, or to numbers; a square table that is given only
-        `words` uses them for its contexts too.
-        """
-        from pmikit.counts.given import from_table
+        Parameters
+        ----------
+        matrix : object
+            Counts, with a row for each word and a column for each context.
+        words : Iterable[object], default=None
+            The labels of the rows; by default a DataFrame's own, or numbers.
+        contexts : Iterable[object], default=None
+            The labels of the columns. A square table that is given only `words` uses those.
 
-        return from_table(matrix, words, contexts)
+        Returns
+        -------
+        Counts
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> pmikit.Counts.from_table([[2, 0], [1, 3]], ["tea", "rum"], ["cup", "ship"])
+        <Counts: 2 words by 2 contexts, total 6>
+        """
+        from pmikit.counts.from_table import from_table
+
+        return stored_counts(*from_table(matrix, words, contexts))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -81,7 +100,7 @@ class Counts:
         """Return the table held whole, counting it if need be."""
         if isinstance(self.table, StoredTable):
             return self.table
-        with resources():
+        with resumed(self.resources):
             return StoredTable(stack(self.table.blocks(_itself)))
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
@@ -102,6 +121,15 @@ class Counts:
                 f"{', without --no-corpus' if self.counting else ''}."
             )
         return self.selection
+
+    def tokens(self) -> Tokens:
+        """Return the tokens that were counted."""
+        table = self.table
+        return (
+            table.text
+            if isinstance(table, WindowTable)
+            else self.text("this").tokens.take(self.units)
+        )
 
     def subsampled(self, threshold: float, totals: tuple[Array, Array] | None = None) -> Counts:
         """Scale each word by min(1, √(threshold / its rate)): word2vec's subsampling, by weight."""
@@ -124,8 +152,10 @@ class Counts:
         return f"<Counts: {size}, total {brief(self.total)}>"
 
 
-def stored_counts(cells: Block, words: Labels, contexts: Labels, **rest: Any) -> Counts:
+def stored_counts(
+    cells: Block, words: Labels, contexts: Labels, symmetric: bool = False, **rest: Any
+) -> Counts:
     """Make counts of a table that is held whole."""
     table = StoredTable(cells)
     rows, columns = margins(table)
-    return Counts(table, words, contexts, rows, columns, sum(rows.tolist()), **rest)
+    return Counts(table, words, contexts, rows, columns, sum(rows.tolist()), symmetric, **rest)

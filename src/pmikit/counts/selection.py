@@ -10,6 +10,7 @@ import numpy as np
 from pmikit.arrays import Array
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.tokens import Tokens
+from pmikit.corpus.vocabulary import by_code_point
 from pmikit.counts.settings import Counting
 from pmikit.errors import InputError
 from pmikit.labels import Labels
@@ -28,11 +29,13 @@ class Selection:
     corpus: Corpus
     counting: Counting
     ranked: Array  # ids in the corpus
+    within: Array | None = None  # the frequencies in a subcorpus, if the words were chosen by those
 
     @classmethod
-    def of(cls, corpus: Corpus, counting: Counting) -> Selection:
-        """Apply the minimum count, the stop words and the limits on the vocabulary."""
-        frequencies = _tokens(corpus, counting).frequencies[: len(corpus.words)].copy()
+    def of(cls, corpus: Corpus, counting: Counting, units: Array | None = None) -> Selection:
+        """Apply the minimum count, the stop words and the limits, in all the units or in some."""
+        found = _tokens(corpus, counting).take(units).frequencies
+        frequencies = found[: len(corpus.words)].copy()
         frequencies[found_ids(corpus.words, counting.stopwords)] = 0
         if not frequencies.any():
             raise InputError("every word is a stop word, so nothing is left. Shorten the list.")
@@ -44,9 +47,13 @@ class Selection:
                 f"{corpus.words[top]!r}, occurs {plural(frequencies[top], 'time')}). "
                 "Lower --min-count, or give more text."
             )
+        if units is not None:  # so that equals are in the order of a build of those units alone
+            ranked = ranked[by_code_point(corpus.words.take(ranked))]
         ranked = ranked[np.argsort(-frequencies[ranked], kind="stable")]
         most = counting.max_words and max(counting.max_words, counting.max_contexts or 0)
-        return cls(corpus, counting, ranked[:most].astype(np.int32))
+        return cls(
+            corpus, counting, ranked[:most].astype(np.int32), None if units is None else found
+        )
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -75,11 +82,15 @@ class Selection:
         id, counting = self.corpus.words.find(word), self.counting
         if id is None:
             return None
-        frequency = int(self.tokens.frequencies[id])
-        occurs = f"{word!r} occurs {plural(int(self.corpus.frequencies[id]), 'time')}"
+        frequency = int((self.tokens.frequencies if self.within is None else self.within)[id])
+        in_all = int(self.corpus.frequencies[id]) if self.within is None else frequency
+        if not in_all:
+            return f"{word!r} does not occur in this subcorpus. Loosen the test."
+        occurs = f"{word!r} occurs {plural(in_all, 'time')}"
+        occurs += " in this subcorpus" * (self.within is not None)
         if id in found_ids(self.corpus.words, counting.stopwords):
             return f"{occurs}, but was removed as a stop word. Build without it in --stopwords."
-        if frequency < counting.min_count <= self.corpus.frequencies[id]:
+        if frequency < counting.min_count <= in_all:
             return f"{occurs}, but too rarely as {' or '.join(counting.pos)}. Widen --pos."
         if frequency < counting.min_count:
             return (

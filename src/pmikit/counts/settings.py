@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from pmikit import limits
-from pmikit.errors import OptionError, flag
+from pmikit.errors import OptionError
 from pmikit.options import Settings, names, one_of, option, switch, text, whole
-from pmikit.readers.word_lists import word_list
+from pmikit.readers.word_lists import WORD_LIST, word_list
+from pmikit.wording import flag
 
 WHOLE_UNIT = "all"
 check_side = whole(0, limits.WINDOW)
@@ -47,6 +48,7 @@ class Counting(Settings):
         lambda _, value: word_list(value),
         "FILE|CODE",
         "Remove the words in a file, or in the built-in list of a language (en, de, ...).",
+        accepts=WORD_LIST,
     )
     pos: tuple[str, ...] = option((), names, "TAG,...", "CoNLL-U: keep only these parts of speech.")
     contexts: str = option(

@@ -32,8 +32,7 @@ class WindowTable:
     @cached_property
     def text(self) -> Tokens:
         """The tokens of the chosen units."""
-        tokens = self.selection.tokens
-        return tokens if self.units is None else tokens.take(self.units)
+        return self.selection.tokens.take(self.units)
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -46,6 +45,7 @@ class WindowTable:
             np.add.at(lengths, units, 1)
         if lengths.max() > limits.WHOLE_UNIT_WORDS:
             corpus, unit = self.selection.corpus, lengths.argmax()
+            unit = unit if self.units is None else self.units[unit]
             source, noun, number = corpus.origins.locate(corpus.unit_starts[unit])
             raise InputError(
                 f"{source}, {noun} {number:,}: this unit has {lengths.max():,} distinct words, and "

@@ -17,15 +17,27 @@ from starlette.types import ASGIApp
 
 from pmikit.errors import InputError, PmikitError, UnknownWordError
 from pmikit.explorer import model_view, table_view, word_view
-from pmikit.explorer.asked import Asked
 from pmikit.explorer.guard import Guard, refusal
-from pmikit.explorer.opened import NotReadyError, Opened
-from pmikit.explorer.shelf import LONGEST_TEXT, Shelf
+from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache
+from pmikit.explorer.parameters import Parameters
+from pmikit.explorer.served_model import NotReadyError, ServedModel
 from pmikit.plot.common import script_bundle
 from pmikit.results import plain
+from pmikit.wording import with_flags
 
 QUESTIONS = {**word_view.QUESTIONS, **table_view.QUESTIONS, **model_view.QUESTIONS}
 KEPT_ANSWERS = 512
+LABELS = {
+    "--add": "Add-k",
+    "--alpha": "\u03b1",
+    "--dim": "Width",
+    "--measure": "Measure",
+    "--min-pair-count": "Min. count",
+    "--power": "Power",
+    "--shift": "Shift",
+    "--top": "Rows",
+    "--value": "Show",
+}
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 TYPES[".svg"] = "image/svg+xml"
 FILES = {
@@ -49,26 +61,29 @@ def _refuse(request: Request, error: Exception) -> Response:
         return JSONResponse({"waiting": str(error)}, 202)
     if isinstance(error, HTTPException):
         return refusal(error.status_code, "the explorer serves no such thing. Start again at /.")
-    return refusal(404 if isinstance(error, UnknownWordError) else 400, str(error))
+    window = "Window" if request.path_params.get("question") == "refit" else "Span"
+    with with_flags(LABELS | {"--window": window}):
+        return refusal(404 if isinstance(error, UnknownWordError) else 400, str(error))
 
 
-def _answer(opened: Opened, question: str, asked: Asked) -> str:
-    answer = QUESTIONS[question](opened, asked)
+def _answer(served: ServedModel, question: str, params: Parameters) -> str:
+    with with_flags(LABELS):
+        answer = QUESTIONS[question](served, params)
     return answer if question.endswith(".csv") else json.dumps(plain(answer), allow_nan=False)
 
 
-def make_app(shelf: Shelf, names: Iterable[str] = ()) -> ASGIApp:
+def make_app(models: ModelCache, names: Iterable[str] = ()) -> ASGIApp:
     """Make the ASGI application. `names` are host names to accept, besides this machine's own."""
     answer = lru_cache(KEPT_ANSWERS)(_answer)  # a model never changes
 
     def corpora(request: Request) -> Response:
-        return JSONResponse({"names": shelf.names(), "paste": shelf.teaching and LONGEST_TEXT})
+        return JSONResponse({"names": models.names(), "paste": models.teaching and LONGEST_TEXT})
 
     def ask(request: Request) -> Response:
-        question, asked = request.path_params["question"], Asked.of(request.query_params)
+        question, params = request.path_params["question"], Parameters.of(request.query_params)
         if question not in QUESTIONS:
             raise HTTPException(404)
-        text = answer(shelf.open(asked.get("model")), question, asked)
+        text = answer(models.open(params.get("model")), question, params)
         if question.endswith(".csv"):  # the mark tells a spreadsheet that this is UTF-8
             saved = {"content-disposition": "attachment"}
             return Response(text.encode("utf-8-sig"), headers=saved, media_type="text/csv")
@@ -89,7 +104,7 @@ def make_app(shelf: Shelf, names: Iterable[str] = ()) -> ASGIApp:
             raise InputError("the text is not UTF-8. Paste it into the page.") from error
         if len(text) > LONGEST_TEXT:
             return too_long
-        return JSONResponse({"name": await run_in_threadpool(shelf.paste, text)})
+        return JSONResponse({"name": await run_in_threadpool(models.paste, text)})
 
     routes = [
         Route("/", _file),

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pmikit import plot
-from pmikit.analysis.geometry import collapsed_pairs, spectrum
-from pmikit.analysis.measures import MEASURES
+from pmikit.collocations.measures import MEASURES
+from pmikit.diagnostics.geometry import collapsed_pairs, spectrum
 from pmikit.errors import InputError
-from pmikit.explorer.asked import Asked, split_labels
-from pmikit.explorer.opened import Opened
-from pmikit.explorer.shelf import SMALL
+from pmikit.explorer.model_cache import SMALL
+from pmikit.explorer.parameters import Parameters, split_labels
+from pmikit.explorer.served_model import ServedModel
 from pmikit.model.model import Model
 from pmikit.options import one_of
 
@@ -23,65 +23,65 @@ SUGGESTIONS = 6
 CHARTS = {"split": plot.split, "scores": plot.scores, "bias": plot.bias}
 
 
-def _is_small(opened: Opened) -> bool:
-    return max(opened.counts.shape) <= SMALL and (opened.info.tokens or 0) <= SMALL_TEXT
+def _is_small(served: ServedModel) -> bool:
+    return max(served.counts.shape) <= SMALL and (served.info.tokens or 0) <= SMALL_TEXT
 
 
-def _suggestions(opened: Opened) -> list[str]:
+def _suggestions(served: ServedModel) -> list[str]:
     """Pick words to start from: frequent, but past the function words at the top."""
-    if opened.groups:
-        return [word for group in opened.groups.values() for word in group[: SUGGESTIONS // 2]]
-    words = opened.counts.words
+    if served.groups:
+        return [word for group in served.groups.values() for word in group[: SUGGESTIONS // 2]]
+    words = served.counts.words
     first = min(len(words) // 20, 500)
     return words[first :: first // 3 + 1][:SUGGESTIONS]
 
 
-def about(opened: Opened, asked: Asked) -> Any:
+def about(served: ServedModel, params: Parameters) -> Any:
     """What a model holds, and so which parts of the page apply to it."""
-    info, counting = opened.info, opened.counts.counting
-    groups = (f"{name}: {' '.join(words)}" for name, words in (opened.groups or {}).items())
+    info, counting = served.info, served.counts.counting
+    groups = (f"{name}: {' '.join(words)}" for name, words in (served.groups or {}).items())
     return {
         **info.to_dict(),
         "sources": info.sources[:SOURCES],
         "more_sources": len(info.sources[SOURCES:]),
         "measures": list(MEASURES),
-        "suggestions": _suggestions(opened),
+        "suggestions": _suggestions(served),
         "groups": "\n".join(groups),
-        "whole_unit": opened.counts.whole_unit,
+        "whole_unit": served.counts.whole_unit,
         "has_span": bool(info.has_corpus and counting and counting.has_window),
-        "refit": _is_small(opened)
-        and {"dim": min(*opened.counts.shape, WIDEST), "window": LONGEST_WINDOW},
+        "refit": _is_small(served)
+        and {"dim": min(*served.counts.shape, WIDEST), "window": LONGEST_WINDOW},
     }
 
 
-def ready(opened: Opened, asked: Asked) -> Any:
+def ready(served: ServedModel, params: Parameters) -> Any:
     """Answer once the passes over the whole table are done."""
-    opened.finish()
+    served.finish()
     return {"ready": True}
 
 
-def diagnosis(opened: Opened, asked: Asked) -> Any:
+def diagnosis(served: ServedModel, params: Parameters) -> Any:
     """The report of `pmikit diagnose`."""
-    return {**opened.result("survey")[1].to_dict(), "spectrum": None}
+    return {**served.result("statistics")[1].to_dict(), "spectrum": None}
 
 
-def chart(opened: Opened, asked: Asked) -> Any:
+def chart(served: ServedModel, params: Parameters) -> Any:
     """A chart of the whole table, or of the spectrum."""
-    name = one_of(*CHARTS, "spectrum")("chart", asked.get("chart"))
+    name = one_of(*CHARTS, "spectrum")("chart", params.get("chart"))
     if name == "spectrum":
-        return plot.spectrum(opened.model).to_dict(validate=False)
-    return CHARTS[name](opened.result("survey")[0]).to_dict(validate=False)
+        return plot.spectrum(served.model).to_dict(validate=False)
+    return CHARTS[name](served.result("statistics")[0]).to_dict(validate=False)
 
 
-def _groups(opened: Opened, asked: Asked) -> Mapping[str, list[str]] | None:
+def _groups(served: ServedModel, params: Parameters) -> Mapping[str, list[str]] | None:
     # The library would take a string for the name of a file, so it is given a mapping.
-    lines = [line.rpartition(":") for line in (asked.get("groups") or "").splitlines()]
+    lines = [line.rpartition(":") for line in (params.get("groups") or "").splitlines()]
     typed = {
-        name.strip() or f"group {number}": split_labels(words, opened.counts.words)
+        name.strip() or f"group {number}": split_labels(words, served.counts.words)
         for number, (name, _, words) in enumerate(lines, 1)
         if words.strip()
     }
-    return typed or opened.groups
+    return typed or served.groups
 
 
 def _separation(model: Model, groups: Mapping[str, list[str]]) -> dict[str, Any]:
@@ -93,14 +93,14 @@ def _separation(model: Model, groups: Mapping[str, list[str]]) -> dict[str, Any]
     }
 
 
-def refit(opened: Opened, asked: Asked) -> Any:
+def refit(served: ServedModel, params: Parameters) -> Any:
     """Fit a small model again, in memory, and report on the new vectors."""
-    if not _is_small(opened):
+    if not _is_small(served):
         raise InputError("this model is too large to refit on the spot. Use `pmikit embed`.")
-    options = asked.options("power") | asked.span(LONGEST_WINDOW)
-    if asked.get("dim"):
-        options["dim"] = asked.number("dim", 0, WIDEST)
-    model, groups = opened.model.embed(**options), _groups(opened, asked)
+    options = params.options("power") | params.span(LONGEST_WINDOW)
+    if params.get("dim"):
+        options["dim"] = params.number("dim", 0, WIDEST)
+    model, groups = served.model.embed(**options), _groups(served, params)
     vectors = model.vectors
     collapsed, pairs = collapsed_pairs(vectors)
     return {
@@ -113,7 +113,7 @@ def refit(opened: Opened, asked: Asked) -> Any:
     }
 
 
-QUESTIONS: dict[str, Callable[[Opened, Asked], Any]] = {
+QUESTIONS: dict[str, Callable[[ServedModel, Parameters], Any]] = {
     "about": about,
     "ready": ready,
     "diagnosis": diagnosis,

@@ -14,7 +14,7 @@ import uvicorn
 from pmikit.errors import OptionError
 from pmikit.explorer.app import make_app
 from pmikit.explorer.guard import LOCAL_NAMES
-from pmikit.explorer.shelf import Shelf
+from pmikit.explorer.model_cache import ModelCache
 from pmikit.model.model import Model
 
 
@@ -34,9 +34,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise OptionError(problem) from error
 
 
-def make_server(shelf: Shelf, names: Iterable[str]) -> uvicorn.Server:
+def make_server(models: ModelCache, names: Iterable[str]) -> uvicorn.Server:
     """Make a server that answers to this machine's own names, and to some more."""
-    app = make_app(shelf, names)
+    app = make_app(models, names)
     return uvicorn.Server(
         uvicorn.Config(app, log_level="error", lifespan="off", timeout_graceful_shutdown=2)
     )
@@ -53,8 +53,8 @@ def serve(
 ) -> None:
     """Serve some named models or, given None, the teaching corpora."""
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        shelf = Shelf(models)
-        shelf.open(None)
+        cache = ModelCache(models)
+        cache.open(None)
         name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
         announce(f"The explorer is at {url} (Ctrl+C stops it).")
@@ -62,4 +62,4 @@ def serve(
             announce("It has no password: whoever can reach this address can read the corpus.")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        make_server(shelf, [name, *allow_host]).run([listener])
+        make_server(cache, [name, *allow_host]).run([listener])

@@ -25,7 +25,7 @@ NOT_UNICODE = r"[\ud800-\udfff]"
 
 
 @dataclass(frozen=True)
-class Cells:
+class ExportedTable:
     """The stored cells of counts or of scores."""
 
     table: Counts | Scores

@@ -8,13 +8,14 @@ from typing import Any
 from pmikit.counts.counts import Counts
 from pmikit.errors import OptionError
 from pmikit.exporters import glove, graphml, vectors
-from pmikit.exporters.common import Cells, outputs
+from pmikit.exporters.common import ExportedTable, outputs
 from pmikit.model.model import Model
 from pmikit.options import one_of
 from pmikit.readers.files import COMPRESSIONS, PathLike
 from pmikit.results import Results
-from pmikit.runtime.workspace import resources
+from pmikit.runtime.workspace import resumed
 from pmikit.scores.scores import Scores
+from pmikit.signatures import public
 from pmikit.vectors.vectors import Vectors
 
 FORMATS = (*vectors.WRITERS, "mtx", "csv", *glove.WRITERS, *graphml.WRITERS)
@@ -42,6 +43,7 @@ def format_for(path: PathLike, to: str | None) -> str:
     return str(one_of(*FORMATS)("to", str(chosen).lower().replace("matrix-market", "mtx")))
 
 
+@public()
 def export(
     value: Model | Vectors | Counts | Scores | Results[Any],
     path: PathLike,
@@ -49,9 +51,32 @@ def export(
     to: str | None = None,
     overwrite: bool = False,
 ) -> list[Path]:
-    """Write vectors, counts, scores or a list of pairs for another tool; return the files written.
+    """Write vectors, counts, scores or a list of pairs for another tool.
 
     A model stands for whichever of its vectors, counts and strongest pairs the format holds.
+
+    Parameters
+    ----------
+    value : Model or Vectors or Counts or Scores or Results
+        What to write.
+    path : path
+        The file.
+    to : str, default=None
+        The format, such as "word2vec" or "mtx". If None, the extension says it.
+    overwrite : bool, default=False
+        Replace what an earlier call wrote.
+
+    Returns
+    -------
+    list of pathlib.Path
+        The files that were written.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> [path.name for path in pmikit.export(model.counts, "counts.csv")]
+    ['counts.csv']
     """
     format = format_for(path, to)
     if isinstance(value, Model):
@@ -65,11 +90,11 @@ def export(
     if isinstance(value, Vectors):
         kind, writers = "vectors", vectors.WRITERS
     elif isinstance(value, Counts | Scores) and format in glove.WRITERS:  # it needs no Arrow
-        kind, writers, content = "a table", glove.WRITERS, Cells(value)
+        kind, writers, content = "a table", glove.WRITERS, ExportedTable(value)
     elif isinstance(value, Counts | Scores):
         from pmikit.exporters import tables
 
-        kind, writers, content = "a table", tables.WRITERS | glove.WRITERS, Cells(value)
+        kind, writers, content = "a table", tables.WRITERS | glove.WRITERS, ExportedTable(value)
     elif isinstance(value, Results) and {"word", "context", "score"} <= set(value.columns):
         kind, writers = "pairs", graphml.WRITERS
     else:
@@ -80,6 +105,8 @@ def export(
         raise OptionError(
             f"{format} cannot hold {kind}. Use --to {'|'.join(writers)}, or change --what."
         )
-    with resources(), outputs(Path(path), overwrite=overwrite) as (open_file, written):
+    lazy = value.counts.resources | value.resources if isinstance(value, Scores) else {}
+    lazy = value.resources if isinstance(value, Counts) else lazy
+    with resumed(lazy), outputs(Path(path), overwrite=overwrite) as (open_file, written):
         writers[format](content, open_file)
     return written

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from pmikit.analysis.words import frequencies_of
 from pmikit.arrays import Array
+from pmikit.collocations.words import frequencies_of
 from pmikit.counts.table import Block
 from pmikit.errors import InputError
-from pmikit.exporters.common import SPACE_OR_CONTROL, Cells, Open, checked, write_lines
+from pmikit.exporters.common import SPACE_OR_CONTROL, ExportedTable, Open, checked, write_lines
 from pmikit.runtime.output import written_behind
 
 RECORD = np.dtype([("word", "<i4"), ("context", "<i4"), ("value", "<f8")])
@@ -22,7 +22,7 @@ def _records(block: Block) -> Array:
     return records.view(np.uint8)
 
 
-def records(cells: Cells, open_file: Open) -> None:
+def records(cells: ExportedTable, open_file: Open) -> None:
     """What GloVe's `cooccur` writes, with ids from 1, and its vocabulary file beside it."""
     counts = cells.counts
     if counts.words != counts.contexts:

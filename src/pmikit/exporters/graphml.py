@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from pmikit.analysis.ranking import Collocate
+from pmikit.collocations.ranking import Collocate
 from pmikit.exporters.common import LINE_OR_CONTROL, Open, checked
 
 EDGE_DATA = {"weight": "score", "score": "score", "count": "count", "pmi": "pmi"}

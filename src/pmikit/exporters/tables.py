@@ -16,7 +16,7 @@ from pmikit.display import defused
 from pmikit.exporters.common import (
     LINE_OR_CONTROL,
     NOT_UNICODE,
-    Cells,
+    ExportedTable,
     Open,
     checked,
     write_lines,
@@ -25,7 +25,7 @@ from pmikit.exporters.common import (
 SIZES_WIDTH = 60  # of Matrix Market's line of sizes, which is filled in last
 
 
-def _labelled(cells: Cells, words: list[str], contexts: list[str]) -> Iterator[Any]:
+def _labelled(cells: ExportedTable, words: list[str], contexts: list[str]) -> Iterator[Any]:
     """Yield Arrow tables of word, context, and count or score."""
     rows, columns = pyarrow.array(words), pyarrow.array(contexts)
     name = "count" if isinstance(cells.table, Counts) else "score"
@@ -34,7 +34,7 @@ def _labelled(cells: Cells, words: list[str], contexts: list[str]) -> Iterator[A
         yield pyarrow.table({**labels, name: block.data})
 
 
-def matrix_market(cells: Cells, open_file: Open) -> None:
+def matrix_market(cells: ExportedTable, open_file: Open) -> None:
     """Coordinates from 1, with the words and the contexts in two files beside it."""
     counts = cells.counts
     labels = [checked(some, LINE_OR_CONTROL, "mtx") for some in (counts.words, counts.contexts)]
@@ -57,7 +57,7 @@ def matrix_market(cells: Cells, open_file: Open) -> None:
     write_lines(open_file(".contexts.txt"), labels[1])
 
 
-def csv(cells: Cells, open_file: Open) -> None:
+def csv(cells: ExportedTable, open_file: Open) -> None:
     """Rows of word, context and value. A word that a spreadsheet would run gets an apostrophe."""
     counts = cells.counts
     labels = [
@@ -69,7 +69,7 @@ def csv(cells: Cells, open_file: Open) -> None:
         pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=not number))
 
 
-def parquet(cells: Cells, open_file: Open) -> None:
+def parquet(cells: ExportedTable, open_file: Open) -> None:
     """The same columns, with every word exactly as it is."""
     counts = cells.counts
     tables = _labelled(

@@ -3,39 +3,43 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias, Unpack
 
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.read import paths_in, read
+from pmikit.corpus.read import Source, paths_in, read
 from pmikit.counts.count import count_selection
-from pmikit.counts.counts import Counts
+from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
-from pmikit.errors import OptionError, flag
+from pmikit.errors import OptionError
 from pmikit.model.checkpoints import Checkpoints, checkpoints, file_facts, fingerprint
 from pmikit.model.folder import check_target
 from pmikit.model.model import Model, fitted
 from pmikit.model.parts import Parts
-from pmikit.model.recipe import RECIPE_OPTIONS, WINDOW_OPTIONS, Recipe
-from pmikit.options import refuse_unknown
+from pmikit.model.recipe import RECIPE_OPTIONS, RECIPE_SPECS, WINDOW_OPTIONS, Recipe
+from pmikit.option_types import BuildOptions
+from pmikit.phrases.find import find_phrases
 from pmikit.phrases.phrase_list import PhraseList
-from pmikit.readers.files import PathLike, find_files
+from pmikit.phrases.settings import Phrasing
+from pmikit.readers.files import PathLike, find_files, one_file
 from pmikit.readers.formats import check_options
 from pmikit.readers.settings import COUNT_FORMATS, Reading
 from pmikit.runtime.report import note, plural
-from pmikit.runtime.workspace import Resources, current, resources
+from pmikit.runtime.workspace import Resources, current, job
 from pmikit.scores.scores import Scores
+from pmikit.signatures import public
 from pmikit.vectors.backends import find_gpu
 from pmikit.vectors.embed import checked_dim, embed
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Vectors
+from pmikit.wording import flag
 
 MIN_COUNT = 5
-BUILD_OPTIONS = (*Reading.names(), *Counting.names(), *RECIPE_OPTIONS, *Resources.names())
+Phrases: TypeAlias = bool | PathLike | Iterable[Any] | None
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,7 @@ class _Plan:
             counting = Counting.of({**defaults, **counted})
             shared = {name: getattr(counting, name) for name in WINDOW_OPTIONS if name in counted}
             if counting.by and counting.by not in reading.keep_columns:
-                reading = reading.but(keep_columns=(*reading.keep_columns, counting.by))
+                reading = reading.replace(keep_columns=(*reading.keep_columns, counting.by))
         recipe = Recipe.named(overrides.pop("recipe") or "tuned", counting, shared)
         return cls(reading, counting, recipe.changed(counting, overrides))
 
@@ -78,41 +82,63 @@ def _refuse(options: Mapping[str, Any], reason: str) -> None:
             raise OptionError(f"{flag(name)} cannot apply, because {reason}. Leave it out.")
 
 
+@public(Reading, Counting.specs(min_count=MIN_COUNT, weighting=None), RECIPE_SPECS, Resources)
 def build(
-    source: Any,
+    source: Source | Corpus | Counts,
     *,
     output: PathLike | None = None,
     overwrite: bool = False,
     vectors: bool = True,
     keep_corpus: bool = True,
-    phrases: Any = False,
-    **options: Any,
+    phrases: Phrases = False,
+    **options: Unpack[BuildOptions],
 ) -> Model:
     """Read, count, score and embed.
 
-    `source` is anything that `pmikit.read` takes, a `Corpus` or `Counts`. The options are the flags
-    of `pmikit build`, with underscores. `phrases` is True to find and join them, or a `PhraseList`
-    or its file. With `output` the model is saved there, and a build that was killed goes on.
+    The options are the flags of `pmikit build`. A setting of the vectors that is None is the
+    recipe's.
 
+    Parameters
+    ----------
+    source : object
+        Anything that `read` takes, a `Corpus`, or `Counts`.
+    output : path, default=None
+        The folder to save the model in. With it, a build that was killed goes on.
+    overwrite : bool, default=False
+        Replace what an earlier call wrote.
+    vectors : bool, default=True
+        False stops before the SVD.
+    keep_corpus : bool, default=True
+        False stores the table of counts, and none of the text.
+    phrases : bool or PhraseList or path, default=False
+        True finds phrases and joins them. A `PhraseList`, or its file, says which to join.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
     >>> import pmikit
-    >>> model = build(pmikit.examples.two_topics(), recipe="textbook", alpha=0.75, dim=4)
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
     >>> model.similar("flour", top=1)[0].word
     'bake'
     """
-    refuse_unknown(options, BUILD_OPTIONS)
     plan, given = _Plan.of(source, options), Resources.pick(options)
     if isinstance(phrases, str | os.PathLike):
         phrases = PhraseList.load(phrases)
     elif not isinstance(phrases, bool | PhraseList | None):
         phrases = PhraseList(phrases)
     with ExitStack() as stack:
-        settings, stages = current().settings.but(**given), None
+        settings, stages = current().settings.replace(**given), None
         if output is not None:
             stages = stack.enter_context(
                 checkpoints(check_target(output, overwrite=overwrite), settings.scratch)
             )
             given["scratch"] = stages.scratch
-        stack.enter_context(resources(**given))
+        stack.enter_context(job(**given))
         if vectors and settings.device == "cuda":
             find_gpu()
         counts = _counts(source, plan, phrases, stages)
@@ -140,7 +166,8 @@ def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) 
 
     if stages and paths and not callable(plan.reading.tokenizer):
         source = [file.path for file in find_files(paths)]
-        if files := file_facts(find_files(source)):
+        described = [one_file(plan.reading.metadata)] if plan.reading.metadata else []
+        if files := file_facts(find_files(source) + described):
             listed = list(phrases) if isinstance(phrases, PhraseList) else bool(phrases)
             key = fingerprint(files, plan.reading.record(), listed)
             return count_selection(Selection.of(stages.corpus(key, corpus), plan.counting))
@@ -148,7 +175,7 @@ def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) 
 
 
 def _table(source: Any, reading: Reading) -> Counts:
-    from pmikit.counts.given import read_counts
+    from pmikit.counts.from_table import read_counts
 
     paths, _ = paths_in(source)
     if paths is None:
@@ -157,14 +184,11 @@ def _table(source: Any, reading: Reading) -> Counts:
         )
     files = find_files(paths, reading.encoding)
     check_options(files[0].name, str(reading.format), reading)
-    return read_counts(files, reading)
+    return stored_counts(*read_counts(files, reading))
 
 
 def _joined(corpus: Corpus, phrases: Any) -> Corpus:
     if phrases is True:
-        from pmikit.phrases.find import find_phrases
-        from pmikit.phrases.settings import Phrasing
-
         phrases = PhraseList(find_phrases(corpus, Phrasing()))
         note(f"joining {plural(len(phrases), 'phrase')}.")
     return phrases.join(corpus) if phrases else corpus

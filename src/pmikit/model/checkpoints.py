@@ -18,23 +18,23 @@ from typing import Any
 import numpy as np
 from filelock import FileLock, Timeout
 
-from pmikit import __version__
 from pmikit.arrays import edges
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
-from pmikit.counts.shelved import ShelvedBlock, ShelvedTable
+from pmikit.counts.cached import CachedBlock, CachedTable
 from pmikit.errors import ExistingFileError, PmikitError, file_error
 from pmikit.model.folder import read_folder, write_folder
 from pmikit.model.parts import Packed, flatten, section
 from pmikit.readers.files import File
 from pmikit.runtime import memory
 from pmikit.runtime.report import note
-from pmikit.runtime.scratch import Shelf, Stored
+from pmikit.runtime.scratch import SpillStore, Stored
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
 from pmikit.vectors.factors import is_small, make_operator
 from pmikit.vectors.products import Operator
 from pmikit.vectors.tiles import Tile
+from pmikit.version import __version__
 
 # A shorter text is counted again in seconds, which is less than it takes to write its table.
 LONG_BUILD_TOKENS = 50_000_000
@@ -91,7 +91,7 @@ class Checkpoints:
         return bool(self._corpus_key) and is_long and not is_small(scores.shape)
 
     def _table_stage(
-        self, name: str, scores: Scores, make: Callable[[Streamed, Shelf], Packed]
+        self, name: str, scores: Scores, make: Callable[[Streamed, SpillStore], Packed]
     ) -> Packed:
         """Keep a table whose cells go to files of their own, which `facts["files"]` lists."""
 
@@ -100,7 +100,7 @@ class Checkpoints:
             for stale in (folder, self._folder / "counts", self._folder / "scores"):
                 shutil.rmtree(stale, ignore_errors=True)
             folder.mkdir()
-            facts, arrays = make(Streamed.of(scores), Shelf(-1, folder))
+            facts, arrays = make(Streamed.of(scores), SpillStore(-1, folder))
             for path in folder.iterdir():
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
@@ -113,14 +113,14 @@ class Checkpoints:
         )
         return self._stage(name, key, write)
 
-    def table(self, scores: Scores) -> ShelvedTable:
+    def table(self, scores: Scores) -> CachedTable:
         """Return the counts of a long build, counting them only if need be."""
         facts, arrays = self._table_stage("counts", scores, _pack_table)
         parts, lengths = [], arrays["counts.lengths"]
         for first, stop, *cells in facts["blocks"]:
             indices, data = (Stored(path, at, kind, (size,)) for path, at, kind, [size] in cells)
-            parts.append(ShelvedBlock(first, edges(lengths[first:stop]), indices, data))
-        return ShelvedTable(parts, scores.shape[1])
+            parts.append(CachedBlock(first, edges(lengths[first:stop]), indices, data))
+        return CachedTable(parts, scores.shape[1])
 
     def operator(self, scores: Scores) -> Operator:
         """Return the scored table of a long build, counting it only if need be."""
@@ -132,8 +132,8 @@ class Checkpoints:
         return Operator(tiles, scores.shape, scores.formula.background)
 
 
-def _pack_table(scores: Streamed, shelf: Shelf) -> Packed:
-    parts, listed = ShelvedTable.of(scores.table, scores.shape[1], shelf).parts, []
+def _pack_table(scores: Streamed, store: SpillStore) -> Packed:
+    parts, listed = CachedTable.of(scores.table, scores.shape[1], store).parts, []
     for part in parts:
         assert isinstance(part.indices, Stored) and isinstance(part.data, Stored)
         stop = part.first + len(part.indptr) - 1
@@ -142,8 +142,8 @@ def _pack_table(scores: Streamed, shelf: Shelf) -> Packed:
     return {"blocks": listed}, {"counts.lengths": lengths}
 
 
-def _pack_tiles(scores: Streamed, shelf: Shelf) -> Packed:
-    tiles, listed = make_operator(scores, shelf).tiles, []
+def _pack_tiles(scores: Streamed, store: SpillStore) -> Packed:
+    tiles, listed = make_operator(scores, store).tiles, []
     for tile in tiles:
         assert isinstance(tile.packed, Stored)
         place = tile.packed.path, tile.packed.offset, len(tile.packed)

@@ -14,6 +14,7 @@ from pmikit.counts.table import ScaledTable
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError, MissingStageError
 from pmikit.labels import normalise
+from pmikit.phrases.phrase_list import JOINER, PhraseList
 from pmikit.readers.settings import Reading
 from pmikit.scores.scores import Scores
 from pmikit.vectors.shaping import with_constant
@@ -32,9 +33,11 @@ def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
             "--min-count instead."
         )
     id = selection.corpus.words.locate(word)
+    if not table.text.frequencies[id]:
+        vectors.words.locate(word)  # says that the subcorpus lacks it
     counts = table.around(id)[: scores.shape[1]]
     if scaled and (threshold := scores.scoring.subsample):
-        rate = selection.tokens.frequencies[id] / len(selection.tokens)
+        rate = table.text.frequencies[id] / len(table.text)
         counts = counts * scaled.columns * np.sqrt(threshold / max(rate, threshold))
     formula, mass = scores.formula, counts.sum() + scores.scoring.add * len(counts)
     if fit.unseen is None:
@@ -72,8 +75,6 @@ def text_vector(vectors: Vectors, text: Any, reading: dict[str, Any] | None) -> 
     """Return a text's weighted mean direction, with its phrases joined if the model's were."""
     words = words_of(text, reading)
     if (reading or {}).get("phrases"):
-        from pmikit.phrases.phrase_list import JOINER, PhraseList
-
         present = set(words)
         joined = (word.split(JOINER) for word in vectors.words if JOINER in word)
         words = PhraseList(parts for parts in joined if present.issuperset(parts)).apply(words)

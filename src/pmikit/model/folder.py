@@ -30,6 +30,7 @@ from pmikit.errors import (
 )
 from pmikit.readers.files import MANIFEST, PathLike, is_model
 from pmikit.runtime.output import UNFINISHED, replacing
+from pmikit.runtime.workspace import in_threads
 
 FORMAT = 2
 ALWAYS_VERIFIED = 2**21  # bytes; reading larger files on every query would cost too much
@@ -106,8 +107,6 @@ def _write_array(folder: Path, name: str, array: Array) -> str:
 
 
 def _fill(folder: Path, facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
-    from pmikit.runtime.workspace import in_threads
-
     def write(name: str) -> tuple[str, dict[str, Any]]:
         array = arrays[name]
         file = _write_array(folder, name, array)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from pmikit.model.parts import Parts
 from pmikit.readers.settings import Reading
 from pmikit.results import Report, listing
@@ -30,16 +32,19 @@ class Info(Report):
     reading: dict[str, Any] | None
     counting: dict[str, Any] | None
     recipe: dict[str, Any]
+    column_types: dict[str, str]
+    where: list[str]
 
     def __str__(self) -> str:
         more = len(self.sources) - SOURCES_LISTED
         text = self.sources[:SOURCES_LISTED] + [f"and {more:,} more"] * (more > 0)
         sizes = {
             "text": text or ("not kept" if self.tokens else "none: made from a table"),
+            "subcorpus": " and ".join(self.where) or None,
             "tokens": self.tokens,
             "units": self.units,
             "distinct words": self.distinct_words,
-            "kept columns": self.columns or None,
+            "kept columns": [f"{n} ({self.column_types[n]})" for n in self.columns] or None,
             "table": f"{self.words:,} words by {self.contexts:,} contexts",
             "table total": self.total,
             "vectors": f"{self.dim} dimensions" if self.dim else "none",
@@ -75,20 +80,26 @@ def info(parts: Parts) -> Info:
     """Describe a model."""
     counts, vectors = parts.counts, parts.vectors
     corpus = counts.selection.corpus if counts.selection else None
-    dim = vectors.dim if vectors else None
+    dim, sources = vectors.dim if vectors else None, list(corpus.origins.names) if corpus else []
+    if corpus and counts.units is not None:
+        used = np.unique(corpus.origins.sources_of(corpus.unit_starts[counts.units]))
+        sources = [sources[source] for source in used]
+    tokens = corpus and corpus.tokens.take(counts.units)
     return Info(
         words=counts.shape[0],
         contexts=counts.shape[1],
         total=counts.total,
         tokens=counts.token_count,
-        units=corpus.unit_count if corpus else None,
-        distinct_words=len(corpus.frequencies) if corpus else None,
-        sources=list(corpus.origins.names) if corpus else [],
+        units=tokens.unit_count if tokens else None,
+        distinct_words=int(np.count_nonzero(tokens.frequencies)) if tokens else None,
+        sources=sources,
         columns=list(corpus.columns) if corpus else [],
         has_corpus=corpus is not None,
         dim=dim,
-        resamples=0 if parts.resamples is None else len(parts.resamples) // counts.shape[0],
+        resamples=0 if parts.resamples is None else len(parts.resamples) // len(vectors or ()),
         reading=parts.reading,
         counting=counts.counting.record() if counts.counting else None,
         recipe={**parts.recipe.settings(), "dim": dim or parts.recipe.embedding.dim},
+        column_types={n: corpus.column(n).type for n in corpus.column_names} if corpus else {},
+        where=list(parts.where),
     )

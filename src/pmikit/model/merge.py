@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from pmikit.corpus.concatenate import concatenate
 from pmikit.counts.count import count_selection
 from pmikit.counts.selection import Selection
-from pmikit.errors import InputError, flag
+from pmikit.errors import InputError
 from pmikit.model.model import Model, load
 from pmikit.model.parts import Parts
-from pmikit.model.recipe import RECIPE_OPTIONS
-from pmikit.options import refuse_unknown
+from pmikit.model.recipe import RECIPE_SPECS
+from pmikit.model.stages import parts_of
+from pmikit.option_types import EmbedOptions
 from pmikit.readers.files import PathLike
 from pmikit.runtime.report import note
-from pmikit.runtime.workspace import Resources, resources
+from pmikit.runtime.workspace import Resources, job
+from pmikit.signatures import public
+from pmikit.wording import flag
 
 # The reading options that decide what a word or a unit is. The rest only say where text was found.
 TOKENISING = ("unit", "tokenizer", "pattern", "keep_case", "lemmas", "mark_pos", "phrases")
@@ -43,16 +45,40 @@ def _spelled(value: Any) -> str:
     )
 
 
+@public(RECIPE_SPECS, Resources)
 def merge(
-    models: Iterable[Model | PathLike], *, vectors: bool | None = None, **options: Any
+    models: Iterable[Model | PathLike],
+    *,
+    vectors: bool | None = None,
+    **options: Unpack[EmbedOptions],
 ) -> Model:
-    """Join models, or saved models, that were tokenised and counted alike.
+    """Join models that were tokenised and counted alike, as if they had been built together.
 
-    The result has the first one's recipe, which the options of `embed` may change. It has vectors
-    if any of them has, unless `vectors` says otherwise.
+    Parameters
+    ----------
+    models : Iterable[Model or path]
+        Two or more models, or their folders.
+    vectors : bool, default=None
+        Whether the result has vectors. If None, it has them if any of the models has.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Model
+        It has the first one's recipe, with any options changed.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> a = pmikit.build([["weak", "tea"], ["strong", "rum"]] * 5, vectors=False)
+    >>> b = pmikit.build([["strong", "tea"], ["strong", "tea"], ["weak", "rum"]] * 5, vectors=False)
+    >>> pmikit.merge([a, b]).corpus
+    <Corpus: 50 tokens, 25 units, 4 words>
     """
-    refuse_unknown(options, [*RECIPE_OPTIONS, *Resources.names()])
-    given = [models] if isinstance(models, str | os.PathLike | Model) else list(models)
+    given = (
+        list(models) if isinstance(models, Iterable) and not isinstance(models, str) else [models]
+    )
     if len(given) < 2:
         raise InputError("a merge needs two models or more. Name another.")
     names = [f"model {n}" if isinstance(m, Model) else str(m) for n, m in enumerate(given, 1)]
@@ -68,17 +94,17 @@ def merge(
                 f"{names[0]} and {name} cannot be merged: {'; '.join(differences)}. "
                 "Build them with the same settings."
             )
-    first = opened[0]._parts
+    first = parts_of(opened[0])
     assert first.counts.counting
-    if any(model._parts.recipe != first.recipe for model in opened):
+    if any(parts_of(model).recipe != first.recipe for model in opened):
         note(f"the vector recipes differ; the merged model has that of {names[0]}.")
     recipe = first.recipe.changed(first.counts.counting, options)
-    with resources(**Resources.pick(options)):
+    with job(**Resources.pick(options)):
         corpus = concatenate([model.corpus for model in opened])
         columns = {name for model in opened for name in model.corpus.columns}
         if lost := columns - set(corpus.columns):
             note(f"left out the columns that not every model has: {', '.join(sorted(lost))}.")
         counts = count_selection(Selection.of(corpus, first.counts.counting))
         merged = Model(Parts(counts, recipe, corpus.reading))
-        wanted = any(model._parts.vectors for model in opened) if vectors is None else vectors
+        wanted = any(parts_of(model).vectors for model in opened) if vectors is None else vectors
         return merged.embed() if wanted else merged

@@ -9,6 +9,8 @@ from typing import Any
 from pmikit.arrays import Array
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.subcorpus import copy_units
+from pmikit.counts.count import count_selection, recount
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
@@ -16,7 +18,7 @@ from pmikit.counts.table import Block, StoredTable, Table
 from pmikit.counts.window_table import WindowTable
 from pmikit.labels import Labels
 from pmikit.model.recipe import Recipe
-from pmikit.scores.scores import Scores
+from pmikit.scores.scores import Scores, score
 from pmikit.scores.settings import Scoring
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Fit, Vectors
@@ -36,9 +38,27 @@ class Parts:
     scores: Scores | None = None
     vectors: Vectors | None = None
     resamples: Array | None = None
+    where: tuple[str, ...] = ()  # the tests that made it, if it is a subcorpus
 
 
-def _pack_counts(counts: Counts) -> Packed:
+def counts_to_embed(parts: Parts) -> Counts:
+    """Return the counts of the words that get vectors. A subcorpus chooses its own."""
+    counts = parts.counts
+    if not counts.selection or (counts.units is None and not parts.where):
+        return counts
+    corpus, counting = counts.selection.corpus, counts.selection.counting
+    return count_selection(Selection.of(corpus, counting, counts.units), counts.units)
+
+
+def scored(parts: Parts) -> Parts:
+    """Add the counts and scores of the recipe."""
+    if parts.scores:
+        return parts
+    counts = recount(counts_to_embed(parts), "scoring the recipe's window", **parts.recipe.window)
+    return replace(parts, recipe_counts=counts, scores=score(counts, parts.recipe.scoring))
+
+
+def _pack_counts(counts: Counts, new_ids: Array | None) -> Packed:
     arrays = {"words": counts.words.data, "word_totals": counts.word_totals}
     arrays["context_totals"] = counts.context_totals
     if counts.contexts is not counts.words:
@@ -46,7 +66,8 @@ def _pack_counts(counts: Counts) -> Packed:
     if counts.frequencies is not None:
         arrays["frequencies"] = counts.frequencies
     if counts.selection:
-        arrays["ranked"] = counts.selection.ranked
+        ranked = counts.selection.ranked
+        arrays["ranked"] = ranked if new_ids is None else new_ids[ranked]
     if not isinstance(counts.table, WindowTable):
         cells = counts.stored().cells
         arrays |= {"indptr": cells.indptr, "indices": cells.indices, "data": cells.data}
@@ -119,12 +140,15 @@ def _pack_vectors(vectors: Vectors) -> Packed:
 
 def pack(parts: Parts) -> Packed:
     """Return a model as plain data and arrays, in a section for each stage."""
-    recipe = parts.recipe
-    sections = {"counts": _pack_counts(parts.counts)}
-    if parts.counts.selection:
-        sections["corpus"] = packing.pack(parts.counts.selection.corpus)
+    recipe, selection, sections, new_ids = parts.recipe, parts.counts.selection, {}, None
+    if selection:
+        corpus = selection.corpus
+        if parts.counts.units is not None:
+            corpus, new_ids = copy_units(corpus, parts.counts.units, selection.ranked)
+        sections["corpus"] = packing.pack(corpus)
+    sections = {"counts": _pack_counts(parts.counts, new_ids), **sections}
     if parts.recipe_counts and parts.recipe_counts is not parts.counts:
-        sections["recipe_counts"] = _pack_counts(parts.recipe_counts)
+        sections["recipe_counts"] = _pack_counts(parts.recipe_counts, new_ids)
     if parts.scores:
         scaled = parts.scores.counts
         totals = {"word_totals": scaled.word_totals, "context_totals": scaled.context_totals}
@@ -134,7 +158,7 @@ def pack(parts: Parts) -> Packed:
     if parts.resamples is not None:
         sections["resamples"] = {}, {"directions": parts.resamples}
     facts, arrays = flatten(sections)
-    facts["reading"] = parts.reading
+    facts["reading"], facts["where"] = parts.reading, list(parts.where)
     facts["recipe"] = {
         "name": recipe.name,
         "shared": recipe.shared,
@@ -166,9 +190,11 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
     recipe = Recipe(stored["name"], stored["shared"], stored["window"], *settings)
     corpus = packing.unpack(*section(facts, arrays, "corpus")) if "corpus" in facts else None
     counts = _unpack_counts(*section(facts, arrays, "counts"), corpus)
-    parts = Parts(counts, recipe, facts["reading"])
+    parts, plain = (
+        Parts(counts, recipe, facts["reading"], where=tuple(facts.get("where", ()))),
+        counts,
+    )
     if "scores" in facts:
-        plain = counts
         if "recipe_counts" in facts:
             plain = _unpack_counts(*section(facts, arrays, "recipe_counts"), corpus)
         scaled = plain
@@ -183,20 +209,29 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
         optional: dict[str, Any] = {name: own.get(name) for name in _FIT_ARRAYS}
         fit = Fit(spectrum=own["spectrum"], scale=own["scale"], **optional, **known)
         parts = replace(
-            parts, vectors=Vectors(counts.words, own["matrix"], own.get("frequencies"), fit)
+            parts, vectors=Vectors(plain.words, own["matrix"], own.get("frequencies"), fit)
         )
     return replace(parts, resamples=arrays.get("resamples.directions"))
 
 
 def without_corpus(parts: Parts) -> Parts:
     """Keep the table of the counting settings in place of the text, and no removed word."""
-    counts = parts.counts
+    counts = counts_to_embed(parts)
     words = Labels(counts.words.data, lower=counts.words.lower, caveat=_caveat(counts.counting))
     contexts = words
     if counts.contexts is not counts.words:
         contexts = Labels(counts.contexts.data, lower=words.lower)
-    stored = replace(counts, table=counts.stored(), words=words, contexts=contexts, selection=None)
+    stored = replace(
+        counts, table=counts.stored(), words=words, contexts=contexts, selection=None, units=None
+    )
     vectors = parts.vectors and replace(
         parts.vectors, words=words, fit=replace(parts.vectors.fitted(), projection=None)
     )
-    return Parts(stored, parts.recipe, parts.reading, vectors=vectors, resamples=parts.resamples)
+    return Parts(
+        stored,
+        parts.recipe,
+        parts.reading,
+        vectors=vectors,
+        resamples=parts.resamples,
+        where=parts.where,
+    )

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from pmikit.counts.settings import Counting
-from pmikit.errors import OptionError, flag
-from pmikit.options import one_of
+from pmikit.errors import OptionError
+from pmikit.options import Settings, one_of, option
+from pmikit.runtime.report import note
 from pmikit.scores.settings import Scoring
 from pmikit.vectors.settings import Embedding
+from pmikit.wording import flag
 
 WINDOW_OPTIONS = ("window", "left", "right", "weighting", "close_gaps")
 SCORE_OPTIONS = ("alpha", "shift", "add", "subsample")
@@ -30,6 +32,26 @@ EMBEDDINGS = {
 }
 
 check_recipe = one_of("quick", "tuned", "textbook")
+
+
+@dataclass(frozen=True)
+class RecipeChoice(Settings):
+    """The option that names a recipe."""
+
+    recipe: str | None = option(
+        None,
+        check_recipe,
+        "quick|tuned|textbook",
+        "What the vectors' other settings start from (default: tuned, or the model's own).",
+    )
+
+
+# None leaves a setting as the recipe has it.
+RECIPE_SPECS = [
+    spec._replace(default=None)
+    for group in (RecipeChoice, Counting, Scoring, Embedding)
+    for spec in group.specs(RECIPE_OPTIONS)
+]
 
 
 def _window_of(counting: Counting | None) -> dict[str, Any]:
@@ -53,7 +75,7 @@ class Recipe:
         if name == "textbook":
             return cls(name, dict(shared), window, Scoring(), Embedding())
         if not (counting and counting.has_window and counting.word_contexts):
-            embedding = EMBEDDINGS[name].but(positions=0, spelling=0, endings=0)
+            embedding = EMBEDDINGS[name].replace(positions=0, spelling=0, endings=0)
             return cls(name, dict(shared), window, SCORING, embedding)
         window |= {**WINDOWS[name], **shared}
         if {"left", "right"} & set(shared):  # the other side is then the same in both groups
@@ -73,11 +95,14 @@ class Recipe:
             if "window" in window:
                 flat = {"weighting": "flat"} if str(window["window"]).lower() == "all" else {}
                 window = {"left": None, "right": None, **flat, **window}
-            window = _window_of(counting.but(**{**base.window, **window}))
-        scoring = base.scoring.but(**{name: given[name] for name in SCORE_OPTIONS if name in given})
-        return Recipe(
-            base.name, base.shared, window, scoring, base.embedding.but(**Embedding.pick(given))
+            window = _window_of(counting.replace(**{**base.window, **window}))
+        scoring = base.scoring.replace(
+            **{name: given[name] for name in SCORE_OPTIONS if name in given}
         )
+        embedding = base.embedding.replace(**Embedding.pick(given))
+        if given.get("endings") and embedding.endings and not embedding.spelling:
+            note("--endings is a multiple of --spelling, which is 0, so it has no effect.")
+        return Recipe(base.name, base.shared, window, scoring, embedding)
 
     def settings(self) -> dict[str, Any]:
         """Return the recipe as the options of `embed`."""

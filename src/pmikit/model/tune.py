@@ -8,29 +8,34 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from pmikit.analysis.evaluate import Examiner, GoldSet, Testing, folded
-from pmikit.analysis.separation import known_members
 from pmikit.arrays import row_norms
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
+from pmikit.diagnostics.separation import known_members
 from pmikit.errors import InputError, OptionError
-from pmikit.model.across import as_model, gold_sets
+from pmikit.model.compare import Gold, as_model, gold_sets
 from pmikit.model.model import Model
+from pmikit.model.parts import counts_to_embed
 from pmikit.model.recipe import Recipe
+from pmikit.model.stages import parts_of
+from pmikit.option_types import ResourceOptions
 from pmikit.options import whole
 from pmikit.readers.files import PathLike
 from pmikit.readers.gold import PairSet
-from pmikit.readers.word_lists import word_groups
+from pmikit.readers.word_lists import Groups, word_groups
 from pmikit.results import Report, Results
 from pmikit.runtime.report import note, progress
-from pmikit.runtime.workspace import Resources, current, resources
+from pmikit.runtime.workspace import Resources, current, job
 from pmikit.scores.scores import Scores, score
+from pmikit.semantics.evaluate import EvaluationOptions, Evaluator, GoldSet, folded
+from pmikit.signatures import public
 from pmikit.vectors.embed import Fitted, finish, fit
 from pmikit.vectors.factors import LEAST_SHARE
+from pmikit.wording import in_python
 
 # In the order of the search: the first two need a new table, and the next two a new SVD.
 SEARCHED: dict[str, tuple[Any, ...]] = {
@@ -80,8 +85,9 @@ class Tuning(Report):
             lines.append(f"Held out, the best scores {after:.4f} and the model's own {before:.4f}.")
             if after <= before:
                 return "\n".join([*lines, "The gain did not carry over, so it is probably chance."])
-        flags = " ".join(f"--{name} {value}" for name, value in self.options.items())
-        return "\n".join([*lines, f"To use it: pmikit embed MODEL {flags}"])
+        command = "pmikit embed MODEL" + "".join(f" --{n} {v}" for n, v in self.options.items())
+        call = f"model.embed({', '.join(f'{n}={v!r}' for n, v in self.options.items())})"
+        return "\n".join([*lines, f"To use it: {call if in_python() else command}"])
 
 
 def halves(sets: list[GoldSet], seed: int) -> tuple[list[GoldSet], list[GoldSet]]:
@@ -133,7 +139,7 @@ class _Stages:
         scores = score(table, recipe.scoring)
         return cls(recipe, table, scores, fit(scores, recipe.embedding))
 
-    def but(self, name: str, value: Any) -> _Stages:
+    def changing(self, name: str, value: Any) -> _Stages:
         """Change one setting, and make again only the stages that depend on it."""
         recipe = self.recipe.changed(self.table.counting, {name: value})
         factors = self.fitted.factors
@@ -147,7 +153,7 @@ class _Stages:
         """Score the vectors on both halves, if they know enough of the half that chooses."""
         embedding = self.recipe.embedding
         vectors = finish(self.scores, _narrowed(self.fitted, embedding.dim), embedding)
-        search, held_out = map(Examiner(vectors, Testing()).mean, split)
+        search, held_out = map(Evaluator(vectors, EvaluationOptions()).mean, split)
         settings = self.recipe.settings() | {"dim": vectors.dim}
         tried: dict[str, Any] = {name: settings.get(name) for name in SEARCHED}
         return None if search is None else Trial(**tried, search=search, held_out=held_out)
@@ -173,8 +179,7 @@ def _candidates(counts: Counts, recipe: Recipe, dim: int) -> dict[str, tuple[Any
     return candidates
 
 
-def _own_recipe(model: Model) -> Recipe:
-    counts, recipe = model.counts, model._parts.recipe
+def _own_recipe(counts: Counts, recipe: Recipe) -> Recipe:
     if not counts.counting or counts.selection:
         return recipe
     note("the model has no corpus, so every trial has its stored table's window and weighting.")
@@ -183,20 +188,20 @@ def _own_recipe(model: Model) -> Recipe:
 
 def _search(model: Model, split: tuple[list[GoldSet], list[GoldSet]]) -> list[Trial]:
     """Return the trials in the order they were made. The first is the model's own recipe."""
-    recipe = _own_recipe(model)
-    leader = _Stages.of(recipe, _counted(model.counts, recipe))
+    recipe = _own_recipe(model.counts, parts_of(model).recipe)
+    leader = _Stages.of(recipe, _counted(counts_to_embed(parts_of(model)), recipe))
     if (start := leader.trial(split)) is None:
         raise InputError(
             "the model knows too few of the gold words to score half of them. `pmikit evaluate` "
             "shows the coverage; add items, or build with a lower --min-count."
         )
-    leader, trials, best = leader.but("dim", start.dim), [start], start
+    leader, trials, best = leader.changing("dim", start.dim), [start], start
     candidates = _candidates(model.counts, recipe, start.dim)
     steps = [(n, v) for n, values in candidates.items() for v in values if v != getattr(start, n)]
     with progress("Tuning", len(steps)) as advance:
         for name, value in steps:
             try:
-                stages = leader.but(name, value)
+                stages = leader.changing(name, value)
             except (InputError, OptionError):  # no cell is left, or too few contexts for the width
                 continue
             finally:
@@ -209,19 +214,47 @@ def _search(model: Model, split: tuple[list[GoldSet], list[GoldSet]]) -> list[Tr
     return trials
 
 
+@public(Resources)
 def tune(
     model: Model | PathLike,
-    *gold: Any,
-    groups: Any = None,
+    *gold: Gold,
+    groups: Groups | None = None,
     seed: int = 0,
     encoding: str | None = None,
-    **options: Any,
+    **options: Unpack[ResourceOptions],
 ) -> Tuning:
-    """Search window, weighting, alpha, shift, power and width.
+    """Search window, weighting, alpha, shift, power and width for a task of your own.
 
     The score is the mean over the sets, of Spearman's rho or 3CosAdd accuracy. Groups count as
-    pairs that are rated 1 within a group and 0 between. `seed` splits the items into halves, and
-    the options are those of `pmikit.resources`.
+    pairs that are rated 1 within a group and 0 between.
+
+    Parameters
+    ----------
+    model : Model or path
+        A model, or its folder.
+    *gold : path
+        Files, folders or globs of rated pairs or of analogies.
+    groups : path or mapping or list, default=None
+        Groups of words: a file, a mapping from names to lists, or a list of lists.
+    seed : int, default=0
+        The seed of the split into a half that chooses and a half that is held out.
+    encoding : str, default=None
+        The encoding of the files; UTF-8 if None.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Tuning
+        The trials, and the `options` to pass to `embed` for the best.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> tuning = pmikit.tune(model, groups=pmikit.examples.topic_groups())
+    >>> tuning.best.search >= tuning.start.search
+    True
     """
     Resources.of(options)
     model, seed = as_model(model), whole(0)("seed", seed)
@@ -230,7 +263,7 @@ def tune(
     sets = gold_sets(gold, encoding) if gold else []
     if groups is not None:
         sets.append(_group_pairs(model.counts, word_groups(groups, encoding)))
-    with resources(**options):
+    with job(**options):
         trials = _search(model, halves(sets, seed))
     items = sum(len(g.pairs if isinstance(g, PairSet) else g.questions) for g in sets)
     if items < 2 * FEW_ITEMS:

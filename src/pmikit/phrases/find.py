@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pmikit.analysis.measures import MEASURES, Cells
 from pmikit.arrays import Array
+from pmikit.collocations.measures import MEASURES, Contingency
 from pmikit.corpus.corpus import Corpus
 from pmikit.counts.selection import found_ids
 from pmikit.options import check_top
@@ -65,7 +65,7 @@ def _weakest_link(
             )
             words = level.words[fits]
             halves = lookup.counts(words[:, :end]), lookup.counts(words[:, start:])
-            cut = MEASURES[measure](Cells.of(level.counts[fits], *halves, total))
+            cut = MEASURES[measure](Contingency.of(level.counts[fits], *halves, total))
             scores[fits] = np.minimum(scores[fits], cut)
     return scores
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from pmikit.arrays import Array, edges, owner, release, tally
-from pmikit.corpus.corpus import Coded, Corpus
+from pmikit.corpus.coded import Coded
+from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.vocabulary import Coder, rank_words, recode, unite
 from pmikit.labels import Labels
 from pmikit.phrases.kernels import match

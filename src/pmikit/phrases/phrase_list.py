@@ -14,6 +14,7 @@ from pmikit.readers.files import PathLike, one_file
 from pmikit.readers.word_lists import content_lines
 from pmikit.runtime.output import replacing
 from pmikit.runtime.report import plural
+from pmikit.signatures import public
 
 JOINER = "_"
 LONGEST = 100
@@ -42,8 +43,29 @@ class PhraseList:
         self._longest = max(map(len, self._phrases), default=0)
 
     @classmethod
+    @public()
     def load(cls, path: PathLike, *, encoding: str | None = None) -> PhraseList:
-        """Read one phrase a line, its words apart or joined by `_`."""
+        """Read one phrase a line, its words apart or joined by `_`.
+
+        Parameters
+        ----------
+        path : path
+            The file.
+        encoding : str, default=None
+            The encoding of the files; UTF-8 if None.
+
+        Returns
+        -------
+        PhraseList
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> phrases = pmikit.PhraseList(["new york", "new york city"])
+        >>> phrases.save("phrases.txt")
+        >>> pmikit.PhraseList.load("phrases.txt")
+        <PhraseList: 2 phrases>
+        """
         file, phrases = one_file(path, encoding), []
         for number, line in content_lines(file):
             words = line.split("\t") if "\t" in line else line.split()
@@ -58,8 +80,23 @@ class PhraseList:
             raise InputError(f"{file.name} holds no phrases. Write one on each line.")
         return cls(phrases)
 
+    @public()
     def save(self, path: PathLike, *, overwrite: bool = False) -> None:
-        """Write one phrase a line. Tabs part the words of one that has a space in a word."""
+        """Write one phrase a line. Tabs separate the words of one that has a space in a word.
+
+        Parameters
+        ----------
+        path : path
+            The file to write.
+        overwrite : bool, default=False
+            Replace what an earlier call wrote.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> phrases = pmikit.PhraseList(["new york", "new york city"])
+        >>> phrases.save("phrases.txt", overwrite=True)
+        """
         with replacing(path, overwrite=overwrite) as file:
             for words in self:
                 spaced = any(len(word.split()) > 1 for word in words)
@@ -79,9 +116,23 @@ class PhraseList:
         return {tuple(normalise(word, lower=True) for word in words): None for words in self}
 
     def apply(self, text: str | Sequence[str]) -> list[str]:
-        """Join the longest phrases, from the left.
+        """Join the longest phrases in a text, from the left.
 
-        A string is tokenised and put in lower case; a list of words is matched exactly.
+        Parameters
+        ----------
+        text : str or Sequence[str]
+            A string, which is tokenised and put in lower case, or words to match exactly.
+
+        Returns
+        -------
+        list of str
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> phrases = pmikit.PhraseList(["new york", "new york city"])
+        >>> phrases.apply("I left New York.")
+        ['i', 'left', 'new_york']
         """
         from pmikit.corpus.rules import by_rules
 
@@ -98,7 +149,24 @@ class PhraseList:
         return joined
 
     def join(self, corpus: Corpus) -> Corpus:
-        """Return a corpus in which each phrase is one word, such as `new_york`."""
+        """Return a corpus in which each phrase is one word, such as `new_york`.
+
+        Parameters
+        ----------
+        corpus : Corpus
+            The text.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> phrases = pmikit.PhraseList(["new york", "new york city"])
+        >>> phrases.join(pmikit.Corpus.from_texts(["I left New York."])).words
+        ['i', 'left', 'new_york']
+        """
         from pmikit.phrases.join import join_phrases
 
         return join_phrases(corpus, list(self), JOINER)

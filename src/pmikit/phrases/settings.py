@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pmikit import limits
-from pmikit.analysis.measures import check_measure
+from pmikit.collocations.measures import check_measure
 from pmikit.errors import OptionError
 from pmikit.options import Settings, one_of, option, real, whole
-from pmikit.readers.word_lists import word_list
+from pmikit.readers.word_lists import WORD_LIST, word_list
 
 CONNECTORS = tuple("a an and at by de for from in of on or the to with".split())  # noqa: SIM905
 # The log-likelihood is that of p = .001.
@@ -38,6 +38,7 @@ class Phrasing(Settings):
         lambda _, value: () if value == "none" else word_list(value),
         "FILE|CODE|none",
         "Words that may stand inside a phrase but not at its ends (default: of, the, and, ...).",
+        accepts=WORD_LIST,
     )
     sort: str | None = option(
         None,

@@ -10,11 +10,13 @@ import altair
 
 from pmikit.counts.counts import Counts
 from pmikit.display import printable
-from pmikit.errors import InputError, OptionError, import_extra
+from pmikit.errors import ArgumentTypeError, InputError, OptionError
+from pmikit.extras import import_extra
 from pmikit.model.model import Model
 from pmikit.readers.files import PathLike
 from pmikit.runtime.output import replacing
 from pmikit.scores.scores import Scores
+from pmikit.signatures import public
 
 alt: Any = altair  # its overloads cannot follow charts that are put together from parts
 
@@ -68,11 +70,30 @@ def script_bundle() -> str:
     return str(import_extra("vl_convert", "plot", "saving a chart").javascript_bundle())
 
 
+@public()
 def save(chart: Any, path: PathLike, *, overwrite: bool = True) -> None:
-    """Write a chart as .png, .svg or a self-contained .html."""
+    """Write a chart as .png, .svg or a self-contained .html.
+
+    Parameters
+    ----------
+    chart : object
+        A chart from this module.
+    path : path
+        The file to write.
+    overwrite : bool, default=True
+        Replace what an earlier call wrote.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> pmikit.plot.save(pmikit.plot.split(model), "split.svg")
+    """
     convert, kind = import_extra("vl_convert", "plot", "saving a chart"), Path(path).suffix.lower()
     if kind not in (".png", ".svg", ".html"):
         raise OptionError(f"cannot tell what to draw {path} as. End it in .png, .svg or .html.")
+    if not isinstance(chart, alt.TopLevelMixin):
+        raise ArgumentTypeError(f"save takes a chart, not {type(chart).__name__}. Draw one first.")
     spec = chart.to_dict()
     with replacing(path, overwrite=overwrite) as file:
         if kind == ".png":

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from pmikit.analysis.cells import grid
-from pmikit.analysis.survey import BIN, Survey, bin_centres, survey
 from pmikit.counts.counts import Counts
+from pmikit.diagnostics.excerpt import grid
+from pmikit.diagnostics.table_statistics import BIN, TableStatistics, bin_centres, table_statistics
 from pmikit.errors import InputError
 from pmikit.model.model import Model
+from pmikit.option_types import ScoreOptions
 from pmikit.options import one_of
 from pmikit.plot.common import (
     BLUE,
@@ -24,9 +25,10 @@ from pmikit.plot.common import (
     state_colour,
     titled,
 )
-from pmikit.runtime.workspace import resources
+from pmikit.runtime.workspace import job
 from pmikit.scores.scores import Scores, ppmi
 from pmikit.scores.settings import UNITS, Scoring
+from pmikit.signatures import public
 
 Source = Model | Scores | Counts
 
@@ -71,17 +73,44 @@ def _scores_title(scoring: Scoring, value: str) -> str:
     return ", ".join([f"{value.upper()} in {UNITS[scoring.base]}", *settings])
 
 
+@public(Scoring)
 def heatmap(
     source: Source,
     words: Iterable[str] | None = None,
     contexts: Iterable[str] | None = None,
     *,
     value: str = "ppmi",
-    **options: Any,
+    **options: Unpack[ScoreOptions],
 ) -> Any:
-    """The table as `count`, `pmi` or `ppmi`. An unseen cell is a dot, and a clipped one a zero.
+    """Draw the table. An unseen cell is a dot, and a clipped one a zero.
 
-    The options are those of `pmikit.ppmi`. Without any, `Scores` are drawn as they are.
+    Without any options, `Scores` are drawn as they are.
+
+    Parameters
+    ----------
+    source : Model or Counts or Scores
+        A model, its counts or its scores.
+    words : Iterable[str], default=None
+        The rows; by default, the first.
+    contexts : Iterable[str], default=None
+        The columns; by default, the same words.
+    value : str, default="ppmi"
+        "count", "pmi" or "ppmi".
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.heatmap(model, ["flour", "sail"], alpha=0.75)
+    >>> chart.title.text
+    'PPMI in nats, alpha 0.75'
     """
     value = one_of("count", "pmi", "ppmi")("value", value)
     own = source if isinstance(source, Scores) and not options else None
@@ -118,14 +147,14 @@ def heatmap(
     return titled(layers, title, subtitle, width=30 * columns, height=24 * rows)
 
 
-def _surveyed(source: Source | Survey) -> Survey:
-    if isinstance(source, Survey):
+def _statistics(source: Source | TableStatistics) -> TableStatistics:
+    if isinstance(source, TableStatistics):
         return source
-    with resources():
-        return survey(counts_of(source), 1.0)
+    with job():
+        return table_statistics(counts_of(source), 1.0)
 
 
-def _binned(table: Survey) -> tuple[Any, Any, float]:
+def _binned(table: TableStatistics) -> tuple[Any, Any, float]:
     """Return the histogram with few enough PMI bins, their lower edges and their width."""
     filled = np.flatnonzero(table.histogram.sum(axis=0))
     if not len(filled):
@@ -135,9 +164,28 @@ def _binned(table: Survey) -> tuple[Any, Any, float]:
     return merged, (bin_centres()[1][::factor] - BIN / 2).round(6), BIN * factor
 
 
-def scores(source: Source | Survey) -> Any:
-    """Every seen pair's PMI along one axis."""
-    table = _surveyed(source)
+def scores(source: Source | TableStatistics) -> Any:
+    """Every seen pair's PMI along one axis.
+
+    Parameters
+    ----------
+    source : Model or Counts or Scores
+        A model, its counts or its scores.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.scores(model)
+    >>> chart.title.text
+    'All scores'
+    """
+    table = _statistics(source)
     merged, lows, width = _binned(table)
     rows = [
         {
@@ -165,9 +213,28 @@ def scores(source: Source | Survey) -> Any:
     )
 
 
-def split(source: Source | Survey) -> Any:
-    """The cells above chance, at or below it, and unseen."""
-    table = _surveyed(source)
+def split(source: Source | TableStatistics) -> Any:
+    """The cells above chance, at or below it, and unseen.
+
+    Parameters
+    ----------
+    source : Model or Counts or Scores
+        A model, its counts or its scores.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.split(model)
+    >>> chart.title.text
+    'Three kinds of cell'
+    """
+    table = _statistics(source)
     rows = [
         {
             "state": name,
@@ -189,9 +256,28 @@ def split(source: Source | Survey) -> Any:
     )
 
 
-def bias(source: Source | Survey) -> Any:
-    """Score against count: the highest scores belong to the rarest pairs."""
-    table = _surveyed(source)
+def bias(source: Source | TableStatistics) -> Any:
+    """Score against count: the highest scores belong to the rarest pairs.
+
+    Parameters
+    ----------
+    source : Model or Counts or Scores
+        A model, its counts or its scores.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.bias(model)
+    >>> chart.title.text
+    'Score against count'
+    """
+    table = _statistics(source)
     merged, lows, width = _binned(table)
     counts = np.ceil(bin_centres()[0]) if table.whole_counts else bin_centres()[0]
     rows = [
@@ -231,7 +317,28 @@ def bias(source: Source | Survey) -> Any:
 
 
 def alpha(source: Source, pairs: Iterable[tuple[str, str] | str] = ()) -> Any:
-    """The PMI of some pairs as alpha goes from 0 to 1. A pair is two words, or `word/context`."""
+    """The PMI of some pairs as alpha goes from 0 to 1.
+
+    Parameters
+    ----------
+    source : Model or Counts or Scores
+        A model, its counts or its scores.
+    pairs : Iterable[tuple[str, str] or str], default=()
+        Each is two words, or `word/context`.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.alpha(model, ["crew/deck"])
+    >>> chart.title.text
+    'Scores against alpha'
+    """
     counts, rows = counts_of(source), []
     listed = pairs.split() if isinstance(pairs, str) else pairs
     chosen = [tuple(pair.split("/") if isinstance(pair, str) else pair) for pair in listed]

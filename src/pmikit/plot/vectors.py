@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from pmikit.analysis import geometry
-from pmikit.analysis.separation import NAMES, first_few
+from pmikit.diagnostics import geometry
+from pmikit.diagnostics.separation import space_names
 from pmikit.errors import InputError
 from pmikit.model.model import Model
+from pmikit.model.stages import parts_of
 from pmikit.plot.common import BLUE, GREY, ORANGE, alt, data, titled
-from pmikit.readers.word_lists import word_groups
-from pmikit.runtime.report import note
+from pmikit.readers.word_lists import Groups, word_groups
+from pmikit.runtime.report import first_few, note
 from pmikit.vectors.vectors import Vectors
 
 MOST_POINTS = 400
@@ -31,7 +32,26 @@ def _vectors(source: Model | Vectors) -> Vectors:
 
 
 def spectrum(source: Model | Vectors) -> Any:
-    """The singular values, and the reconstruction error at each width."""
+    """The singular values, and the reconstruction error at each width.
+
+    Parameters
+    ----------
+    source : Model or Vectors
+        A model or its vectors.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.spectrum(model)
+    >>> chart.title.text
+    'The spectrum'
+    """
     vectors = _vectors(source)
     rows = geometry.spectrum(vectors).to_dicts()
     base = data(rows[:: 1 + len(rows) // MOST_POINTS]).encode(
@@ -60,17 +80,39 @@ def spectrum(source: Model | Vectors) -> Any:
     return titled(layers, "The spectrum", kept)
 
 
-def separation(model: Model, groups: Any) -> Any:
-    """Mean cosines within and between groups of words, in each space."""
+def separation(model: Model, groups: Groups) -> Any:
+    """Mean cosines within and between groups of words, in each space.
+
+    Parameters
+    ----------
+    model : Model
+        A model.
+    groups : path or mapping or list
+        Groups of words: a file, a mapping from names to lists, or a list of lists.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.separation(model, pmikit.examples.topic_groups())
+    >>> chart.title.text
+    'Separation'
+    """
     if not isinstance(model, Model):
         raise InputError(
             "this chart compares a model's stages, so it takes a Model, not "
             f"{type(model).__name__}. Make one with pmikit.build."
         )
     spaces = [row for row in model.separation(groups) if not row.varied and row.gap is not None]
+    names = space_names(parts_of(model).recipe.embedding)
     rows = [
         {
-            "space": f"{NAMES[row.space]}: gap {row.gap:.3f}",
+            "space": f"{names[row.space]}: gap {row.gap:.3f}",
             "pairs": f"{kind} groups",
             "cosine": getattr(row, kind),
         }
@@ -115,9 +157,32 @@ def _members(vectors: Vectors, groups: dict[str, list[str]]) -> dict[str, str]:
 
 
 def word_map(
-    source: Model | Vectors, words: Iterable[str] | None = None, *, groups: Any = None
+    source: Model | Vectors, words: Iterable[str] | None = None, *, groups: Groups | None = None
 ) -> Any:
-    """Some words on their two principal axes; by default, those of `groups`, or the first."""
+    """Some words on their two principal axes.
+
+    Parameters
+    ----------
+    source : Model or Vectors
+        A model or vectors.
+    words : Iterable[str], default=None
+        The words to place; by default, those of `groups`, or the first.
+    groups : path or mapping or list, default=None
+        Groups of words: a file, a mapping from names to lists, or a list of lists.
+
+    Returns
+    -------
+    altair.Chart
+        It shows in a notebook, and `save` writes it.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> chart = pmikit.plot.word_map(model, ["flour", "sugar", "sail"])
+    >>> chart.title.text
+    'A map of words'
+    """
     vectors = _vectors(source)
     members = {} if groups is None else _members(vectors, word_groups(groups))
     usual = members or vectors.words.take(np.flatnonzero(vectors.lengths)[:USUAL_WORDS])

@@ -1,7 +1,7 @@
 """CoNLL-U, the format of Universal Dependencies.
 
 A sentence is a record. The syntactic words are counted, not the multi-word tokens that span them
-(`zum` counts as `zu` and `dem`), and empty nodes are passed over. Punctuation is shown in
+(`zum` counts as `zu` and `dem`), and empty nodes are skipped. Punctuation is shown in
 concordance lines, and not counted.
 """
 

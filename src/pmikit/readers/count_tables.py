@@ -26,7 +26,7 @@ _GROUPED = re.compile(r"([1-9]\d{0,2}([ '\u2019.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.
 
 
 @dataclass
-class Cells:
+class CountEntries:
     """Labels, and the place and count of each filled cell. A cell that is repeated adds up."""
 
     words: dict[str, int] = field(default_factory=dict)
@@ -118,7 +118,7 @@ def _distinct(file: File, labels: list[str], kind: str) -> None:
         seen.add(label)
 
 
-def read_table(file: File, reading: Reading, cells: Cells) -> None:
+def read_table(file: File, reading: Reading, cells: CountEntries) -> None:
     """Read a table whose first row names the contexts and whose first column names the words."""
     rows = without_title(file, read_cells(file, reading))
     header, body = next(rows), list(rows)
@@ -162,7 +162,7 @@ def _ends_in_sum(counts: array[float] | tuple[float, ...]) -> bool:
     return math.isclose(sum(counts[:-1]), counts[-1])
 
 
-def read_triples(file: File, reading: Reading, cells: Cells) -> None:
+def read_triples(file: File, reading: Reading, cells: CountEntries) -> None:
     """Read rows of word, context and count, with or without a header."""
     rows = without_title(file, read_cells(file, reading))
     first = next(rows)

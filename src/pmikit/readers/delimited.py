@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import datetime
 import re
 from collections import Counter, deque
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from pmikit import limits
 from pmikit.errors import InputError, OptionError, did_you_mean
+from pmikit.readers.csv_parser import csv
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
 
@@ -40,7 +40,6 @@ def read_cells(file: File, reading: Reading, *, ragged: bool = False) -> Iterato
     if kind == "excel":
         rows = _sheet_rows(file, reading.sheet)
     else:
-        csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
         lines = file.lines()
         sample = list(islice(lines, SAMPLE_LINES))
         delimiter = reading.delimiter
@@ -63,7 +62,7 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
 
     def fit(delimiter: str) -> tuple[int, int, bool]:
         quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
-        rows = csv.reader(lines, delimiter=delimiter, quoting=quoting)  # type: ignore[arg-type]
+        rows = csv.reader(lines, delimiter=delimiter, quoting=quoting)
         widths = [len(row) for row in rows]
         split = Counter(width for width in widths if width > 1)
         if not split:
@@ -125,7 +124,7 @@ def _csv_rows(file: File, lines: Iterator[str], delimiter: str) -> Iterator[Row]
         line += reader.line_num - before
 
 
-def _unclosed(file: File, row: Row, error: csv.Error) -> InputError:
+def _unclosed(file: File, row: Row, error: Exception) -> InputError:
     fault = f"a quotation mark opens a cell and does not close it ({error})"
     if "limit" in str(error):
         fault = f"a cell runs past the limit of {limits.CELL_CHARACTERS:,} characters"

@@ -9,11 +9,13 @@ import io
 import os
 import re
 import sys
+import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
+from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -85,8 +87,6 @@ class File:
     @contextmanager
     def opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """Yield the unpacked stream and the one beneath it, and restate any failure to read."""
-        from lzma import LZMAError
-
         try:
             with ExitStack() as stack:
                 raw = (
@@ -181,8 +181,6 @@ class File:
         if self.path != STDIN and not self.compression:
             with self.opened():
                 return self.path
-        import tempfile
-
         copy = tempfile.TemporaryFile(dir=current().scratch)  # noqa: SIM115
         copy.writelines(self.blocks())
         copy.seek(0)
@@ -234,7 +232,7 @@ def is_model(folder: PathLike) -> bool:
 
 
 def _walk(top: str) -> list[str]:
-    """List a folder's files, but for hidden ones and saved models."""
+    """List a folder's files, except for hidden ones and saved models."""
 
     def fail(error: OSError) -> None:
         raise file_error("read", error.filename, error)

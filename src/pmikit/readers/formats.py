@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from pmikit.errors import OptionError, flag
+from pmikit.errors import OptionError
 from pmikit.readers.arrow import parquet_sheet
 from pmikit.readers.baskets import read_baskets
 from pmikit.readers.batch import Batch
@@ -15,6 +15,7 @@ from pmikit.readers.rows import read_rows
 from pmikit.readers.settings import ROW_FORMATS, Reading
 from pmikit.readers.sheet import Sheet, delimited_sheet
 from pmikit.readers.text import read_text
+from pmikit.wording import flag
 
 Reader = Callable[[File, Reading], Iterator[Batch]]
 
@@ -23,14 +24,17 @@ def _rows(open_sheet: Callable[[File, Reading], Sheet]) -> Reader:
     return lambda file, reading: read_rows(open_sheet(file, reading), reading)
 
 
+SHEETS: dict[str, Callable[[File, Reading], Sheet]] = {
+    "csv": delimited_sheet,
+    "tsv": delimited_sheet,
+    "excel": delimited_sheet,
+    "jsonl": json_lines_sheet,
+    "json": json_sheet,
+    "parquet": parquet_sheet,
+}
 READERS: dict[str, Reader] = {
     "text": read_text,
-    "csv": _rows(delimited_sheet),
-    "tsv": _rows(delimited_sheet),
-    "excel": _rows(delimited_sheet),
-    "jsonl": _rows(json_lines_sheet),
-    "json": _rows(json_sheet),
-    "parquet": _rows(parquet_sheet),
+    **{name: _rows(open_sheet) for name, open_sheet in SHEETS.items()},
     "conllu": read_conllu,
     "baskets": read_baskets,
 }
@@ -49,11 +53,15 @@ ONLY_FOR = {
 
 def check_options(name: str, format: str, reading: Reading) -> None:
     """Refuse an option that has no meaning for a format."""
+    if reading.metadata:  # `metadata.describe` takes it out wherever it applies
+        raise OptionError(f"--metadata describes files of text, and {name} is none. Leave it out.")
     for option, formats in ONLY_FOR.items():
         if getattr(reading, option) and format not in formats:
             raise OptionError(
                 f"{flag(option)} is for {', '.join(formats)}, but {name} is read as {format}. "
                 "Leave it out, or name the format with --from."
+                + " --metadata gives columns to files."
+                * (option in ("where", "keep_columns"))
             )
 
 

@@ -105,7 +105,7 @@ def _misshapen(file: File, number: int, cells: list[str], expected: str) -> Inpu
 
 
 def _after_title(file: File, lines: Lines, column: int) -> Lines:
-    """Pass over a first line that is plainly no pair: a title, or a header in other words."""
+    """Skip a first line that is plainly no pair: a title, or a header in other words."""
     number, cells = lines[0]
     if len(cells) > column and not is_heading(cells[column]):
         return lines

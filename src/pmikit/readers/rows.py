@@ -9,10 +9,10 @@ from typing import Any
 
 from pmikit.errors import InputError, OptionError
 from pmikit.readers.batch import Batch, Origin, one_a_line
+from pmikit.readers.columns import Condition
 from pmikit.readers.delimited import as_text
 from pmikit.readers.settings import Reading
-from pmikit.readers.sheet import Sheet, find_column, listed
-from pmikit.readers.where import Condition
+from pmikit.readers.sheet import Sheet, column_key, find_column, listed
 from pmikit.runtime.report import note, plural
 
 # A column with one of these names is obviously the text, if no other has one.
@@ -57,7 +57,9 @@ def read_rows(sheet: Sheet, reading: Reading) -> Iterator[Batch]:
     """Yield a sheet's text, one record a row."""
     text = _text_columns(sheet, reading)
     tests = [Condition.parse(test) for test in reading.where]
-    kept = {name: find_column(name, sheet.columns, sheet.name) for name in reading.keep_columns}
+    absent = {"file"} - set(map(column_key, sheet.columns))  # every corpus has that column
+    names = (name for name in reading.keep_columns if column_key(name) not in absent)
+    kept = {name: find_column(name, sheet.columns, sheet.name) for name in names}
     tested = [
         (find_column(test.column, sheet.columns, sheet.name), lru_cache(4096)(test.holds))
         for test in tests

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pmikit.errors import OptionError
-from pmikit.options import Settings, names, one_of, option, several, switch, text
+from pmikit.options import Settings, names, one_of, option, path, several, switch, text
 
 ROW_FORMATS = ("csv", "tsv", "excel", "jsonl", "json", "parquet")
 COUNT_FORMATS = ("table", "triples")
@@ -72,23 +72,35 @@ class Reading(Settings):
         "NAME",
         "words, whitespace, or segment (for Chinese, Japanese and Thai).",
     )
-    pattern: str | None = option(None, _pattern, "REGEX", "Take each match of this as a word.")
+    pattern: str | None = option(
+        None, _pattern, "REGEX", "Take each match of this as a word.", accepts="str | Pattern[str]"
+    )
     keep_case: bool = option(False, switch, "", "Do not lower-case words.")
     column: tuple[str, ...] = option(
-        (), several, "NAME", "The column that holds the text, by name or number. Repeatable."
+        (),
+        several,
+        "NAME",
+        "The column that holds the text, by name or number. Repeatable.",
+        accepts="str | int | Iterable[str | int]",
     )
     keep_columns: tuple[str, ...] = option(
         (), names, "NAME,...", "Store these columns, for --where and concordance lines."
     )
     where: tuple[str, ...] = option(
-        (), several, "TEST", "Read only the rows that pass, such as 'year>=1950'. Repeatable."
+        (),
+        several,
+        "TEST",
+        "Read only the rows or files that pass, such as 'year>=1950'. Repeatable.",
+    )
+    metadata: str | None = option(
+        None, path, "TABLE", "A spreadsheet with a row for each file, whose columns are all kept."
     )
     delimiter: str | None = option(
         None, _delimiter, "CHAR", "The separator of cells (default: the one that fits the rows)."
     )
     no_header: bool = option(False, switch, "", "The first row is data; columns are 1, 2, 3...")
     sheet: str | None = option(None, text, "NAME", "The sheet of an Excel workbook.")
-    skip_malformed: bool = option(False, switch, "", "Pass over malformed rows, and name them.")
+    skip_malformed: bool = option(False, switch, "", "Skip malformed rows, and name them.")
     lemmas: bool = option(False, switch, "", "CoNLL-U: count lemmas instead of forms.")
     mark_pos: bool = option(False, switch, "", "CoNLL-U: mark each word, as in drink/verb.")
 

@@ -24,13 +24,17 @@ Item = TypeVar("Item")
 Block: TypeAlias = tuple[Sequence[int], list[list[Any]]]
 
 
-def _key(name: str) -> str:
+def column_key(name: str) -> str:
+    """Return the form in which the names of columns are compared."""
     return " ".join(name.replace("_", " ").casefold().split())
 
 
 def find_column(name: str, columns: Sequence[str], where: str) -> int:
     """Find a column by its name, in any letter case, or by its number."""
-    for same in (lambda column: column == name, lambda column: _key(column) == _key(name)):
+    for same in (
+        lambda column: column == name,
+        lambda column: column_key(column) == column_key(name),
+    ):
         places = [place for place, column in enumerate(columns) if same(column)]
         if len(places) == 1:
             return places[0]
@@ -101,8 +105,10 @@ def without_title(file: File, rows: Iterator[Row], named: Sequence[str] = ()) ->
     if not sample:
         raise InputError(f"{file.name} is empty. Name a file with rows in it.")
     filled = [sum(map(bool, map(str.strip, row.cells))) for row in sample]
-    wanted = {_key(name) for name in named if not name.isdecimal()}
-    first = next((n for n, row in enumerate(sample) if wanted & set(map(_key, row.cells))), None)
+    wanted = {column_key(name) for name in named if not name.isdecimal()}
+    first = next(
+        (n for n, row in enumerate(sample) if wanted & set(map(column_key, row.cells))), None
+    )
     if first is None or max(filled[:first], default=0) >= max(filled[first], 2):
         width = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0][0]
         wide = (n for n, row in enumerate(sample) if filled[n] > 1 and len(row.cells) >= width)

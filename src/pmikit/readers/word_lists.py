@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from pmikit.errors import InputError, MissingFileError
+from pmikit.errors import ArgumentTypeError, InputError, MissingFileError
 from pmikit.readers import delimited
-from pmikit.readers.files import File, one_file
+from pmikit.readers.files import File, PathLike, one_file
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 
@@ -20,6 +20,8 @@ _WORD_HEADINGS = ("word", "words", "term", "terms")
 _STOP_HEADING = re.compile(r"(stop[ _]?)?words?|terms?", re.IGNORECASE)
 _MALLET = re.compile(r"(\d+)\t[\d.,]+(?:E-\d+)?\t([^\t]+)")  # number, weight, words
 
+WORD_LIST = "str | PathLike[str] | Iterable[str]"  # the types that `word_list` takes
+Groups: TypeAlias = PathLike | Mapping[Any, Iterable[Any]] | Iterable[Iterable[Any]]
 Lines: TypeAlias = list[tuple[int, list[str]]]  # the number and cells of each
 
 
@@ -62,6 +64,8 @@ def word_list(source: Any, encoding: str | None = None) -> tuple[str, ...]:
     """Return the words of a file, of a language's built-in stop list, or of a collection."""
     if source is None:
         return ()
+    if not isinstance(source, Iterable | os.PathLike):
+        raise ArgumentTypeError(f"{source!r:.60} is not a list of words. Pass a list, or its file.")
     if not isinstance(source, str | os.PathLike):
         return tuple(sorted(set(map(str, source))))
     file = one_file(source, encoding)

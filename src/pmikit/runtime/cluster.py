@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pmikit.errors import FileError, OptionError, import_extra
-from pmikit.runtime.workspace import resources
+from pmikit.errors import FileError, OptionError
+from pmikit.extras import import_extra
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,9 +22,10 @@ WORKER_SHARE = 0.6  # Dask itself starts to spill at this part of a worker's lim
 class Cluster:
     """A connection to a scheduler whose workers all see the scratch folder."""
 
-    def __init__(self, scheduler: Any, folder: Path) -> None:
+    def __init__(self, scheduler: Any, folder: Path, job: Callable[..., Any]) -> None:
+        """`job` makes the context that a task runs in, from its resources."""
         distributed = import_extra("distributed", "dask", "--scheduler")
-        self._folder = folder
+        self._folder, self._job = folder, job
         self._ours = not isinstance(scheduler, distributed.Client)
         self._lost = distributed.KilledWorker
         self._futures: set[Any] = set()
@@ -55,7 +56,7 @@ class Cluster:
         waiting: deque[Any] = deque()
         slots = 2 * max(1, sum(self._client.nthreads().values()))
         for item in items:
-            task = _Task(function, item, self._folder)
+            task = _Task(function, item, self._folder, self._job)
             waiting.append(
                 self._client.submit(task, pure=False, key=f"pmikit-{os.urandom(8).hex()}")
             )
@@ -84,7 +85,6 @@ class Cluster:
 
 
 def _connect(distributed: Any, address: Any) -> Any:
-    logging.getLogger("distributed").setLevel(logging.ERROR)
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
@@ -94,15 +94,18 @@ def _connect(distributed: Any, address: Any) -> Any:
         ) from error
 
 
+@dataclass(frozen=True, eq=False)
 class _Task:
     """One call, with one thread and its share of the worker's memory."""
 
-    def __init__(self, function: Callable[[Any], Any], item: Any, folder: Path) -> None:
-        self.function, self.item, self.folder = function, item, folder
+    function: Callable[[Any], Any]
+    item: Any
+    folder: Path
+    job: Callable[..., Any]
 
     def __call__(self) -> Any:
         worker = import_extra("distributed", "dask", "a worker").get_worker()
         limit = worker.memory_manager.memory_limit
         budget = int(limit * WORKER_SHARE) if limit else None
-        with resources(threads=1, memory=budget, scratch=self.folder):
+        with self.job(threads=1, memory=budget, scratch=self.folder):
             return self.function(self.item)

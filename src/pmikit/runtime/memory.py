@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pmikit.errors import OptionError, flag
+from pmikit.errors import OptionError
+from pmikit.wording import flag
 
 UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -41,8 +42,6 @@ def replacing(path: str | os.PathLike[str], *, overwrite: bool = True) -> Iterat
 
 def written_behind(file: IO[bytes], parts: Iterable[Array]) -> None:
     """Write arrays of bytes, while a thread sends those that came before to the disk."""
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(1) as pool:
         syncing = pool.submit(os.fsync, file.fileno())
         for part in parts:

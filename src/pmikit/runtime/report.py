@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from pmikit.wording import for_reader
+
 logger = logging.getLogger("pmikit")
 
 PATIENCE = 0.3  # seconds of work before a bar is worth drawing
@@ -17,12 +19,17 @@ _bar_is_up = False
 
 def note(message: str) -> None:
     """Tell the user of a choice that was made for them."""
-    logger.warning(message)
+    logger.warning(for_reader(message))
 
 
 def plural(number: float, noun: str) -> str:
     """Write a number with its noun: `1 word`, `2,000 words`."""
     return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: list[str]) -> str:
+    """List the first of some names, for a message."""
+    return ", ".join(names[:20]) + ", ..." * (len(names) > 20)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import tempfile
 import threading
 from dataclasses import dataclass, replace
@@ -114,7 +115,7 @@ def mapped(held: Held) -> Array:
     return np.asarray(np.memmap(held.path, held.dtype, "r", held.offset, held.shape))
 
 
-class Shelf:
+class SpillStore:
     """Holds arrays in memory up to an allowance, and the rest in one file for each process."""
 
     _lock = threading.Lock()
@@ -136,8 +137,6 @@ class Shelf:
 
     def put(self, array: Array) -> Held:
         """Take an array, and return it or its place on disk."""
-        import platform
-
         with self._lock:
             if array.nbytes <= self._allowance:
                 self._allowance -= array.nbytes
@@ -149,6 +148,6 @@ class Shelf:
         return Stored(str(path), offset, array.dtype.str, array.shape)
 
     def clear(self) -> None:
-        """Remove this shelf's files."""
+        """Remove this store's files."""
         for path in self._folder.glob(f"{self._name}-*.bin") if self._folder else ():
             path.unlink(missing_ok=True)

@@ -6,33 +6,28 @@ Stages ask `current()` for them, so that none of these is threaded through their
 from __future__ import annotations
 
 import os
-import signal
-import sys
 import tempfile
-import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 from pmikit import limits
 from pmikit.errors import ResourceError, file_error
-from pmikit.options import Settings, one_of, option, text, whole
+from pmikit.option_types import ResourceOptions
+from pmikit.options import Settings, one_of, option, path, whole
 from pmikit.runtime import memory
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-    from pmikit.runtime.cluster import Cluster
+from pmikit.runtime.cluster import Cluster
+from pmikit.signatures import public
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-QUICK_TURN = 2e-4  # seconds
 MARGIN = 24 * 2**20  # for the small allocations that no stage reckons with
 
 
@@ -44,11 +39,19 @@ class Resources(Settings):
         None, whole(1, limits.THREADS), "N", "Threads to use (default: every core)."
     )
     memory: int | None = option(
-        None, memory.size, "SIZE", "Peak memory, such as 2G (default: what is free)."
+        None,
+        memory.size,
+        "SIZE",
+        "Peak memory, such as 2G (default: what is free).",
+        accepts="int | str",
     )
-    scratch: str | None = option(None, text, "FOLDER", "Where to keep what does not fit in memory.")
+    scratch: str | None = option(None, path, "FOLDER", "Where to keep what does not fit in memory.")
     scheduler: Any = option(
-        None, lambda _, value: value, "ADDRESS", "Spread the work over this Dask cluster."
+        None,
+        lambda _, value: value,
+        "ADDRESS",
+        "Spread the work over this Dask cluster.",
+        accepts="object",
     )
     device: str = option("cpu", one_of("cpu", "cuda"), "cpu|cuda", "Where the SVD runs.")
 
@@ -122,35 +125,9 @@ class Workspace:
             self._scratch.cleanup()
 
 
-@dataclass(frozen=True)
-class _Terminate:
-    """A handler of SIGTERM that removes scratch files, and then lets the signal do its work."""
-
-    workspace: Workspace
-    outer: Any
-
-    def __call__(self, number: int, frame: Any) -> None:
-        self.workspace.remove_scratch()
-        signal.signal(number, self.outer)
-        signal.raise_signal(number)
-
-
-@contextmanager
-def _tidy_if_terminated(workspace: Workspace) -> Iterator[None]:
-    outer = signal.getsignal(signal.SIGTERM)
-    programs_own = outer != signal.SIG_DFL and not isinstance(outer, _Terminate)
-    if programs_own or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    signal.signal(signal.SIGTERM, ours := _Terminate(workspace, outer))
-    try:
-        yield
-    finally:
-        if signal.getsignal(signal.SIGTERM) is ours:
-            signal.signal(signal.SIGTERM, outer)
-
-
 _current: ContextVar[Workspace | None] = ContextVar("workspace", default=None)
+_blocks: ContextVar[Resources | None] = ContextVar("blocks", default=None)
+_open: set[Workspace] = set()
 
 
 def current() -> Workspace:
@@ -159,36 +136,81 @@ def current() -> Workspace:
 
 
 @contextmanager
-def resources(**options: Any) -> Iterator[None]:
-    """Set `threads`, `memory`, `scratch`, `scheduler` or `device` for the calls in a block.
-
-    >>> import pmikit
-    >>> with pmikit.resources(threads=1, memory="8G"):
-    ...     counts = pmikit.count(pmikit.Corpus.from_texts(["the cat sat"]))
-    """
-    Resources.of(options)
+def job(**options: Any) -> Iterator[None]:
+    """Work within the resources in force, with some of them changed."""
     outer, given = _current.get(), Resources.pick(options)
     if outer and not given:
         yield
         return
-    workspace = Workspace((outer.settings if outer else Resources()).but(**given))
+    workspace = Workspace((outer.settings if outer else Resources()).replace(**given))
     token = _current.set(workspace)
+    _open.add(workspace)
     try:
-        if workspace.settings.scheduler is not None:
-            from pmikit.runtime.cluster import Cluster
-
-            workspace.cluster = Cluster(workspace.settings.scheduler, workspace.scratch)
-        with _tidy_if_terminated(workspace):
-            yield
+        if (scheduler := workspace.settings.scheduler) is not None:
+            workspace.cluster = Cluster(scheduler, workspace.scratch, job)
+        yield
     finally:
         _current.reset(token)
+        _open.discard(workspace)
         workspace.close()
+
+
+@public(Resources)
+def resources(**options: Unpack[ResourceOptions]) -> AbstractContextManager[None]:
+    """Set the threads, memory, scratch folder, cluster or device for the calls in a block.
+
+    A lazy value that is made in the block, such as the matrix of some counts, keeps the block's
+    threads, memory and scratch folder, even if it is first read after the block.
+
+    Parameters
+    ----------
+    **options
+        What the calls may use.
+
+    Returns
+    -------
+    context manager
+
+    Examples
+    --------
+    >>> with pmikit.resources(threads=1, memory="8G"):
+    ...     counts = pmikit.count(pmikit.examples.two_topics())
+
+    """
+    return _block(Resources.pick(options))
+
+
+@contextmanager
+def _block(options: dict[str, Any]) -> Iterator[None]:
+    token = _blocks.set((_blocks.get() or Resources()).replace(**options))
+    try:
+        with job(**options):
+            yield
+    finally:
+        _blocks.reset(token)
+
+
+def remembered() -> dict[str, Any]:
+    """Return what the user's `resources` blocks have set, for a lazy value to keep."""
+    settings = _blocks.get()
+    kept = {name: settings and getattr(settings, name) for name in ("threads", "memory", "scratch")}
+    return Resources.pick(kept)
+
+
+def resumed(options: Mapping[str, Any]) -> AbstractContextManager[None]:
+    """Work with what a lazy value remembered. Whatever is set now comes first."""
+    now = current().settings
+    return job(**{name: value for name, value in options.items() if getattr(now, name) is None})
+
+
+def remove_all_scratch() -> None:
+    """Remove the scratch files of every job, for a process that is about to be ended."""
+    for workspace in list(_open):
+        workspace.remove_scratch()
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
     """Map in threads and yield in order. Few results wait at once, however many items there are."""
-    from concurrent.futures import ThreadPoolExecutor
-
     pool = ThreadPoolExecutor(threads)
     waiting: deque[Future[R]] = deque()
     try:
@@ -200,20 +222,3 @@ def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> 
             yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def quick_turns() -> Iterator[None]:
-    """Let a thread that comes back from a kernel have the interpreter at once.
-
-    It would otherwise wait 5 ms each time for one that runs Python, and the two would not overlap.
-    """
-    usual = sys.getswitchinterval()
-    if usual <= QUICK_TURN:
-        yield
-        return
-    sys.setswitchinterval(QUICK_TURN / 2)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(usual)

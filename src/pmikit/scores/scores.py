@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from pmikit.counts.counts import Counts
 from pmikit.counts.table import BLOCK_CELLS, Block, stack
 from pmikit.errors import InputError, OptionError, ResourceError
 from pmikit.labels import Labels
+from pmikit.option_types import ScoreOptions
 from pmikit.options import one_of
 from pmikit.runtime import memory
 from pmikit.runtime.report import plural
-from pmikit.runtime.workspace import current, resources
+from pmikit.runtime.workspace import current, remembered, resumed
 from pmikit.scores.formula import Formula
 from pmikit.scores.settings import Scoring
+from pmikit.signatures import public
 
 ABOVE, BELOW, UNSEEN = "above", "below", "unseen"
 BYTES_A_CELL = 24  # an index and a value, twice over while the blocks are joined
@@ -33,6 +35,7 @@ class Scores:
     scoring: Scoring
     clip: bool
     unseen: str = "zero"
+    resources: dict[str, Any] = field(default_factory=remembered)  # for the lazy matrix
 
     @property
     def words(self) -> Labels:
@@ -73,7 +76,26 @@ class Scores:
         return self.score_of(self.pmi_of(self.counts.table.cell(*cell), *cell))
 
     def state(self, word: str, context: str) -> str:
-        """Say whether a pair is seen "above" chance, seen at or "below" it, or "unseen"."""
+        """Say whether a pair is seen "above" chance, seen at or "below" it, or "unseen".
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        context : str
+            A context of the table.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> counts = pmikit.count(pmikit.examples.three_sentences(), window=1)
+        >>> pmikit.ppmi(counts).state("dog", "ran")
+        'unseen'
+        """
         cell = self.counts.locate(word, context)
         count = self.counts.table.cell(*cell)
         return state_of(count, self.pmi_of(count, *cell))
@@ -88,7 +110,7 @@ class Scores:
 
         PMI stores every seen cell, even one that scores zero. PPMI stores the positive cells.
         """
-        with resources():
+        with resumed(self.counts.resources | self.resources):
             self.refuse_if_too_full()
             return stack(self.blocks()).to_scipy()
 
@@ -153,20 +175,35 @@ def score(counts: Counts, scoring: Scoring, *, clip: bool = True, unseen: str = 
             "numbers of units. Leave them out."
         )
     if scoring.subsample:
-        with resources():
+        with resumed(counts.resources):
             counts = counts.subsampled(scoring.subsample)
     return Scores(counts, scoring, clip, unseen)
 
 
-def pmi(counts: Counts, *, unseen: str = "omit", **options: Any) -> Scores:
+@public(Scoring)
+def pmi(counts: Counts, *, unseen: str = "omit", **options: Unpack[ScoreOptions]) -> Scores:
     """Score each pair by log( P(w, c) / (P(w) P(c)) ).
 
-    An unseen pair has no PMI. It is left out (`unseen="omit"`), scores zero (`unseen="zero"`), or
-    is given a count (`add=k`). The other options are `alpha`, `shift`, `subsample` and `base`.
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `count` or `Counts.from_table`.
+    unseen : str, default="omit"
+        An unseen pair has no PMI. It is left out ("omit") or scores zero ("zero"), unless `add`
+        gives it a count.
+    **options
+        `help` lists them.
 
+    Returns
+    -------
+    Scores
+        A lazy table of pointwise mutual information.
+
+    Examples
+    --------
     >>> import pmikit
-    >>> corpus = pmikit.Corpus.from_texts(["the cat sat", "the dog sat", "the cat ran"])
-    >>> scores = pmi(pmikit.count(corpus, window=1), base=2)
+    >>> counts = pmikit.count(pmikit.examples.three_sentences(), window=1)
+    >>> scores = pmikit.pmi(counts, base=2)
     >>> scores["the", "cat"], scores["the", "sat"]
     (1.0, None)
     """
@@ -174,9 +211,27 @@ def pmi(counts: Counts, *, unseen: str = "omit", **options: Any) -> Scores:
     return score(counts, Scoring.of(options), clip=False, unseen=unseen)
 
 
-def ppmi(counts: Counts, **options: Any) -> Scores:
+@public(Scoring)
+def ppmi(counts: Counts, **options: Unpack[ScoreOptions]) -> Scores:
     """Score each pair by max(PMI - shift, 0). Unseen pairs score zero unless `add` is given.
 
-    The options are `alpha`, `shift`, `add`, `subsample` and `base`.
+    Parameters
+    ----------
+    counts : Counts
+        The table, from `count` or `Counts.from_table`.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Scores
+        A lazy table of positive PMI.
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> counts = pmikit.count(pmikit.examples.three_sentences(), window=1)
+    >>> pmikit.ppmi(counts, base=2, shift=0.25)["the", "cat"]
+    0.75
     """
     return score(counts, Scoring.of(options))

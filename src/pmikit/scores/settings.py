@@ -36,4 +36,6 @@ class Scoring(Settings):
     subsample: float = option(
         0.0, real(0, 1), "T", "Weigh down words whose rate is above this, such as 1e-5."
     )
-    base: str = option("e", check_base, "e|2|10", "The base of the logarithm: 2 gives bits.")
+    base: str = option(
+        "e", check_base, "e|2|10", "The base of the logarithm: 2 gives bits.", accepts="str | float"
+    )

@@ -42,8 +42,12 @@ class Streamed:
         selection = counts.text("--positions")
         if not selection.counting.word_contexts:
             raise OptionError("--positions needs plain words as contexts. Pass --positions 0.")
+        if counts.whole_unit and selection.corpus.reading.get("format") == "baskets":
+            raise OptionError(
+                "--positions needs words in order, and a basket has none. Leave it out."
+            )
         window = {"window": REACH, "left": None, "right": None, "weighting": "flat"}
-        counting = selection.counting.but(**window, close_gaps=True)
+        counting = selection.counting.replace(**window, close_gaps=True)
         table = WindowTable(replace(selection, counting=counting), counts.units)
         assert counts.frequencies is not None
         rates, (height, width) = counts.frequencies.astype(np.float64), selection.shape

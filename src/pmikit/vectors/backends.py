@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pmikit.arrays import Array
-from pmikit.errors import OptionError, ResourceError, import_extra
+from pmikit.errors import OptionError, ResourceError
+from pmikit.extras import import_extra
 from pmikit.runtime import memory
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.vectors.products import LANE, Operator, lanes
 
 R = TypeVar("R")
@@ -27,9 +28,9 @@ class Cpu:
 
     xp: Any = np
 
-    def __init__(self, operator: Operator, shelf: Shelf, pool: ThreadPoolExecutor) -> None:
+    def __init__(self, operator: Operator, store: SpillStore, pool: ThreadPoolExecutor) -> None:
         self.size = operator.shape[1]
-        self.gram, self.times, self.keep = operator.gram, operator.times, shelf.put
+        self.gram, self.times, self.keep = operator.gram, operator.times, store.put
         self._pool, self._threads = pool, operator.threads
 
     def block(self) -> Any:

@@ -16,11 +16,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pmikit.arrays import Array, unit_rows
+from pmikit.counts.cached import CachedTable
 from pmikit.counts.counts import Counts
-from pmikit.counts.shelved import ShelvedTable
 from pmikit.errors import InputError
 from pmikit.runtime import memory
-from pmikit.runtime.scratch import Shelf, Spool
+from pmikit.runtime.scratch import SpillStore, Spool
 from pmikit.runtime.workspace import current
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
@@ -82,16 +82,16 @@ def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     return _stored(matrix, np.float32)
 
 
-def shelved(table: Streamed, dim: int) -> ShelvedTable:
+def cached_counts(table: Streamed, dim: int) -> CachedTable:
     """Count the table once for the SVD and every sweep, and keep in memory what fits."""
     workspace, (height, width) = current(), table.shape
     needed = max(least_bytes(table, dim, rough=True), 8 * dim * (height + width))
     spare = workspace.free() - 8 * table.tokens - needed
-    return ShelvedTable.of(table.table, width, Shelf(0 if workspace.cluster else 0.5 * spare))
+    return CachedTable.of(table.table, width, SpillStore(0 if workspace.cluster else 0.5 * spare))
 
 
 def refitted(
-    scores: Scores, table: ShelvedTable, factors: Factors, width: int, times: int
+    scores: Scores, table: CachedTable, factors: Factors, width: int, times: int
 ) -> Factors:
     """Sweep over words and contexts in turn, from the leading `width` factors of an SVD."""
     values, signs = factors.values[:width], factors.signs[:width]
@@ -105,15 +105,17 @@ def refitted(
     unseen = sweeps.unseen_scale(table, scores.formula)
     objective = sweeps.Objective.of(scores.formula, unseen)
     workspace, turned = current(), table
-    shelf = Shelf(0 if workspace.cluster else workspace.free() / 2 - contexts.nbytes - words.nbytes)
+    store = SpillStore(
+        0 if workspace.cluster else workspace.free() / 2 - contexts.nbytes - words.nbytes
+    )
     if times > 1 and not scores.counts.symmetric:
-        turned = table.transposed(shelf)
+        turned = table.transposed(store)
     for number in range(times):
         if number % 2:
             sweeps.sweep(turned, objective.transposed, contexts, words)
         else:
             sweeps.sweep(table, objective, words, contexts)
-    shelf.clear()
+    store.clear()
     values = sweeps.own_svd(words, contexts)[:width]
     words, contexts = words[:, :width], contexts[:, :width]
     signs = column_signs(words)
@@ -123,9 +125,7 @@ def refitted(
     )
 
 
-def fit(
-    scores: Scores, embedding: Embedding, kept: Operator | ShelvedTable | None = None
-) -> Fitted:
+def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None) -> Fitted:
     """Factor the scores. `kept` is the table, if an earlier build left it.
 
     A model whose text was left out is fitted without positions.
@@ -136,9 +136,9 @@ def fit(
             positions = _positions(scores.counts, embedding, dim)
         basis = _basis(dim, last=not embedding.sweeps) if embedding.solver == "rough" else None
         if not embedding.sweeps:
-            assert not isinstance(kept, ShelvedTable)
+            assert not isinstance(kept, CachedTable)
             return Fitted(dim, factor(table, dim, embedding.seed, kept, basis=basis), positions)
-        counted = kept if isinstance(kept, ShelvedTable) else shelved(table, dim)
+        counted = kept if isinstance(kept, CachedTable) else cached_counts(table, dim)
         table = replace(table, table=counted, tokens=0)
         width = dim if positions is None else math.ceil(dim * WINDOW_SHARE - 1e-9)
         factors = refitted(
@@ -211,7 +211,7 @@ def _add_contexts(matrix: Array, contexts: Array, scale: Array) -> None:
 
 
 def embed(
-    scores: Scores, embedding: Embedding, kept: Operator | ShelvedTable | None = None
+    scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None
 ) -> Vectors:
     """Make vectors of some scores."""
     return finish(scores, fit(scores, embedding, kept), embedding)

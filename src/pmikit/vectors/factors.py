@@ -14,7 +14,7 @@ from pmikit.counts.table import Block
 from pmikit.errors import InputError, OptionError
 from pmikit.runtime import memory
 from pmikit.runtime.report import note, plural
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
 from pmikit.scores.formula import Formula
 from pmikit.scores.streamed import Streamed
@@ -116,9 +116,9 @@ def _nothing_to_embed(scores: Streamed) -> InputError:
     )
 
 
-def make_operator(scores: Streamed, shelf: Shelf) -> Operator:
+def make_operator(scores: Streamed, store: SpillStore) -> Operator:
     """Score the whole table."""
-    operator = Operator(make_tiles(scores, shelf), scores.shape, scores.formula.background)
+    operator = Operator(make_tiles(scores, store), scores.shape, scores.formula.background)
     if operator.row_lengths().max() < 1e-12:
         raise _nothing_to_embed(scores)
     return operator
@@ -152,8 +152,8 @@ def factor(
         solving = least_bytes(scores, dim, rough=bool(basis), directions=directions)
         solving += 4 * (rows or scores.shape[1]) * lanczos.usual_basis(dim)
         spare = workspace.free() - 8 * scores.tokens - solving
-        shelf = Shelf(0 if workspace.cluster else 0.6 * spare)
-        operator = operator or make_operator(scores, shelf)
+        store = SpillStore(0 if workspace.cluster else 0.6 * spare)
+        operator = operator or make_operator(scores, store)
         if rows and basis:
             spectrum, projection, projected = by_leading_rows(
                 operator, rows, dim, seed, basis, directions=directions
@@ -162,7 +162,7 @@ def factor(
             spectrum, projection, projected = _by_columns(operator, dim, seed, basis)
         lengths = operator.row_lengths()
         del operator
-        shelf.clear()
+        store.clear()
         memory.trim()
     projected[:, spectrum[:dim] == 0] = 0
     projected[(lengths == 0) | (row_norms(projected) <= LEAST_SHARE * lengths)] = 0

@@ -15,13 +15,35 @@ from pmikit.errors import InputError
 from pmikit.labels import Labels
 from pmikit.readers.files import File, PathLike, one_file
 from pmikit.runtime.report import note, plural
+from pmikit.signatures import public
 from pmikit.vectors.vectors import Vectors
 
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +(\d+) *\r?\n")
 
 
+@public()
 def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
-    """Open a word2vec (text or binary), GloVe or npz file, compressed or not."""
+    """Open a word2vec (text or binary), GloVe or npz file, compressed or not.
+
+    Parameters
+    ----------
+    path : path
+        The file.
+    encoding : str, default=None
+        The encoding of the files; UTF-8 if None.
+
+    Returns
+    -------
+    Vectors
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+    >>> _ = pmikit.export(model, "words.vec")
+    >>> pmikit.load_vectors("words.vec")
+    <Vectors: 23 words, 4 dimensions>
+    """
     file = one_file(path, encoding)
     promised = None
     if file.extension == ".npz":

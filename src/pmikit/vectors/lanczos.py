@@ -25,7 +25,7 @@ GROUP = 4 * LANE  # columns of the basis that are stored, and multiplied, togeth
 # Stop when the residuals, each relative to its eigenvalue, have this root mean square. On real text
 # that keeps about 97% of the exact solver's ten nearest neighbours.
 TOLERANCE = 0.006
-FASTEST_DECAY = 2.0  # of the residuals in one step; it says how many checks can be passed over
+FASTEST_DECAY = 2.0  # of the residuals in one step; it says how many checks can be skipped
 
 
 def usual_basis(dim: int) -> int:

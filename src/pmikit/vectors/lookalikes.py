@@ -6,13 +6,21 @@ import re
 import unicodedata
 from collections.abc import Callable
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Protocol, TypeVar
 
 from pmikit.options import check_top
 from pmikit.results import Results
 
-if TYPE_CHECKING:
-    from pmikit.vectors.vectors import Neighbour
+
+class HasWord(Protocol):
+    """A row of results about one word."""
+
+    @property
+    def word(self) -> str:
+        """The word."""
+
+
+Row = TypeVar("Row", bound=HasWord)
 
 STEM = 4  # letters
 SPARE = 200  # neighbours, which are nearly always enough to make up for those left out
@@ -39,12 +47,12 @@ def look_alike(word: str, other: str) -> bool:
 
 
 def distinct_from(
-    words: list[str], nearest: Callable[[int | None], Results[Neighbour]], top: int | None
-) -> Results[Neighbour]:
+    words: list[str], nearest: Callable[[int | None], Results[Row]], top: int | None
+) -> Results[Row]:
     """List the `top` of `nearest` that look like none of some words."""
     top = check_top(top)
 
-    def unlike(found: Results[Neighbour]) -> Results[Neighbour]:
+    def unlike(found: Results[Row]) -> Results[Row]:
         rows = (row for row in found if not any(look_alike(row.word, word) for word in words))
         return found.with_rows(islice(rows, top))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pmikit.arrays import Array, chunks, split_evenly
-from pmikit.runtime.scratch import Held, Shelf, fetch, mapped
+from pmikit.runtime.scratch import Held, SpillStore, fetch, mapped
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.background import Background
@@ -103,10 +103,10 @@ class Operator:
         offset = self.background.times(block) if self.background else None
         product = _Product(block, offset, worth_compiling(cells.sum()), out is None)
         if cluster := current().cluster:
-            shelf = Shelf(0)
-            shared = offset if offset is None else shelf.put(offset)
-            yield from cluster.map(replace(product, block=shelf.put(block), offset=shared), tasks)
-            shelf.clear()
+            store = SpillStore(0)
+            shared = offset if offset is None else store.put(offset)
+            yield from cluster.map(replace(product, block=store.put(block), offset=shared), tasks)
+            store.clear()
         else:
             yield from in_threads(replace(product, out=out), tasks, self.threads)
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from pmikit.arrays import Array
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
 from pmikit.vectors.panels import multiply, principal_axes
 from pmikit.vectors.products import LANE, Operator, lane_of
@@ -44,8 +44,8 @@ def by_leading_rows(
     spare = workspace.require(
         rough_bytes(operator.shape, rows, dim, directions=directions), "the SVD"
     )
-    shelf = Shelf(0 if workspace.cluster else spare / 2)
-    tiles = transposed([tile for tile in operator.tiles if tile.first < rows], width, shelf)
+    store = SpillStore(0 if workspace.cluster else spare / 2)
+    tiles = transposed([tile for tile in operator.tiles if tile.first < rows], width, store)
     background = background and replace(background, rows=background.rows[:rows]).transposed
     turned = Operator(tiles, (width, rows), background)
     values, left, times = leading_directions(turned, dim, seed, basis, projecting=False)
@@ -59,7 +59,7 @@ def by_leading_rows(
         projection[:, some] = block[: len(projection), :size]
         operator.times(block, projected[:, some])
         del block
-    shelf.clear()
+    store.clear()
     values, axes = principal_axes(projected.__getitem__, height)
     multiply(projected, axes)
     multiply(projection, axes)

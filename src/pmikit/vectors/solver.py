@@ -10,7 +10,7 @@ import numpy as np
 
 from pmikit.arrays import Array
 from pmikit.runtime import memory
-from pmikit.runtime.scratch import Shelf
+from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
 from pmikit.vectors import lanczos
 from pmikit.vectors.backends import Cpu, Gpu
@@ -41,14 +41,14 @@ def leading_directions(
     spare = workspace.require(solver_bytes((height * projecting, width), dim), "the SVD")
     per_thread = 4 * LANE * width + 8 * most_cells(width) + 2**23  # a sum and a tile
     threads = workspace.threads_within(spare / 2, per_thread)
-    shelf = Shelf(0.7 * (spare - (threads - 1) * per_thread))
+    store = SpillStore(0.7 * (spare - (threads - 1) * per_thread))
     with ThreadPoolExecutor(threads) as pool:
         backend: lanczos.Backend
         if workspace.settings.device == "cuda":
             backend = Gpu(operator, 8 * width * lanczos.usual_basis(dim))
         else:
-            backend = Cpu(replace(operator, threads=threads), shelf, pool)
+            backend = Cpu(replace(operator, threads=threads), store, pool)
         squares, directions = lanczos.leading_eigenvectors(backend, dim, seed, basis)
-    shelf.clear()
+    store.clear()
     memory.trim()
     return np.sqrt(np.where(squares > NOISE * squares[0], squares, 0)), directions, backend.times

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pmikit.errors import InputError, OptionError
-from pmikit.runtime.workspace import resources
+from pmikit.option_types import SvdOptions
+from pmikit.runtime.workspace import job
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
-from pmikit.vectors.embed import Fitted, checked_dim, embed, finish, refitted, shelved
+from pmikit.signatures import public
+from pmikit.vectors.embed import Fitted, cached_counts, checked_dim, embed, finish, refitted
 from pmikit.vectors.factors import Factors
 from pmikit.vectors.settings import Embedding, Factoring
 from pmikit.vectors.vectors import Vectors, powered
@@ -29,50 +31,82 @@ def _check(scores: Scores, function: str) -> None:
         )
 
 
-def svd(scores: Scores, dim: int | None = None, **options: Any) -> Vectors:
+@public(Factoring)
+def svd(scores: Scores, dim: int | None = None, **options: Unpack[SvdOptions]) -> Vectors:
     """Give each word its row of U·S^power, from the truncated SVD of the scores.
 
-    The options are `dim`, `power` (0.5), `seed` and `spelling` (0). The same input gives the same
-    bytes on every run, for any number of threads and any memory budget.
+    The same input gives the same bytes on every run, for any threads and any memory budget.
 
+    Parameters
+    ----------
+    scores : Scores
+        The table, from `ppmi`, or from `pmi` with a value in every cell.
+    dim : int, default=None
+        The width of a vector; 300 if None, or what the table allows.
+    **options
+        `help` lists them.
+
+    Returns
+    -------
+    Vectors
+
+    Examples
+    --------
     >>> import pmikit
     >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
-    >>> round(svd(scores, dim=4).similarity("flour", "sugar"), 3)
+    >>> vectors = pmikit.svd(scores, dim=4)
+    >>> round(vectors.similarity("flour", "sugar"), 3)
     0.901
     """
     _check(scores, "svd")
     embedding = Embedding(**Factoring.of({**options, "dim": dim}).record())
-    with resources():
+    with job():
         return embed(scores, embedding)
 
 
 def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
     """Improve the vectors of an SVD by weighted least squares, so that frequent pairs count more.
 
-    `start` is what `svd` made of the same scores. The sweeps go over the words and the contexts in
-    turn. Where the contexts are the words, each word's two vectors are added. The result has the
-    width and power of `start`, and is centred.
+    Parameters
+    ----------
+    scores : Scores
+        The table, from `ppmi`, or from `pmi` with a value in every cell.
+    start : Vectors
+        What `svd` made of the same scores.
+    sweeps : int, default=2
+        How many passes to make, over the words and the contexts in turn.
 
+    Returns
+    -------
+    Vectors
+        They have the width and power of `start`, and are centred. Where the contexts are the words,
+        each word's two vectors are added.
+
+    Examples
+    --------
     >>> import pmikit
     >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
-    >>> vectors = refit(scores, svd(scores, dim=4))
-    >>> vectors.similarity("flour", "sugar") > 0.8 > 0 > vectors.similarity("flour", "deck")
+    >>> vectors = pmikit.svd(scores, dim=4)
+    >>> better = pmikit.refit(scores, vectors)
+    >>> better.similarity("flour", "sugar") > 0.8 > 0 > better.similarity("flour", "deck")
     True
     """
     _check(scores, "refit")
     fit = start.fit if isinstance(start, Vectors) else None
-    if not fit or fit.projection is None or fit.mapping is not None:
-        raise InputError("refit starts from the vectors of an SVD. Make them with pmikit.svd.")
+    if not fit or fit.projection is None or fit.mapping is not None or fit.unspelled is not None:
+        raise InputError(
+            "refit starts from a plain SVD. Make one with pmikit.svd, without spelling."
+        )
     if start.words != scores.words or len(fit.projection) != scores.shape[1]:
         raise InputError("these vectors come from another table. Pass what svd made of the scores.")
     embedding = Embedding(start.dim, fit.power, sweeps=sweeps, center=True)
-    with resources(), threadpool_limits(1, "blas"):
+    with job(), threadpool_limits(1, "blas"):
         dim, values = checked_dim(scores, embedding), start.singular_values
         projected, signs = start.matrix * powered(values, 1 - fit.power), np.sign(fit.scale)
         factors = Factors(
             projected, fit.projection, signs, values, fit.spectrum, fit.norm, fit.rough
         )
         factors = refitted(
-            scores, shelved(Streamed.of(scores), dim), factors, dim, embedding.sweeps
+            scores, cached_counts(Streamed.of(scores), dim), factors, dim, embedding.sweeps
         )
         return finish(scores, Fitted(dim, factors), embedding)

@@ -20,10 +20,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pmikit.arrays import Array, release, row_norms
-from pmikit.counts.shelved import ShelvedTable
+from pmikit.counts.cached import CachedTable
 from pmikit.counts.table import Block
 from pmikit.runtime.report import progress
-from pmikit.runtime.scratch import Held, Shelf, fetch, mapped
+from pmikit.runtime.scratch import Held, SpillStore, fetch, mapped
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current
 from pmikit.scores.formula import Formula
@@ -81,7 +81,7 @@ def _root_sum(block: Block) -> float:
     return float(np.sqrt(block.data).sum())
 
 
-def unseen_scale(table: ShelvedTable, formula: Formula) -> float:
+def unseen_scale(table: CachedTable, formula: Formula) -> float:
     """Return the factor of `a` and `b` that gives both parts of the weight the same sum."""
     spread = np.sqrt(formula.word_mass).sum() * np.sqrt(formula.context_mass).sum()
     return math.sqrt(sum(table.blocks(_root_sum)) / spread)
@@ -141,7 +141,7 @@ class _Solver:
         return block.span, rows
 
 
-def sweep(table: ShelvedTable, objective: Objective, moving: Array, held: Array) -> None:
+def sweep(table: CachedTable, objective: Objective, moving: Array, held: Array) -> None:
     """Improve every row of `moving`, in place. Both sides change coordinates, and not product."""
     roots = np.sqrt(objective.b)[:, None]
     values, axes = principal_axes(lambda span: held[span] * roots[span], len(held))
@@ -153,14 +153,14 @@ def sweep(table: ShelvedTable, objective: Objective, moving: Array, held: Array)
         packed[span] = pack(held[span])
 
     each_panel(prepare, len(held))
-    shelf = Shelf(0 if current().cluster else math.inf)
+    store = SpillStore(0 if current().cluster else math.inf)
     turn, tuned = (axes * values).astype(np.float32), worth_compiling(20 * table.cells)
-    solver = _Solver(objective, shelf.put(moving), turn, shelf.put(packed), tuned)
+    solver = _Solver(objective, store.put(moving), turn, store.put(packed), tuned)
     with progress("Refitting", len(table.parts)) as advance:
         for span, rows in table.blocks(solver):
             moving[span] = rows
             advance(1)
-    shelf.clear()
+    store.clear()
 
 
 def padded(matrix: Array, scale: Array) -> Array:

@@ -16,7 +16,7 @@ import numpy as np
 
 from pmikit.arrays import Array, edges, ranges, split_evenly
 from pmikit.counts.table import Block
-from pmikit.runtime.scratch import Held, Shelf, fetch
+from pmikit.runtime.scratch import Held, SpillStore, fetch
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.formula import Formula
@@ -104,7 +104,7 @@ def ppmi_quickly(formula: Formula, block: Block) -> Block:
     return replace(block, indptr=indptr, indices=indices[: indptr[-1]].copy(), data=scores)
 
 
-def _strips(formula: Formula, shelf: Shelf | None, tuned: bool, block: Block) -> list[_Strip]:
+def _strips(formula: Formula, store: SpillStore | None, tuned: bool, block: Block) -> list[_Strip]:
     """Score a block of counts, and cut it wherever a new tile must start."""
     quickly = tuned and formula.clip and not formula.background
     scored = ppmi_quickly(formula, block) if quickly else formula.sparse_part(block)
@@ -115,7 +115,7 @@ def _strips(formula: Formula, shelf: Shelf | None, tuned: bool, block: Block) ->
     for low, high in zip(cuts, cuts[1:], strict=False):
         indptr = scored.indptr[low : high + 1]
         cells = [array[indptr[0] : indptr[-1]] for array in (scored.indices, values)]
-        indices, data = map(shelf.put, cells) if shelf else cells
+        indices, data = map(store.put, cells) if store else cells
         strips.append(_Strip(block.first + low, np.diff(indptr), indices, data, squares[low:high]))
     return strips
 
@@ -133,13 +133,13 @@ def _batches(blocks: Iterable[list[_Strip]], width: int) -> Iterator[list[_Strip
     yield batch
 
 
-def _tile(width: int, shelf: Shelf, tuned: bool, strips: list[_Strip]) -> Tile:
+def _tile(width: int, store: SpillStore, tuned: bool, strips: list[_Strip]) -> Tile:
     first, parts = strips[0].first, []
     for strip in strips:
         rows = np.arange(len(strip.lengths)) + (strip.first - first)
         parts.append((rows, edges(strip.lengths), fetch(strip.indices), fetch(strip.values)))
     squares = np.concatenate([strip.squared_lengths for strip in strips])
-    return _packed(first, parts, width, squares, shelf, tuned=tuned)
+    return _packed(first, parts, width, squares, store, tuned=tuned)
 
 
 def _tally_plainly(indices: Array, lengths: Array) -> None:
@@ -157,7 +157,7 @@ def scatter_plainly(part: Part, cursors: Array, values: Array, rows: Array) -> N
 
 
 def _packed(
-    first: int, parts: list[Part], width: int, squares: Array, shelf: Shelf, *, tuned: bool
+    first: int, parts: list[Part], width: int, squares: Array, store: SpillStore, *, tuned: bool
 ) -> Tile:
     """Sort some rows by column, into a tile."""
     tally, scatter, lengths = _tally_plainly, scatter_plainly, np.zeros(width, np.int32)
@@ -174,16 +174,16 @@ def _packed(
     columns[:], starts[:-1], starts[-1] = filled, cursors[filled], cells
     for part in parts:
         scatter(part, cursors[:-1], values, rows)
-    return Tile(first, len(filled), cells, shelf.put(packed), squares)
+    return Tile(first, len(filled), cells, store.put(packed), squares)
 
 
-def make_tiles(scores: Streamed, shelf: Shelf) -> list[Tile]:
+def make_tiles(scores: Streamed, store: SpillStore) -> list[Tile]:
     """Count, score and lay out the whole table, holding only a few tiles' worth of counts."""
     workspace, width = current(), scores.shape[1]
-    passing = Shelf(0) if workspace.cluster else None
+    passing = SpillStore(0) if workspace.cluster else None
     tuned = worth_compiling(scores.shape[0] * width // 16)
     batches = _batches(scores.table.blocks(partial(_strips, scores.formula, passing, tuned)), width)
-    make = partial(_tile, width, shelf, tuned)
+    make = partial(_tile, width, store, tuned)
     if workspace.cluster and passing:
         tiles = list(workspace.cluster.map(make, batches))
         passing.clear()
@@ -192,7 +192,7 @@ def make_tiles(scores: Streamed, shelf: Shelf) -> list[Tile]:
     return list(in_threads(make, batches, threads))
 
 
-def transposed(tiles: list[Tile], width: int, shelf: Shelf) -> list[Tile]:
+def transposed(tiles: list[Tile], width: int, store: SpillStore) -> list[Tile]:
     """Lay out the transpose of the first tiles of a table. Its rows' lengths are left at zero."""
     workspace, height = current(), tiles[-1].span.stop
     lengths = np.zeros(width, np.int64)
@@ -214,7 +214,7 @@ def transposed(tiles: list[Tile], width: int, shelf: Shelf) -> list[Tile]:
             columns, starts, values, rows = tile.columns_between(at[n], at[n + 1], span)
             names, ends = columns - np.int64(low), starts - np.int64(span[0])
             parts.append((names, ends, np.add(rows, tile.first, dtype=np.int32), values))
-        return _packed(low, parts, height, np.zeros(high - low), shelf, tuned=tuned)
+        return _packed(low, parts, height, np.zeros(high - low), store, tuned=tuned)
 
     threads = workspace.threads_within(workspace.free() / 10, 4 * BYTES_A_CELL * most_cells(height))
     return list(in_threads(make, range(len(cuts) - 1), threads))

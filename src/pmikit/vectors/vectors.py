@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from pmikit.arrays import Array, best, row_norms, unit_rows
-from pmikit.errors import InputError, MissingStageError, NoDirectionError, import_extra
+from pmikit.errors import InputError, MissingStageError, NoDirectionError
+from pmikit.extras import import_extra
 from pmikit.labels import Labels
 from pmikit.options import check_top, one_of
 from pmikit.results import Results
@@ -118,7 +119,20 @@ class Vectors:
         return self.fitted().spectrum[: self.dim]
 
     def reconstruction_errors(self) -> Array:
-        """Return that SVD's ‖M - M_d‖ / ‖M‖ for d = 1, 2, ..., as far as it is known."""
+        """Return that SVD's ‖M - M_d‖ / ‖M‖ for d = 1, 2, ..., as far as it is known.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
+        >>> vectors = pmikit.svd(scores, dim=4)
+        >>> vectors.reconstruction_errors()[:3].round(2).tolist()
+        [0.83, 0.66, 0.61]
+        """
         fit = self.fitted()
         left = 1 - np.cumsum(fit.spectrum**2) / fit.norm**2
         return np.asarray(np.sqrt(np.where(left > 1e-12, left, 0)))
@@ -154,7 +168,27 @@ class Vectors:
         return np.asarray(np.clip(products / np.where(self.lengths > 0, self.lengths, 1), -1, 1))
 
     def similarity(self, word: str, other: str) -> float:
-        """Return the cosine of two words."""
+        """Return the cosine of two words.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        other : str
+            The word to compare it with.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
+        >>> vectors = pmikit.svd(scores, dim=4)
+        >>> round(vectors.similarity("flour", "sugar"), 3)
+        0.901
+        """
         return float(np.clip(self.direction(word) @ self.direction(other), -1, 1))
 
     def _others(self, words: Iterable[str]) -> Array:
@@ -165,8 +199,35 @@ class Vectors:
     def similar(
         self, word: str | Array, top: int | None = 10, *, distinct: bool = False
     ) -> Results[Neighbour]:
-        """List the nearest words to a word or a vector. `distinct` leaves out its look-alikes."""
-        if distinct and isinstance(word, str):
+        """List the nearest neighbours of a word or a vector.
+
+        Parameters
+        ----------
+        word : str or numpy.ndarray
+            A word, or a vector of the same width.
+        top : int, default=10
+            How many rows to return. None returns them all.
+        distinct : bool, default=False
+            Leave out the word's inflections and look-alikes.
+
+        Returns
+        -------
+        Results of Neighbour
+            The nearest first.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
+        >>> vectors = pmikit.svd(scores, dim=4)
+        >>> vectors.similar("flour", top=1)[0].word
+        'bake'
+        """
+        if distinct:
+            if not isinstance(word, str):
+                raise InputError(
+                    "--distinct needs a word, whose letters it compares. Leave it out."
+                )
             return distinct_from([word], partial(self.similar, word), top)
         if isinstance(word, str):
             return nearest(
@@ -183,7 +244,34 @@ class Vectors:
     def analogy(
         self, a: str, b: str, c: str, *, method: str = "add", top: int | None = 10
     ) -> Results[Answer]:
-        """`a` is to `b` as `c` is to what? `method` is "add" (3CosAdd) or "mul" (3CosMul)."""
+        """Complete an analogy: `a` is to `b` as `c` is to what?
+
+        Parameters
+        ----------
+        a : str
+            The first word, such as *man*.
+        b : str
+            The second word, such as *king*.
+        c : str
+            The third word, such as *woman*.
+        method : str, default="add"
+            "add" for 3CosAdd, or "mul" for 3CosMul.
+        top : int, default=10
+            How many rows to return. None returns them all.
+
+        Returns
+        -------
+        Results of Answer
+            The best first, without the three words themselves.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
+        >>> vectors = pmikit.svd(scores, dim=4)
+        >>> len(vectors.analogy("flour", "sugar", "sail", top=3))
+        3
+        """
         first, second, third = map(self.direction, (a, b, c))
         scores = cosines = self.cosines(second - first + third)
         if check_method(method) == "mul":
@@ -202,7 +290,7 @@ class Vectors:
         return np.asarray(np.where(self.lengths > 0, weights / np.maximum(self.lengths, 1e-30), 0))
 
     def average(self, words: Iterable[str]) -> Array:
-        """Return the weighted mean direction of some words. Unknown ones are passed over."""
+        """Return the weighted mean direction of some words. Unknown ones are skipped."""
         ids = [id for id in map(self.words.find, words) if id is not None]
         mean = self.text_weights[ids] @ self.matrix[ids]
         if not mean.any():
@@ -210,7 +298,20 @@ class Vectors:
         return np.asarray(mean / np.linalg.norm(mean), np.float32)
 
     def to_gensim(self) -> Any:
-        """Return a copy as gensim's `KeyedVectors`."""
+        """Return a copy as gensim's `KeyedVectors`.
+
+        Returns
+        -------
+        gensim.models.KeyedVectors
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> scores = pmikit.ppmi(pmikit.count(pmikit.examples.two_topics()), alpha=0.75)
+        >>> vectors = pmikit.svd(scores, dim=4)
+        >>> vectors.to_gensim().vector_size
+        4
+        """
         keyed = import_extra("gensim.models", "gensim", "to_gensim").KeyedVectors(self.dim)
         keyed.add_vectors(list(self.words), np.array(self.matrix))
         if self.frequencies is not None:

@@ -7,7 +7,7 @@ import { brief, fixed } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { link, opening, state } from "./state.js";
 
-const SPACES = { counts: "Raw counts", ppmi: "PPMI rows", svd: "SVD vectors" };
+const SPACES = { counts: "Raw counts", ppmi: "PPMI rows", svd: "Vectors" };
 
 function list({ rows }, space, then) {
   const now = state();

@@ -1,0 +1,1 @@
+"""Questions about words and pairs: frequencies, collocates, KWIC lines and keyness."""

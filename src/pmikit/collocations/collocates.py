@@ -1,0 +1,121 @@
+"""The contexts that go with one word, wildcard or phrase."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from pmikit.arrays import Array, best
+from pmikit.collocations.evidence import Surroundings
+from pmikit.collocations.measures import Contingency
+from pmikit.collocations.pairs import pairs
+from pmikit.collocations.query import Query, check_query, matching_ids
+from pmikit.collocations.ranking import Collocate, Ranking, make_results
+from pmikit.counts.counts import Counts
+from pmikit.counts.window_table import WindowTable
+from pmikit.errors import OptionError, UnknownWordError, did_you_mean
+from pmikit.labels import SUGGESTED_FROM, is_wildcard
+from pmikit.options import check_top
+from pmikit.results import Results
+
+DEFAULT_MEASURE = "log-dice"
+
+
+def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> Results[Collocate]:
+    """Rank the contexts of a query or, for one of a column's labels, the words that mark it."""
+    check_top(top)
+    if _is_label(counts, check_query(text)):
+        return pairs(counts, ranking, top, text, each=False)
+    ranking = ranking.replace(measure=ranking.measure or DEFAULT_MEASURE)
+    counts = ranking.table(counts)
+    table = counts.table
+    if isinstance(table, WindowTable) and not counts.whole_unit:
+        return _in_window(counts, table, text, ranking, top)
+    name, rows = _rows(counts, text)
+    row, total = _summed(counts, rows)
+    chosen, cells = _choose(counts, ranking, row, total, top)
+    labels = [name] * len(chosen), counts.contexts.take(chosen)
+    return make_results(counts, ranking, labels, row[chosen], cells, {}, ["word"])
+
+
+def _is_label(counts: Counts, text: str) -> bool:
+    """Tell whether a query is a label and not a word, or else say which label it resembles."""
+    if not (counts.counting and counts.counting.by) or counts.words.find(text) is not None:
+        return False
+    if counts.contexts.find(text) is not None:
+        return True
+    in_text = counts.selection and counts.selection.corpus.words.find(text) is not None
+    if not in_text and not is_wildcard(text) and len(text.split()) == 1:
+        hint = did_you_mean(text, [*counts.contexts, *counts.words[:SUGGESTED_FROM]])
+        hint = hint or " `pmikit pairs --each` lists the labels."
+        raise UnknownWordError(f"{text!r} is neither a word nor a label.{hint}")
+    return False
+
+
+def _choose(
+    counts: Counts, ranking: Ranking, row: Array, total: float, top: int | None
+) -> tuple[Array, Contingency]:
+    """Return the best columns of a row, and their two-by-two tables."""
+    by_context = counts.context_totals
+    # Words in a row are not a row of the table, and may outweigh one that lacks their words.
+    whole = max(counts.total, total + np.max(by_context - row, where=row > 0, initial=0))
+
+    def cells(columns: Array) -> Contingency:
+        return ranking.cells(row[columns], total, by_context[columns], whole)
+
+    allowed = ranking.allowed_contexts(counts)
+    seen = np.flatnonzero((row > 0) & (row >= ranking.min_pair_count) & allowed)
+    scores, passing = ranking.scores(cells(seen))
+    chosen = seen[passing[best(scores[passing], top)]]
+    return chosen, cells(chosen)
+
+
+def _in_window(
+    counts: Counts, table: WindowTable, text: str, ranking: Ranking, top: int | None
+) -> Results[Collocate]:
+    query = Query.parse(table.selection.corpus, text)
+    if len(query.places) == 1:  # a word must be a row, and a wildcard stands for rows
+        rows = matching_ids(counts.words, query.text)
+        query = replace(query, places=[table.selection.ranked[rows]])
+    around = Surroundings(table, query)
+    if len(query.places) > 1 and not around.found:
+        raise UnknownWordError(f"the words {query.text!r} never occur in a row. Try fewer of them.")
+    left, right = around.sides()
+    unscaled = table.window.unscaled
+    row = unscaled(left + right)
+    chosen, cells = _choose(counts, ranking, row, row.sum().item(), top)
+    extra = {"left": unscaled(left[chosen]), "right": unscaled(right[chosen])}
+    extra |= around.ranges(chosen)
+    labels = [query.text] * len(chosen), counts.contexts.take(chosen)
+    return make_results(counts, ranking, labels, row[chosen], cells, extra, ["word"])
+
+
+def _rows(counts: Counts, text: str) -> tuple[str, Array]:
+    """Return a query's name and the rows that it stands for, where no window can be read."""
+    words, parts = counts.words, text.split()
+    if len(parts) > 1 and words.find(text) is None:
+        if words.find("_".join(parts)) is not None:
+            text = "_".join(parts)
+        elif counts.counting and all(words.find(part) is not None for part in parts):
+            counts.text("a query of several words")
+            raise OptionError(
+                f"{text!r} is several words, and only a window of plain words can be counted "
+                "around them. Give one word, or build with --phrases."
+            )
+    rows = matching_ids(words, text)
+    return text if is_wildcard(text) else words[rows[0]], rows
+
+
+def _summed(counts: Counts, rows: Array) -> tuple[Array, float]:
+    """Return the counts and the total of some rows taken as one."""
+    if not counts.whole_unit or len(rows) == 1:
+        return np.asarray(sum(map(counts.table.row, rows))), counts.word_totals[rows].sum().item()
+    # A unit counts once, however many of the words it holds.
+    selection = counts.text("a wildcard in a whole-unit window")
+    assert isinstance(counts.table, WindowTable)
+    tokens = counts.table.tokens
+    units = np.unique(tokens.units_of(tokens.positions(selection.ranked[rows])))
+    row = tokens.take(units).frequencies[selection.ranked[: counts.shape[1]]]
+    row[rows[rows < len(row)]] = 0
+    return row, len(units)

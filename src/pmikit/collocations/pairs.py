@@ -1,0 +1,83 @@
+"""The strongest pairs in a whole table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pmikit.arrays import Array, best
+from pmikit.collocations.evidence import pair_evidence
+from pmikit.collocations.measures import DIRECTED
+from pmikit.collocations.query import matching_ids
+from pmikit.collocations.ranking import Collocate, Ranking, make_results
+from pmikit.counts.counts import Counts
+from pmikit.counts.table import Block
+from pmikit.counts.window_table import WindowTable
+from pmikit.options import check_top
+from pmikit.results import Results
+
+DEFAULT_MEASURE = "log-likelihood"
+
+Found = tuple[Array, Array, Array, Array]  # scores, rows, columns and counts
+
+
+@dataclass(frozen=True, eq=False)
+class _Search:
+    """Finds the best pairs of one block."""
+
+    ranking: Ranking
+    totals: tuple[Array, Array, float]
+    allowed: tuple[Array, Array]
+    once: bool  # whether to skip b/a, which is the same as a/b
+    top: int | None
+    each: bool
+
+    def __call__(self, block: Block) -> Found:
+        rows, columns = block.rows(), block.indices
+        wanted = (block.data >= self.ranking.min_pair_count) & self.allowed[1][columns]
+        wanted &= block.spread(self.allowed[0])
+        kept = np.flatnonzero(wanted & (columns >= rows) if self.once else wanted)
+        rows, columns, counts = rows[kept], columns[kept], block.data[kept]
+        by_word, by_context, total = self.totals
+        cells = self.ranking.cells(counts, by_word[rows], by_context[columns], total)
+        scores, passing = self.ranking.scores(cells)
+        return self.cut((scores[passing], rows[passing], columns[passing], counts[passing]))
+
+    def cut(self, found: Found) -> Found:
+        """Keep the best, in order."""
+        scores, rows, columns, counts = found
+        if self.each:
+            order = np.lexsort((-scores, columns))
+            places = np.arange(len(order)) - np.searchsorted(columns[order], columns[order])
+            order = order if self.top is None else order[places < self.top]
+        else:
+            order = best(scores, self.top)
+        return scores[order], rows[order], columns[order], counts[order]
+
+
+def pairs(
+    counts: Counts, ranking: Ranking, top: int | None, context: str | None, each: bool
+) -> Results[Collocate]:
+    """Rank every pair, those with one context, or with `each` the best of every context."""
+    ranking = ranking.replace(measure=ranking.measure or DEFAULT_MEASURE)
+    counts = ranking.table(counts)
+    columns = ranking.allowed_contexts(counts)
+    if context is not None:
+        columns &= np.isin(np.arange(len(columns)), matching_ids(counts.contexts, context))
+    once = counts.symmetric and ranking.measure not in DIRECTED and context is None and not each
+    totals = counts.word_totals, counts.context_totals, counts.total
+    allowed = ranking.allowed_words(counts, counts.words), columns
+    search = _Search(ranking, totals, allowed, once, check_top(top), each)
+    found = zip(*counts.table.blocks(search), strict=True)
+    _, rows, contexts, observed = search.cut(tuple(map(np.concatenate, found)))  # type: ignore[arg-type]
+    extra = {}
+    if isinstance(counts.table, WindowTable) and not counts.whole_unit and len(rows):
+        extra = pair_evidence(counts.table, rows, contexts)
+        if once:  # show each pair in the order in which it is usually met
+            turn = extra["left"] > extra["right"]
+            rows, contexts = np.where(turn, contexts, rows), np.where(turn, rows, contexts)
+            extra["left"], extra["right"] = np.sort([extra["left"], extra["right"]], axis=0)
+    cells = ranking.cells(observed, totals[0][rows], totals[1][contexts], counts.total)
+    labels = counts.words.take(rows), counts.contexts.take(contexts)
+    return make_results(counts, ranking, labels, observed, cells, extra)

@@ -1,0 +1,71 @@
+"""What a corpus keeps beside its word ids: strings as codes, and where each token came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pmikit.arrays import Array, owner
+from pmikit.labels import Labels
+from pmikit.readers import columns
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A long run of strings, held as the distinct ones and a code for each place."""
+
+    labels: Labels
+    codes: Array
+
+    def at(self, place: int) -> str:
+        """Return the string at one place."""
+        return self.labels[int(self.codes[place])]
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The labels of a column, in the form in which they are compared."""
+        return list(map(columns.plain, self.labels))
+
+    @cached_property
+    def type(self) -> str:
+        """What a column holds: `number`, `date` or `text`."""
+        return columns.type_of(self.cells)
+
+    @cached_property
+    def day_first(self) -> bool | None:
+        """Whether a column's 3/5/1950 is in May, if that can be known."""
+        return columns.day_comes_first(self.cells)
+
+
+@dataclass(frozen=True, eq=False)
+class Origins:
+    """Where each token came from: the position at which each source and each record starts."""
+
+    names: Labels
+    nouns: Labels
+    source_starts: Array
+    record_starts: Array
+    record_numbers: Array
+
+    @cached_property
+    def distinct_names(self) -> Coded:
+        """The name of each source. Models that were merged may have read the same file."""
+        codes = {name: code for code, name in enumerate(dict.fromkeys(self.names))}
+        return Coded(Labels.of(codes), np.array([codes[name] for name in self.names], np.int32))
+
+    def sources_of(self, positions: Array) -> Array:
+        """Return the source of each token."""
+        return owner(self.source_starts, positions)
+
+    def locate_all(self, positions: Array) -> Iterator[tuple[str, str, int]]:
+        """Yield each token's source, what records are called there, and its record's number."""
+        sources = self.sources_of(positions)
+        numbers = self.record_numbers[owner(self.record_starts, positions)].tolist()
+        return zip(self.names.take(sources), self.nouns.take(sources), numbers, strict=True)
+
+    def locate(self, position: int) -> tuple[str, str, int]:
+        """Do the same for one token."""
+        return next(self.locate_all(np.array([position])))

@@ -1,0 +1,24 @@
+"""Read files into a corpus, in this process."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import chain
+
+from pmikit.corpus.assemble import assemble
+from pmikit.corpus.corpus import Corpus
+from pmikit.readers.files import File
+from pmikit.readers.formats import READERS, TOKEN_FORMATS, format_of
+from pmikit.readers.settings import Reading
+from pmikit.runtime.report import progress
+
+
+def read_files(files: list[File], reading: Reading) -> Corpus:
+    """Read some files. The corpus may be empty."""
+    formats = [format_of(file, reading) for file in files]
+    with progress("Reading", sum(file.size() for file in files) or None) as advance:
+        batches = chain.from_iterable(
+            READERS[format](replace(file, on_read=advance), reading)
+            for file, format in zip(files, formats, strict=True)
+        )
+        return assemble(Corpus, batches, reading, raw_text=not set(formats) & set(TOKEN_FORMATS))

@@ -1,0 +1,1 @@
+"""Reports on a whole table or set of vectors."""

@@ -1,0 +1,304 @@
+"""Questions about meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Self
+
+from pmikit import limits
+from pmikit.arrays import Array
+from pmikit.model.fold_in import fold_in, text_vector
+from pmikit.model.stages import Stages, parts_of, row_space
+from pmikit.options import one_of, whole
+from pmikit.results import Results
+from pmikit.runtime.workspace import job
+from pmikit.semantics.bootstrap import BootstrapNeighbour, resample, with_intervals
+from pmikit.semantics.similarity import Similarity, without_spelling
+from pmikit.semantics.spaces import RowSpace, SharedContext
+from pmikit.signatures import public
+from pmikit.vectors.lookalikes import distinct_from
+from pmikit.vectors.vectors import Answer, Neighbour, Vectors
+
+check_space = one_of("svd", "ppmi", "counts")
+
+
+class SemanticQuestions(Stages):
+    """The methods of `Model` that compare words by their vectors or their rows."""
+
+    def _space(self, space: str) -> Vectors | RowSpace:
+        space = check_space("space", space)
+        return self.vectors if space == "svd" else row_space(self, space)
+
+    @public()
+    def similar(
+        self, word: str, top: int | None = 10, *, space: str = "svd", distinct: bool = False
+    ) -> Results[Neighbour]:
+        """List a word's nearest neighbours.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        top : int, default=10
+            How many rows to return. None returns them all.
+        space : str, default="svd"
+            "svd" for the vectors, or "ppmi" or "counts" for the rows of those tables.
+        distinct : bool, default=False
+            Leave out the word's inflections and look-alikes.
+
+        Returns
+        -------
+        Results of Neighbour
+            The nearest first.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.similar("flour", top=1)[0].word
+        'bake'
+        """
+        nearest = partial(self._space(space).similar, word)
+        with job():
+            return distinct_from([word], nearest, top) if distinct else nearest(top)
+
+    @public()
+    def similarity(self, word: str, other: str, *, space: str = "svd") -> float:
+        """Return the cosine of two words.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        other : str
+            The word to compare it with.
+        space : str, default="svd"
+            "svd" for the vectors, or "ppmi" or "counts" for the rows of those tables.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> round(model.similarity("flour", "bake", space="counts"), 4)
+        0.7551
+        """
+        return self._space(space).similarity(word, other)
+
+    @public()
+    def shared_contexts(
+        self, word: str, other: str, *, top: int | None = 10, space: str = "ppmi"
+    ) -> Results[SharedContext]:
+        """List the contexts that make two words alike. The vectors' are those of the PPMI rows.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        other : str
+            The word to compare it with.
+        top : int, default=10
+            How many rows to return. None returns them all.
+        space : str, default="ppmi"
+            "svd" for the vectors, or "ppmi" or "counts" for the rows of those tables.
+
+        Returns
+        -------
+        Results of SharedContext
+            Those that add most to the cosine first.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> len(model.shared_contexts("flour", "bake", top=3))
+        3
+        """
+        rows = row_space(self, check_space("space", space).replace("svd", "ppmi"))
+        return rows.shared(word, other, top)
+
+    @public()
+    def why_similar(
+        self, word: str, other: str, *, top: int | None = 10, space: str = "svd"
+    ) -> Similarity:
+        """Split a cosine into its parts from contexts and spelling, and list those contexts.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        other : str
+            The word to compare it with.
+        top : int, default=10
+            How many shared contexts to list. None lists them all.
+        space : str, default="svd"
+            "svd" for the vectors, or "ppmi" or "counts" for the rows of those tables.
+
+        Returns
+        -------
+        Similarity
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.why_similar("flour", "bake").from_spelling
+        0.0
+        """
+        space = check_space("space", space)
+        cosine = self.similarity(word, other, space=space)
+        plain: float | None = cosine
+        if space == "svd" and self._parts.recipe.embedding.spelling:
+            plain = without_spelling(self.vectors, self._parts.scores, word, other)
+        shared = self.shared_contexts(word, other, top=top, space=space)
+        rest = None if plain is None else cosine - plain
+        return Similarity(word, other, space, cosine, plain, rest, shared)
+
+    @public()
+    def analogy(
+        self, a: str, b: str, c: str, *, method: str = "add", top: int | None = 10
+    ) -> Results[Answer]:
+        """Complete an analogy: `a` is to `b` as `c` is to what?
+
+        Parameters
+        ----------
+        a : str
+            The first word, such as *man*.
+        b : str
+            The second word, such as *king*.
+        c : str
+            The third word, such as *woman*.
+        method : str, default="add"
+            "add" for 3CosAdd, or "mul" for 3CosMul.
+        top : int, default=10
+            How many rows to return. None returns them all.
+
+        Returns
+        -------
+        Results of Answer
+            The best first, without the three words themselves.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> len(model.analogy("flour", "sugar", "sail", top=3))
+        3
+        """
+        return self.vectors.analogy(a, b, c, method=method, top=top)
+
+    @public()
+    def vector(self, word: str) -> Array:
+        """Return a word's vector. One that is out of vocabulary is folded in from its contexts.
+
+        Parameters
+        ----------
+        word : str
+            Any word of the corpus.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.vector("flour").shape
+        (4,)
+        """
+        if word in self.vectors or not self.counts.selection:
+            return self.vectors[word]
+        return fold_in(self.scores, self.vectors, word)
+
+    @public()
+    def text_vector(self, text: str | Iterable[str]) -> Array:
+        """Return the weighted mean direction of a text's words.
+
+        Parameters
+        ----------
+        text : str or Iterable[str]
+            A string, which is tokenised as the corpus was, or a list of words.
+
+        Returns
+        -------
+        numpy.ndarray
+            A vector of length one.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.text_vector("Whisk the eggs.").shape
+        (4,)
+        """
+        return text_vector(self.vectors, text, self._parts.reading)
+
+    @public()
+    def resampled(self, times: int = 20) -> Self:
+        """Return the model with vectors fitted to resamples of its units. Saving it keeps them.
+
+        Parameters
+        ----------
+        times : int, default=20
+            The number of resamples.
+
+        Returns
+        -------
+        Model
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.resampled(3).info().resamples
+        3
+        """
+        times, kept = whole(2, limits.RESAMPLES)("bootstrap", times), self._parts.resamples
+        rows, recipe = times * len(self.vectors), self._parts.recipe
+        if kept is None or len(kept) < rows:
+            self.counts.text("--bootstrap")
+            assert self._scored.recipe_counts
+            embedding = recipe.embedding.replace(dim=self.vectors.dim)
+            with job():
+                kept = resample(self._scored.recipe_counts, recipe.scoring, embedding, times)
+        return type(self)(replace(self._parts, resamples=kept[:rows]))
+
+    @public()
+    def bootstrap(
+        self, word: str, times: int = 20, *, top: int | None = 10, distinct: bool = False
+    ) -> Results[BootstrapNeighbour]:
+        """List neighbours with an interval for each cosine. Kept resamples are used if enough.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        times : int, default=20
+            The number of resamples.
+        top : int, default=10
+            How many rows to return. None returns them all.
+        distinct : bool, default=False
+            Leave out the word's inflections and look-alikes.
+
+        Returns
+        -------
+        Results of BootstrapNeighbour
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> row = model.bootstrap("flour", 5)[0]
+        >>> row.low <= row.high
+        True
+        """
+        neighbours = self.vectors.similar(word, top, distinct=distinct)  # a mistake need not wait
+        resamples = parts_of(self.resampled(times)).resamples
+        assert resamples is not None
+        return with_intervals(self.vectors, resamples, word, neighbours)

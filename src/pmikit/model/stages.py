@@ -1,0 +1,157 @@
+"""What every question stands on: a model's stages, and its subcorpora."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.subcorpus import Subset, copy_units, groups, passing
+from pmikit.counts.count import recount
+from pmikit.counts.counts import Counts
+from pmikit.errors import MissingStageError
+from pmikit.model.parts import Parts, scored
+from pmikit.options import several
+from pmikit.runtime.workspace import remembered, resumed
+from pmikit.scores.scores import Scores, score
+from pmikit.semantics.spaces import RowSpace
+from pmikit.signatures import public
+from pmikit.vectors.vectors import Vectors
+from pmikit.wording import in_python
+
+Tests: TypeAlias = str | Iterable[str]
+
+
+class Stages:
+    """The parts of a model. Given a `subset`, they are those of its units, counted on first use."""
+
+    def __init__(self, parts: Parts, subset: Subset | None = None) -> None:
+        self._source, self._narrowed = parts, subset is not None
+        self._subset = subset or Subset(parts.where, parts.counts.units)
+        self._resources = parts.counts.resources | remembered()
+        self._spaces: dict[str, RowSpace] = {}
+
+    @cached_property
+    def _parts(self) -> Parts:
+        if not self._narrowed:
+            return self._source
+        source = self._source
+        with resumed(self._resources):
+            counts = recount(source.counts, "--where", self._subset.units)
+        return Parts(counts, source.recipe, source.reading, where=self._subset.tests)
+
+    @cached_property
+    def _scored(self) -> Parts:
+        with resumed(self._resources):
+            return scored(self._parts)
+
+    @property
+    def _has_scores(self) -> bool:
+        counts = self._source.counts
+        return bool(counts.selection) or not self._source.recipe.counts_differ(counts.counting)
+
+    @cached_property
+    def _row_scores(self) -> Scores:
+        """The recipe's scores or, without the text, its formula on the stored table."""
+        return self.scores if self._has_scores else score(self.counts, self._parts.recipe.scoring)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The text. That of a subcorpus is copied out on first use."""
+        text, units = self._source.counts.text("model.corpus"), self._subset.units
+        with resumed(self._resources):
+            return text.corpus if units is None else copy_units(text.corpus, units, text.ranked)[0]
+
+    @property
+    def counts(self) -> Counts:
+        """The table of the counting settings."""
+        return self._parts.counts
+
+    @property
+    def scores(self) -> Scores:
+        """The PPMI table of the vector recipe."""
+        assert self._scored.scores
+        return self._scored.scores
+
+    @property
+    def vectors(self) -> Vectors:
+        """The word vectors."""
+        if self._narrowed or self._parts.vectors is None:
+            what = "subcorpus" if self._narrowed else "model"
+            how = "model.embed()" if in_python() else "`pmikit embed MODEL`"
+            raise MissingStageError(f"this {what} has no vectors. Make them with {how}.")
+        return self._parts.vectors
+
+    @public()
+    def where(self, *tests: Tests) -> Self:
+        """Return the subcorpus of the units that pass every test. No token is copied.
+
+        It keeps the whole model's vocabulary, so a word that it lacks has a count of zero. It has
+        no vectors until `embed`.
+
+        Parameters
+        ----------
+        *tests : str or list of str
+            Tests on columns, such as "year>=1950" or "author=Austen|Eliot".
+
+        Returns
+        -------
+        Model
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> import pandas as pd
+        >>> table = pd.DataFrame({"text": ["strong tea", "weak tea"], "year": [1890, 1960]})
+        >>> model = pmikit.build(table, keep_columns="year", min_count=1, vectors=False)
+        >>> late = model.where("year>=1950")
+        >>> late.counts["tea", "weak"], late.counts["tea", "strong"]
+        (1, 0)
+        """
+        if not (listed := tuple(test for some in tests for test in several("where", some))):
+            return self
+        corpus = self._source.counts.text("--where").corpus
+        return type(self)(self._source, passing(corpus, self._subset, listed))
+
+    @public()
+    def groupby(self, column: str, *, step: float | str | None = None) -> dict[Any, Self]:
+        """Return a subcorpus for each value of a column, or for each bin of its values.
+
+        Units with no value are left out, and a note says how many.
+
+        Parameters
+        ----------
+        column : str
+            A kept column, or `file`.
+        step : float or str, default=None
+            The width of a bin: a number or, for dates, "year", "month" or "day".
+
+        Returns
+        -------
+        dict
+            The subcorpora, in order. A bin's label is its start.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> import pandas as pd
+        >>> table = pd.DataFrame({"text": ["strong tea", "weak tea"], "year": [1890, 1960]})
+        >>> model = pmikit.build(table, keep_columns="year", min_count=1, vectors=False)
+        >>> {start: part.words()[0].word for start, part in model.groupby("year", step=50).items()}
+        {1850: 'tea', 1950: 'tea'}
+        """
+        found = groups(self._source.counts.text("groupby").corpus, self._subset, column, step)
+        return {label: type(self)(self._source, subset) for label, subset in found}
+
+
+def parts_of(model: Stages) -> Parts:
+    """Return what a model is made of."""
+    return model._parts
+
+
+def row_space(model: Stages, space: str) -> RowSpace:
+    """Return a model's rows of `counts` or of `ppmi`, as vectors."""
+    if space not in model._spaces:
+        model._spaces[space] = RowSpace(model.counts if space == "counts" else model._row_scores)
+    return model._spaces[space]

@@ -1,0 +1,139 @@
+"""Give files columns: their own names, and the rows of a spreadsheet that names them."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from pmikit.errors import InputError, OptionError
+from pmikit.readers.columns import Condition, day_comes_first, plain
+from pmikit.readers.delimited import as_text
+from pmikit.readers.files import File, one_file
+from pmikit.readers.formats import SHEETS
+from pmikit.readers.settings import Reading
+from pmikit.readers.sheet import Sheet, column_key, listed
+from pmikit.runtime.report import first_few, note, plural
+
+FILE = "file"
+KEY_HEADINGS = ("file", "filename", "file name", "path", "name", "id")
+
+
+def names_of(path: str) -> list[str]:
+    """List what a user may call a file, from the most exact name to the least.
+
+    >>> names_of("talks/1950.txt.gz")
+    ['talks/1950.txt.gz', '1950.txt.gz', 'talks/1950.txt', '1950.txt', 'talks/1950', '1950']
+    """
+    paths = [plain(os.path.normpath(path)).replace("\\", "/")]
+    for _ in range(2 if File(path).compression else 1):
+        paths.append(os.path.splitext(paths[-1])[0])
+    split = (whole.split("/") for whole in paths)
+    return list(dict.fromkeys("/".join(parts[n:]) for parts in split for n in range(len(parts))))
+
+
+@dataclass(frozen=True)
+class _Table:
+    name: str
+    numbers: list[int]
+    columns: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> _Table:
+        places = [place for place, name in enumerate(sheet.columns) if name]
+        table = cls(sheet.name, [], {sheet.columns[place]: [] for place in places})
+        if len(table.columns) < len(places):
+            raise InputError(f"{sheet.name} has two columns with the same name. Rename one.")
+        for numbers, block in sheet.blocks(places):
+            table.numbers.extend(numbers)
+            for column, cells in zip(table.columns.values(), block, strict=True):
+                column.extend(as_text(cell).strip() for cell in cells)
+        return table
+
+
+def _open(reading: Reading) -> _Table:
+    file = one_file(str(reading.metadata), reading.encoding)
+    options = Reading(sheet=reading.sheet, skip_malformed=reading.skip_malformed)
+    return _Table.of(SHEETS.get(file.format, SHEETS["csv"])(file, options))
+
+
+def _rows_of(files: list[File], table: _Table) -> tuple[str, dict[str, int]]:
+    """Return the column that names the most files, and the row of each file that has one."""
+    called = defaultdict(list)
+    for file in files:
+        for name in names_of(os.path.abspath(file.path)):
+            called[name].append(file.name)
+
+    def named(cell: str) -> list[str]:
+        # The table may have been made in another folder, so the start of a path may differ.
+        parts = plain(cell).replace("\\", "/").split("/")
+        ends = ("/".join(parts[n:]) for n in range(len(parts)))
+        return next((called[end] for end in ends if end in called), [])
+
+    found = {name: list(map(named, cells)) for name, cells in table.columns.items()}
+    key = max(
+        found, key=lambda n: (len(set(map(tuple, found[n])) - {()}), column_key(n) in KEY_HEADINGS)
+    )
+    if not any(found[key]):
+        raise InputError(
+            f"no column of {table.name} names an input file, such as "
+            f"{os.path.basename(files[0].name)!r}. Add one. Its columns: {listed(list(found))}."
+        )
+    rows: dict[str, int] = {}
+    for row, (cell, names) in enumerate(zip(table.columns[key], found[key], strict=True)):
+        place = f"{table.name}, row {table.numbers[row]:,}"
+        if len(names) > 1:
+            raise InputError(f"{place}: {cell!r} may be {names[0]} or {names[1]}. Give its path.")
+        if names and (first := rows.setdefault(names[0], row)) != row:
+            raise InputError(
+                f"{place}: row {table.numbers[first]:,} names {cell!r} too. Remove one."
+            )
+    if lost := [
+        cell for cell, names in zip(table.columns[key], found[key], strict=True) if not names
+    ]:
+        note(f"{table.name}: {plural(len(lost), 'row')} without a file: {first_few(lost)}.")
+    if bare := [file.name for file in files if file.name not in rows]:
+        note(f"{plural(len(bare), 'file')} without a row in {table.name}: {first_few(bare)}.")
+    return key, rows
+
+
+@dataclass(frozen=True)
+class Described:
+    """Files, their values in each column, and the options that are left for their readers."""
+
+    files: list[File]
+    columns: dict[str, dict[str, str]]
+    reading: Reading
+
+
+def describe(files: list[File], reading: Reading) -> Described:
+    """Join the metadata to some files, and keep those that pass the tests on its columns."""
+    columns = {}
+    if reading.metadata:
+        table, itself = _open(reading), os.path.realpath(os.path.expanduser(reading.metadata))
+        if not (files := [file for file in files if os.path.realpath(file.path) != itself]):
+            raise InputError(f"{table.name} is the only input. Name the files that it describes.")
+        key, rows = _rows_of(files, table)
+        for name, cells in table.columns.items():
+            if name != key or column_key(name) != FILE:
+                columns[name] = {file: cells[row] for file, row in rows.items()}
+    own: dict[str, dict[str, str] | None] = {column_key(n): c for n, c in columns.items()}
+    if not any((reading.format or file.format) in SHEETS for file in files):
+        own.setdefault(FILE, None)  # a table may have a column of that name
+    tests, count = {text: Condition.parse(text) for text in reading.where}, len(files)
+    tests = {text: test for text, test in tests.items() if column_key(test.column) in own}
+    for test in tests.values():
+        if (values := own[column_key(test.column)]) is None:
+            files = [file for file in files if test.holds_for_any(names_of(file.name))]
+        else:
+            order = day_comes_first(map(plain, values.values()))
+            files = [file for file in files if test.holds(values.get(file.name, ""), order)]
+    if not files:
+        raise OptionError(f"no file passes --where {' and '.join(tests)!r}. Loosen the test.")
+    if tests:
+        note(f"--where kept {len(files):,} of {plural(count, 'file')}.")
+    left = reading.replace(
+        where=[text for text in reading.where if text not in tests],
+        keep_columns=[name for name in reading.keep_columns if column_key(name) not in own],
+    )
+    return Described(files, columns, replace(left, metadata=None))

@@ -1,0 +1,1 @@
+"""Questions about meaning: neighbours, their causes and their certainty, and gold sets."""

@@ -1,0 +1,32 @@
+import pytest
+
+from pmikit import PmikitError
+from pmikit.readers.columns import Condition
+
+
+@pytest.mark.parametrize(
+    ("test", "passing", "failing"),
+    [
+        ("year>=1950", ["1950", "1950.0", "10000", "1950-01-01"], ["999", "1949-12-31", "", "NA"]),
+        ("year < 1950", ["-5", "1949"], ["1950", ""]),
+        ("day>1950-06-01", ["1950-06-02", "1951-01-01T08:00"], ["1950-06-01 12:00"]),
+        ("author=Austen|Eliot", ["austen", " Eliot "], ["Austen Eliot", ""]),
+        ("author!=Austen", ["Eliot", ""], ["AUSTEN"]),
+        ("id=12", ["12.0"], ["120"]),
+        ("id=12345678901234567890", ["12345678901234567890"], ["12345678901234567891"]),
+    ],
+)
+def test_conditions(test, passing, failing):
+    assert list(filter(Condition.parse(test).holds, passing + failing)) == passing
+
+
+@pytest.mark.parametrize("test", ["year", "year=>1950", "year>old", ">5"])
+def test_a_mistyped_test(test):
+    with pytest.raises(PmikitError, match="--where"):
+        Condition.parse(test)
+
+
+@pytest.mark.parametrize("cell", ["01/02/1950", "1,950", "c. 1950"])
+def test_an_ambiguous_cell_is_not_guessed(cell):
+    with pytest.raises(PmikitError, match="cannot be compared"):
+        Condition.parse("year>1900").holds(cell)

@@ -6,7 +6,7 @@ import subprocess
 import time
 import urllib.request
 
-from harness import PMIKIT, Bench, against_import, job, report, run
+from harness import PMIKIT, Bench, against_import, job, median_of, report, run
 
 
 def middle(name, *arguments):
@@ -73,6 +73,22 @@ def readers(bench):
         report(f"reading {path.suffix}", detail, seconds / times[0], at_most=1.5)
 
 
+def subcorpora(bench):
+    rows = bench.made("rows.csv", lambda path: job("convert", bench.text, path))
+    flags = "--keep-columns", "part", "--no-vectors"
+    model = bench.made("parts", lambda path: run(*bench.build(rows, path.name, *flags)))
+    for test in ("part<5", "part=0"):
+        for name, (whole, new, kept) in job("subcorpus", model, test).result.items():
+            for which, seconds in (("first", new), ("later", kept)):
+                detail = f"{seconds * 1000:.0f} ms / the whole's {whole * 1000:.0f} ms"
+                report(f"{test}, {name}, {which}", detail, seconds / whole, at_most=1)
+        for command, *words in (("collocates", "tea"), ("concordance", "tea"), ("words",)):
+            whole = median_of(7, *PMIKIT, command, model, *words).seconds
+            part = median_of(7, *PMIKIT, command, model, *words, "--where", test).seconds
+            detail = f"{part:.2f} s / the whole's {whole:.2f} s"
+            report(f"pmikit {command} --where {test}", detail, part / whole, at_most=1)
+
+
 def explorer(bench):
     from explorer_requests import READY, REQUESTS
 
@@ -91,4 +107,5 @@ def explorer(bench):
 
 
 if __name__ == "__main__":
-    Bench(__doc__, [pairs, phrases, coherence, queries, diagnose, readers, explorer]).run()
+    parts = [pairs, phrases, coherence, queries, diagnose, readers, subcorpora, explorer]
+    Bench(__doc__, parts).run()

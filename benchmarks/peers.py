@@ -226,12 +226,42 @@ def convert(text, output):
     with open(text, encoding="utf-8") as file:
         frame = pd.DataFrame({"text": [line.strip() for line in file if line.strip()]})
     frame.insert(0, "id", frame.index)
+    frame.insert(1, "part", frame.index // 50 % 10)
     if output.endswith(".csv"):
         frame.to_csv(output, index=False)
     elif output.endswith(".jsonl"):
         frame.to_json(output, orient="records", lines=True)
     else:
         frame.to_parquet(output)
+
+
+def subcorpus(model, test):
+    """Time each question on the whole, on a new subcorpus, and on one that was asked before."""
+    import pmikit
+
+    questions = {
+        "words": lambda m: m.words(),
+        "explain": lambda m: m.explain("hydrogen", "atom"),
+        "collocates tea": lambda m: m.collocates("tea"),
+        "collocates the": lambda m: m.collocates("the"),
+        "collocates --window 2": lambda m: m.collocates("tea", window=2),
+        "concordance": lambda m: m.concordance("the"),
+        "coherence": lambda m: m.coherence([["king", "queen", "throne"]]),
+        "pairs": lambda m: m.pairs(),
+        "phrases": lambda m: m.phrases(),
+    }
+
+    def timed(ask, make):
+        began = time.perf_counter()
+        ask(make())
+        return time.perf_counter() - began
+
+    whole, times = pmikit.load(model), {}
+    makers = (lambda: whole, lambda: whole.where(test), lambda kept=whole.where(test): kept)
+    with pmikit.resources(threads=THREADS):
+        for name, ask in questions.items():
+            times[name] = [sorted(timed(ask, make) for _ in range(3))[1] for make in makers]
+    return times
 
 
 def pmikit_read(path):

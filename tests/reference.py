@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 
 def vocabulary(units, min_count=1, stopwords=()):
@@ -56,3 +57,8 @@ def topical_units(seed, units=600, words=400, topics=8, length=12):
         [f"w{n}" for n in rng.choice(words, rng.integers(1, 2 * length), p=w / w.sum())]
         for w in (weights[t] for t in rng.integers(topics, size=units))
     ]
+
+
+def gensim(module="models"):
+    """A module of gensim's, which has no build for the newest Python."""
+    return pytest.importorskip(f"gensim.{module}")

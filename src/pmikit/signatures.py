@@ -21,6 +21,9 @@ CHECKED: dict[str, tuple[str, tuple[type, ...]]] = {
     "str | None": ("a string", (str, type(None))),
     "PathLike": ("a path", (str, os.PathLike)),
     "PathLike | None": ("a path", (str, os.PathLike, type(None))),
+    "Iterable[str] | None": ("a list of words", (Iterable, type(None))),
+    "Iterable[tuple[str, str] | str]": ("a list of pairs", (Iterable,)),
+    "str | Sequence[str]": ("a string or a list of words", (Iterable,)),
 }
 
 

@@ -36,6 +36,16 @@ class PPMITransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
     `fit` learns P(column), smoothed by `alpha`. A column that was empty then has no PMI, and stays
     zero like any unseen cell. Sparse input gives sparse output.
 
+    Parameters
+    ----------
+    alpha : float, default=1.0
+        Raise the columns' totals to this power; below 1, rare columns score less.
+    shift : float, default=0.0
+        Subtract this from each PMI before the clip.
+
+    Examples
+    --------
+    >>> from pmikit.sklearn import PPMITransformer
     >>> PPMITransformer().fit_transform([[3, 1], [1, 3]]).round(4).tolist()
     [[0.4055, 0.0], [0.0, 0.4055]]
     """
@@ -76,8 +86,37 @@ class PPMITransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
 class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Fit word vectors to some texts, and give each text the weighted mean of its words' vectors.
 
-    The parameters are those of `pmikit.build`; None leaves one as the recipe has it. A text with
-    no known word gets a row of zeros, and a note says how many did.
+    A text with no known word gets a row of zeros, and a note says how many did.
+
+    Parameters
+    ----------
+    dim : int, default=None
+        The width of a vector; 300 if None, or what the texts allow.
+    window : int, default=None
+        Words on each side; the recipe's if None.
+    min_count : int, default=2
+        Remove words that occur fewer times.
+    recipe : str, default="tuned"
+        "quick", "tuned" or "textbook".
+    alpha : float, default=None
+        Raise context totals to this power; the recipe's if None.
+    shift : float, default=None
+        Subtract this from each PMI before the clip; the recipe's if None.
+    power : float, default=None
+        Raise the singular values to this power; the recipe's if None.
+    stopwords : path or list of str, default=None
+        Words to remove, or the code of a built-in list, such as "en".
+    tokenizer : str or callable, default="words"
+        As for `pmikit.read`.
+    keep_case : bool, default=False
+        Do not lower-case words.
+
+    Examples
+    --------
+    >>> from pmikit.sklearn import TextVectorizer
+    >>> texts = ["strong tea", "weak tea", "strong rum", "weak rum"]
+    >>> TextVectorizer(dim=2, recipe="textbook").fit_transform(texts).shape
+    (4, 2)
     """
 
     def __init__(

@@ -18,7 +18,8 @@ SWITCHES = (
 IN_PYTHON = {
     "--from": "format=",
     "--no-corpus": "keep_corpus=False",
-    "--bootstrap": "bootstrap()",
+    "--no-vectors": "vectors=False",
+    "--bootstrap": "times=",
     "--memory-limit": "--memory-limit",  # Dask's own flag
     "`pmikit words`": "model.words()",
     "`pmikit embed`": "model.embed()",

@@ -97,7 +97,7 @@ from pmikit.cli.main import run
 for line in ("--help", "build --help", "info m", "words m", "similar m file", "explain m the file",
              "similarity m the file", "analogy m a the file", "collocates m file"):
     assert run(line.split()) == 0, line
-    assert not {"numba", "scipy"} & set(sys.modules), line
+    assert not {"numba", "scipy", "pyarrow", "regex", "filelock"} & set(sys.modules), line
 """
     process("-c", script, cwd=tmp_path)
 

@@ -13,7 +13,7 @@ COOKING = pmikit.examples.topic_groups()["cooking"]
 def run(cli, topics_model):
     """The command line beside `notes`, its vectors as `notes.vec`, and `more`, with more text."""
     topics_model.save("notes")
-    topics_model.vectors.to_gensim().save_word2vec_format("notes.vec")
+    pmikit.export(topics_model, "notes.vec")
     lines = [" ".join(unit) for unit in topics_model.corpus.units()]
     lines += ["flour sugar saffron butter eggs", *["flour mast"] * 6]
     pmikit.build(pmikit.Corpus.from_texts(lines), dim=4, output="more")
@@ -37,6 +37,7 @@ def test_similarity_in_another_space_with_its_reasons(run):
 
 
 def test_analogy_agrees_with_gensim(run):
+    pytest.importorskip("gensim")
     peer = pmikit.load("more").vectors.to_gensim()
     for method, ask, margin in (
         ("add", peer.most_similar, 1e-5),

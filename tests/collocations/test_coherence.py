@@ -4,10 +4,9 @@ import math
 import numpy as np
 import pytest
 import reference
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 from hypothesis import given
 from hypothesis import strategies as st
+from reference import gensim
 
 import pmikit
 
@@ -25,9 +24,13 @@ def build(units):
     ("ours", "theirs"), [("npmi", "c_npmi"), ("uci", "c_uci"), ("umass", "u_mass"), ("c_v", "c_v")]
 )
 def test_against_gensim(ours, theirs, window):
-    shared = {"texts": UNITS, "dictionary": Dictionary(UNITS), "window_size": window}
+    shared = {
+        "texts": UNITS,
+        "dictionary": gensim("corpora").Dictionary(UNITS),
+        "window_size": window,
+    }
     expected = [
-        CoherenceModel(topics=topics, coherence=theirs, processes=1, **shared)
+        gensim().CoherenceModel(topics=topics, coherence=theirs, processes=1, **shared)
         for topics in (TOPICS[:3], TOPICS[3:])
     ]
     scores = [getattr(row, ours) for row in build(UNITS).coherence(TOPICS, window=window)]

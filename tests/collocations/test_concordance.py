@@ -93,7 +93,7 @@ def test_a_sample_depends_only_on_its_seed():
 
 
 def test_mistakes(model):
-    with pytest.raises(pmikit.PmikitError, match="pass --width"):
+    with pytest.raises(pmikit.PmikitError, match="pass width="):
         model.concordance("tea", window=2)
     with pytest.raises(pmikit.PmikitError, match="a concordance needs the text"):
         model.without_corpus().concordance("tea")

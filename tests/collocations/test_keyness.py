@@ -57,7 +57,7 @@ def test_a_frequency_that_is_not_held_is_not_taken_for_zero(models, caplog):
     a, b = models
     rows = pmikit.compare_words(a.without_corpus(), b, top=None)
     assert rows == [r for r in pmikit.compare_words(a, b, top=None) if r.word in a.counts.words]
-    assert "--no-corpus" in caplog.text
+    assert "keep_corpus=False" in caplog.text
 
 
 texts = st.lists(st.sampled_from("abcde"), min_size=2, max_size=15)
@@ -151,7 +151,7 @@ def test_a_rare_word_can_be_asked_for_with_a_warning(halves, caplog):
     word = next(w for w in reversed(halves[0].vectors.words) if w in halves[1].vectors)
     assert [row.word for row in pmikit.compare_meanings(*halves, word)] == [word]
     assert "under 20 times" in caplog.text
-    with pytest.raises(pmikit.PmikitError, match="Lower --min-count"):
+    with pytest.raises(pmikit.PmikitError, match="Lower min_count="):
         pmikit.compare_meanings(*halves, min_count=10**6)
 
 

@@ -12,5 +12,5 @@ def test_each_step_adds_the_collocates_of_new_words():
 
 def test_top_and_depth(topics_model):
     assert topics_model.network("flour", top=3, depth=1) == topics_model.collocates("flour", 3)
-    with pytest.raises(pmikit.PmikitError, match="--depth must be"):
+    with pytest.raises(pmikit.PmikitError, match="depth= must be"):
         topics_model.network("flour", depth=0)

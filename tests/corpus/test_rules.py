@@ -81,7 +81,7 @@ def test_a_script_without_spaces_gets_a_note(caplog):
     words("only English here")
     assert not caplog.text
     words("今天天气很好我们去公园散步")
-    assert "--tokenizer segment" in caplog.text
+    assert "tokenizer='segment'" in caplog.text
 
 
 AWKWARD = (

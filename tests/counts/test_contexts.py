@@ -92,7 +92,7 @@ def test_dependencies(tmp_path):
     [
         ({"contexts": "dependencies"}, "CoNLL-U"),
         ({"contexts": "positions"}, "no kept word has a context"),
-        ({"contexts": "units", "max_contexts": 1}, "--max-contexts"),
+        ({"contexts": "units", "max_contexts": 1}, "max_contexts="),
         ({"by": "kind"}, "kind"),
     ],
 )

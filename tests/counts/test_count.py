@@ -132,8 +132,8 @@ def test_subsampling_scales_by_the_chance_that_both_words_are_kept():
     ("options", "word", "message"),
     [
         ({"min_count": 6}, "Stir", "occurs 5 times, which is too rare: the minimum count is 6"),
-        ({"max_words": 12}, "stir", "--max-words"),
-        ({"max_contexts": 3}, "flour", "--max-contexts"),
+        ({"max_words": 12}, "stir", "max_words="),
+        ({"max_contexts": 3}, "flour", "max_contexts="),
         ({"stopwords": ["flour"]}, "flour", "removed as a stop word"),
         ({}, "flor", "not in the vocabulary. Did you mean 'flour'"),
     ],
@@ -146,11 +146,11 @@ def test_an_absent_word_is_told_why(options, word, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"window": 0}, "--window must be a whole number from 1"),
+        ({"window": 0}, "window= must be a whole number from 1"),
         ({"window": 2.5}, "not 2.5"),
         ({"left": 0, "right": 0}, "window is empty"),
         ({"weighting": "steep"}, "flat, linear, harmonic"),
-        ({"min_count": 3}, r"the most frequent, 'a', occurs 2 times\). Lower --min-count"),
+        ({"min_count": 3}, r"the most frequent, 'a', occurs 2 times\). Lower min_count="),
         ({"min_count": 2}, "no two kept words share a window"),
         ({"stopwords": ["a", "b"]}, "every word is a stop word"),
         ({"windw": 2}, "Did you mean 'window'"),

@@ -93,8 +93,8 @@ def test_it_says_when_the_raw_counts_win(topics_model):
 
 def test_a_large_table_is_refitted_only_on_request(topics_model, monkeypatch):
     monkeypatch.setattr(separation, "is_small", lambda shape: False)
-    assert "--refit" in str(topics_model.diagnose(GROUPS))
-    assert "--refit" not in str(topics_model.diagnose(GROUPS, refit=True))
+    assert "refit=True" in str(topics_model.diagnose(GROUPS))
+    assert "refit=True" not in str(topics_model.diagnose(GROUPS, refit=True))
 
 
 @pytest.mark.parametrize("groups", [[["flour", "pan"]], [["flour"], ["sail"]], [["x", "y"], ["z"]]])

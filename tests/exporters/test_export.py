@@ -8,7 +8,7 @@ import numpy as np
 import pandas
 import pytest
 import scipy.io
-from gensim.models import KeyedVectors
+from reference import gensim
 
 import pmikit
 from pmikit import Counts, PmikitError, Vectors
@@ -35,7 +35,7 @@ def counts_of(words):
 def test_gensim_reads_vectors(format, tmp_path):
     vectors = vectors_of(TAME)
     [path] = pmikit.export(vectors, tmp_path / "out", to=format)
-    keyed = KeyedVectors.load_word2vec_format(
+    keyed = gensim().KeyedVectors.load_word2vec_format(
         path, binary="binary" in format, no_header=format == "glove"
     )
     assert keyed.index_to_key == TAME
@@ -64,7 +64,7 @@ def test_to_gensim(topics_model, monkeypatch):
     cosine = vectors.to_gensim().similarity("flour", "bake")
     assert cosine == pytest.approx(vectors.similarity("flour", "bake"), abs=1e-6)
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    with pytest.raises(PmikitError, match=r'pip install "pmikit\[gensim\]"'):
+    with pytest.raises(PmikitError, match="pip install 'gensim>="):
         vectors.to_gensim()
 
 
@@ -133,7 +133,11 @@ def test_an_unfit_word_is_refused_by_name(make, format, word, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.txt", "Pass --to"), ("a.mtx", "cannot hold vectors"), ("a.vec.gz", "not compressed")],
+    [
+        ("a.txt", "Name it with to="),
+        ("a.mtx", "cannot hold vectors"),
+        ("a.vec.gz", "not compressed"),
+    ],
 )
 def test_wrong_formats(name, message, tmp_path):
     with pytest.raises(PmikitError, match=message):
@@ -142,7 +146,7 @@ def test_wrong_formats(name, message, tmp_path):
 
 def test_nothing_is_written_if_one_file_is_in_the_way(tmp_path):
     (tmp_path / "a.contexts.txt").write_text("mine")
-    with pytest.raises(FileExistsError, match="--overwrite"):
+    with pytest.raises(FileExistsError, match="overwrite=True"):
         pmikit.export(counts_of(TAME), tmp_path / "a.mtx")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
     assert len(pmikit.export(counts_of(TAME), tmp_path / "a.mtx", overwrite=True)) == 3

@@ -68,7 +68,7 @@ def test_naming_a_recipe_starts_again_from_the_window_of_the_build():
 def test_vectors_can_be_made_later(tmp_path):
     build(vectors=False, subsample=0.01, output=tmp_path / "m")
     model = pmikit.load(tmp_path / "m")
-    with pytest.raises(pmikit.PmikitError, match="pmikit embed"):
+    with pytest.raises(pmikit.PmikitError, match="model.embed"):
         model.similar("w1")
     assert np.array_equal(model.embed().vectors.matrix, build(subsample=0.01).vectors.matrix)
 
@@ -78,16 +78,16 @@ def test_counts_are_taken_whole():
     window = {"left": 2, "right": 2}
     assert_tables(pmikit.build(counts, recipe="textbook", dim=3), window, window)
     assert pmikit.build(counts, dim=3).info().recipe["window"] == 2
-    with pytest.raises(ValueError, match="--min-count cannot apply"):
+    with pytest.raises(ValueError, match="min_count= cannot apply"):
         pmikit.build(counts, min_count=9)
 
 
 def test_options_are_checked_before_any_file_is_read():
-    with pytest.raises(ValueError, match="--alpha must be"):
+    with pytest.raises(ValueError, match="alpha= must be"):
         pmikit.build("missing.txt", alpha=-1)
     with pytest.raises(ValueError, match="Did you mean 'dim'"):
         pmikit.build("missing.txt", dims=3)
-    with pytest.raises(ValueError, match="--keep-case cannot apply"):
+    with pytest.raises(ValueError, match="keep_case=True cannot apply"):
         build(keep_case=True)
 
 
@@ -113,12 +113,12 @@ class TestWithoutCorpus:
     def test_what_needs_the_text_says_so(self, model):
         asks = lambda: model.corpus, lambda: model.concordance("w1"), lambda: model.embed(window=2)
         for ask in asks:
-            with pytest.raises(pmikit.PmikitError, match=r"needs the text.*--no-corpus"):
+            with pytest.raises(pmikit.PmikitError, match=r"needs the text.*keep_corpus=False"):
                 ask()
 
     def test_an_unknown_word_may_have_been_too_rare(self, model):
         for either in (model, build(keep_corpus=False)):
-            with pytest.raises(KeyError, match="may have been too rare for --min-count 5"):
+            with pytest.raises(KeyError, match="may have been too rare for min_count=5"):
                 either.similar("zanzibar")
 
     def test_embed_uses_the_stored_table(self, model, caplog):

@@ -17,20 +17,23 @@ ARGUMENTS = ["build", "text.txt", "-o", "model", "--dim", "4", "--max-words", "6
 # A build in a process of its own, which sends itself a signal when it reaches some function.
 STOPPED_BUILD = """
 import os, signal, sys
-from pmikit.cli.main import run
+from pmikit.cli.main import main
 from pmikit.model import build, checkpoints
 from pmikit.runtime.scratch import SpillStore
 from pmikit.vectors import factors
 import numpy
 
+NUMBER = int(sys.argv[2])
+
 def stop(*_, **__):
     SpillStore(0).put(numpy.zeros(9))
-    os.kill(os.getpid(), int(sys.argv[2]))
+    os.kill(os.getpid(), NUMBER)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 checkpoints.LONG_BUILD_TOKENS = factors.EXACT_CELLS = 0
 setattr(build, sys.argv[1], stop)
-sys.exit(run(sys.argv[3:]))
+del sys.argv[1:3]
+main()
 """
 
 

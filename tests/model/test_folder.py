@@ -98,7 +98,7 @@ def test_a_model_of_format_2_still_opens():
 
 class TestOverwriting:
     def test_a_model_is_replaced_only_on_request(self, saved, other, tmp_path):
-        with pytest.raises(FileExistsError, match="--overwrite"):
+        with pytest.raises(FileExistsError, match="overwrite=True"):
             other.save(saved)
         opened = pmikit.load(saved)
         other.save(saved, overwrite=True)

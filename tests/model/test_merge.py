@@ -43,10 +43,10 @@ def test_a_merge_equals_one_build(cli):
 @pytest.mark.parametrize(
     ("options", "difference"),
     [
-        ({"window": 2}, "--window is 5 and 2"),
-        ({"keep_case": True}, "--keep-case is false and true"),
-        ({"min_count": 2}, "--min-count is 1 and 2"),
-        ({"stopwords": ["b"]}, "--stopwords is none and b"),
+        ({"window": 2}, "window= is 5 and 2"),
+        ({"keep_case": True}, "keep_case=True is false and true"),
+        ({"min_count": 2}, "min_count= is 1 and 2"),
+        ({"stopwords": ["b"]}, "stopwords= is none and b"),
     ],
 )
 def test_other_settings_are_refused_by_name(options, difference):
@@ -55,13 +55,13 @@ def test_other_settings_are_refused_by_name(options, difference):
 
 
 def test_other_phrases_are_refused():
-    with pytest.raises(InputError, match="--phrases"):
+    with pytest.raises(InputError, match="phrases=True"):
         pmikit.merge([counted(["a b c"]), counted(["a b c"], phrases=["a b"])])
 
 
 def test_a_model_without_its_corpus_is_refused():
     model = counted(["a b"])
-    with pytest.raises(InputError, match=r"model 2 has no corpus.*without --no-corpus"):
+    with pytest.raises(InputError, match=r"model 2 has no corpus.*without keep_corpus=False"):
         pmikit.merge([model, model.without_corpus()])
 
 

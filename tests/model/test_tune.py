@@ -45,7 +45,7 @@ def test_a_poor_recipe_is_bettered_on_held_out_pairs(tuning):
     assert tuning.best.dim < 30
     assert tuning.best.search == max(trial.search for trial in tuning.trials)
     assert all(len({getattr(trial, name) for trial in tuning.trials}) >= 3 for name in SETTINGS)
-    assert f"pmikit embed MODEL --window {tuning.best.window}" in str(tuning)
+    assert f"model.embed(window={tuning.best.window}" in str(tuning)
 
 
 def test_each_trial_scores_what_embed_and_evaluate_would(model, gold, tuning, tmp_path):
@@ -151,11 +151,11 @@ def test_a_shift_that_leaves_no_cell_is_skipped(tmp_path, caplog):
 
 
 def test_mistakes(model, gold, tmp_path):
-    with pytest.raises(pmikit.PmikitError, match="--groups"):
+    with pytest.raises(pmikit.PmikitError, match="groups="):
         pmikit.tune(model)
     with pytest.raises(pmikit.PmikitError, match="too few of the gold words"):
         pmikit.tune(model, write(tmp_path / "x.tsv", [("p", "q", 1), ("q", "r", 2), ("p", "r", 3)]))
-    with pytest.raises(pmikit.PmikitError, match="--seed"):
+    with pytest.raises(pmikit.PmikitError, match="seed="):
         pmikit.tune(model, gold, seed=-1)
 
 

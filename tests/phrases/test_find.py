@@ -2,9 +2,9 @@ import math
 
 import pytest
 import reference
-from gensim.models.phrases import Phrases
 from nltk.collocations import BigramCollocationFinder
 from nltk.metrics import BigramAssocMeasures
+from reference import gensim
 
 import pmikit
 
@@ -24,7 +24,9 @@ def names():
 
 
 def test_npmi_against_gensim(either_path):
-    theirs = Phrases(UNITS, min_count=5, threshold=0.01, scoring="npmi", delimiter=" ")
+    theirs = gensim("models.phrases").Phrases(
+        UNITS, min_count=5, threshold=0.01, scoring="npmi", delimiter=" "
+    )
     ours = build(UNITS).phrases(None, max_length=2, min_score=0.01)
     assert len(ours) > 20
     assert {row.phrase: row.score for row in ours} == pytest.approx(theirs.export_phrases())
@@ -32,7 +34,9 @@ def test_npmi_against_gensim(either_path):
 
 def test_a_connector_against_gensim(names):
     options = {"min_count": 5, "threshold": 0.5, "scoring": "npmi", "delimiter": " "}
-    theirs = Phrases([n.split() for n in NAMES], connector_words={"the", "of"}, **options)
+    theirs = gensim("models.phrases").Phrases(
+        [n.split() for n in NAMES], connector_words={"the", "of"}, **options
+    )
     ours = {row.phrase: row.score for row in names.phrases() if row.phrase != "new york city"}
     assert "bank of england" in ours
     assert ours == pytest.approx(theirs.export_phrases())

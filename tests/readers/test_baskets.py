@@ -17,9 +17,9 @@ def test_baskets(text, tmp_path):
     assert list(units) == [["whole milk", "bread"], ["bread"], ["jam", "bread", "eggs"]]
 
 
-def test_items_parted_by_spaces(tmp_path, caplog):
+def test_items_separated_by_spaces(tmp_path, caplog):
     path = tmp_path / "a.dat"
     path.write_text("1 2\n2 3\n")
     pmikit.read(path, format="baskets")
-    assert "--delimiter ' '" in caplog.text
+    assert "delimiter=' '" in caplog.text
     assert list(pmikit.read(path, format="baskets", delimiter=" ").units()) == [[*"12"], [*"23"]]

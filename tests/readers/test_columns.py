@@ -1,7 +1,7 @@
 import pytest
 
 from pmikit import PmikitError
-from pmikit.readers.columns import Condition
+from pmikit.readers.columns import Condition, type_of
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,9 @@ from pmikit.readers.columns import Condition
         ("day>1950-06-01", ["1950-06-02", "1951-01-01T08:00"], ["1950-06-01 12:00"]),
         ("author=Austen|Eliot", ["austen", " Eliot "], ["Austen Eliot", ""]),
         ("author!=Austen", ["Eliot", ""], ["AUSTEN"]),
+        ("day>=1950-03", ["5 March 1950", "Mar 5, 1950", "05.03.1950", "3/25/1950"], ["25/2/1950"]),
+        ("day=1950-03", ["1950-03-31", "1950/3/1"], ["1950-04-01", "1950"]),
+        ("day<1950-03-05T12:00", ["1950-03-05 11:59"], ["1950-03-05T12:00:01"]),
         ("id=12", ["12.0"], ["120"]),
         ("id=12345678901234567890", ["12345678901234567890"], ["12345678901234567891"]),
     ],
@@ -22,7 +25,7 @@ def test_conditions(test, passing, failing):
 
 @pytest.mark.parametrize("test", ["year", "year=>1950", "year>old", ">5"])
 def test_a_mistyped_test(test):
-    with pytest.raises(PmikitError, match="--where"):
+    with pytest.raises(PmikitError, match="where="):
         Condition.parse(test)
 
 
@@ -30,3 +33,18 @@ def test_a_mistyped_test(test):
 def test_an_ambiguous_cell_is_not_guessed(cell):
     with pytest.raises(PmikitError, match="cannot be compared"):
         Condition.parse("year>1900").holds(cell)
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        (["1", "-2.5", "", "na"], "number"),
+        (["1950", "1950-03-01", "2 may 1951"], "date"),
+        (["3/5/1950", "3/25/1950"], "date"),
+        (["3/5/1950", "4/6/1950"], "text"),
+        (["1950", "n.d."], "text"),
+        ([""], "text"),
+    ],
+)
+def test_the_type_of_a_column(cells, kind):
+    assert type_of(cells) == kind

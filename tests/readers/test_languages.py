@@ -27,13 +27,13 @@ def test_scripts_with_spaces(text, words):
 )
 def test_scripts_without_spaces(text, word, caplog):
     assert word not in Corpus.from_texts([text] * 20).words
-    assert "--tokenizer segment" in caplog.text
+    assert "tokenizer='segment'" in caplog.text
     assert word in Corpus.from_texts([text], tokenizer="segment").words
 
 
 def test_the_segmenter_is_an_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "icu4py.breakers", None)
-    with pytest.raises(PmikitError, match=r'pip install "pmikit\[segment\]"'):
+    with pytest.raises(PmikitError, match="pip install 'icu4py>="):
         Corpus.from_texts(["北京"], tokenizer="segment")
 
 

@@ -137,8 +137,8 @@ def test_a_lone_column_says_what_it_took_for_a_header(file, caplog):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.csv", "q,a\nx,y\n", "Its columns: 'q', 'a'. Choose with --column. Pass --no-header"),
-        ("a.jsonl", '{"q": "x", "a": "y"}\n', r"Its columns: 'q', 'a'. Choose with --column\.$"),
+        ("a.csv", "q,a\nx,y\n", "Its columns: 'q', 'a'. Choose with column=. Pass no_header=True"),
+        ("a.jsonl", '{"q": "x", "a": "y"}\n', r"Its columns: 'q', 'a'. Choose with column=\.$"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,c,d\n3,e\n', r"row 3 \(line 4\): it has 3 cells"),
         ("a.csv", 'id,text\n1,a\n2,"open\n3,c\n', "row 3: a quotation mark"),
         ("a.jsonl", '{"text": "a"}\n\n{"text": \n', "line 3: this is not JSON"),
@@ -178,7 +178,7 @@ def test_workbooks(tmp_path, monkeypatch):
         sheet.append(row)
     book.save(path)
     assert units(path, sheet="data", where="day>=1950-01-01") == ["in 1951"]
-    with pytest.raises(PmikitError, match=r"Sheet, Data\. Choose with --sheet"):
+    with pytest.raises(PmikitError, match=r"Sheet, Data\. Choose with sheet="):
         pmikit.read(path)
     monkeypatch.setattr(limits, "EXCEL_BYTES", 100)
     with pytest.raises(PmikitError, match="the limit for a workbook"):
@@ -186,7 +186,7 @@ def test_workbooks(tmp_path, monkeypatch):
 
 
 def test_an_option_of_another_format_is_refused(file):
-    with pytest.raises(PmikitError, match="--column is for csv"):
+    with pytest.raises(PmikitError, match="column= is for csv"):
         pmikit.read(file("a.txt", "a b\n"), column="text")
 
 

@@ -103,7 +103,7 @@ def test_a_workers_error_names_the_line_of_the_whole_file(client, files):
 
 def test_workers_must_see_the_scratch_folder(client, tmp_path):
     with pytest.raises(FileError, match=r"cannot see .* Pass --scratch"):
-        cluster.Cluster(client, tmp_path / "absent")
+        cluster.Cluster(client, tmp_path / "absent", pmikit.resources)
 
 
 def test_an_address_that_does_not_answer(monkeypatch):
@@ -117,7 +117,10 @@ def test_an_address_that_does_not_answer(monkeypatch):
 
 def test_without_dask_the_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "pmikit[dask]" in cli("build", "a", "-o", "m", "--scheduler", "tcp://127.0.0.1:0").error
+    assert (
+        "pip install 'dask[distributed]"
+        in cli("build", "a", "-o", "m", "--scheduler", "tcp://127.0.0.1:0").error
+    )
 
 
 def test_nothing_is_lost_when_a_worker_dies_while_counting(client, files, monkeypatch, tmp_path):

@@ -16,7 +16,7 @@ def test_sizes(typed, size):
 
 @pytest.mark.parametrize("typed", ["", "lots", "-2G", "600", "nan", "2X", True])
 def test_what_is_not_a_size(typed):
-    with pytest.raises(OptionError, match="--memory must be a size such as 600M"):
+    with pytest.raises(OptionError, match="memory= must be a size such as 600M"):
         memory.size("memory", typed)
 
 

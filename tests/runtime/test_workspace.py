@@ -1,12 +1,15 @@
+import csv
 import re
 import signal
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import pmikit
+from pmikit.counts.window_table import WindowTable
 from pmikit.runtime.workspace import current, in_threads
 
 # VmHWM, unlike the figure of getrusage, does not start from the parent's size.
@@ -51,15 +54,42 @@ def test_an_inner_block_inherits_and_the_outer_one_returns():
     assert current().settings.memory is None
 
 
-@pytest.mark.parametrize("handler", [signal.SIG_DFL, signal.SIG_IGN])
-def test_a_programs_handling_of_sigterm_is_left_as_it_was(handler):
-    before = signal.signal(signal.SIGTERM, handler)
-    try:
-        with pmikit.resources(threads=1):
-            assert (signal.getsignal(signal.SIGTERM) == handler) == (handler == signal.SIG_IGN)
-        assert signal.getsignal(signal.SIGTERM) == handler
-    finally:
-        signal.signal(signal.SIGTERM, before)
+def test_the_library_leaves_the_process_as_it_is(tmp_path, either_path):
+    def state():
+        return csv.field_size_limit(), sys.getswitchinterval(), signal.getsignal(signal.SIGTERM)
+
+    def texts():
+        for _ in range(3):
+            during.append(state())
+            yield "strong tea " * 100_000
+
+    before, during = state(), []
+    (tmp_path / "long.csv").write_text(f'id,text\n1,"{"tea " * 50_000}\nrum"\n')
+    with pmikit.resources(threads=2):
+        assert pmikit.read(tmp_path / "long.csv").token_count == 50_001
+        pmikit.Corpus.from_texts(texts())
+    assert {*during, state()} == {before} and before[0] == 131_072
+
+
+@pytest.mark.parametrize("stage", ["counts", "scores", "subcorpus"])
+def test_a_lazy_value_keeps_the_budget_of_its_block(english, stage):
+    with pmikit.resources(memory="64G"):
+        counts = pmikit.count(english)
+        model = pmikit.build(english, vectors=False)
+    budgets = []
+    lazy = {"counts": counts, "scores": pmikit.ppmi(counts)}.get(stage)
+    lazy = lazy or model.where("file!=x").scores
+    blocks = WindowTable.blocks
+
+    def watched(table, transform):
+        budgets.append(current().budget)
+        return blocks(table, transform)
+
+    with mock.patch.object(WindowTable, "blocks", watched):
+        assert lazy.matrix.nnz
+        with pmikit.resources(memory="32G"):
+            counts.stored()
+    assert budgets == [2**36, 2**35]
 
 
 def test_threads_keep_the_order_and_do_not_run_far_ahead():

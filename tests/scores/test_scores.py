@@ -131,9 +131,9 @@ def test_subsampling_a_table_takes_the_rates_from_its_totals():
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        (lambda counts: pmikit.pmi(counts, alpha=2), "--alpha"),
-        (lambda counts: pmikit.pmi(counts, add=-1), "--add"),
-        (lambda counts: pmikit.pmi(counts, shift=math.nan), "--shift"),
+        (lambda counts: pmikit.pmi(counts, alpha=2), "alpha="),
+        (lambda counts: pmikit.pmi(counts, add=-1), "add="),
+        (lambda counts: pmikit.pmi(counts, shift=math.nan), "shift="),
         (lambda counts: pmikit.pmi(counts, base=3), "e, 2 or 10"),
         (lambda counts: pmikit.pmi(counts, unseen="drop"), "omit"),
         (lambda counts: pmikit.ppmi(counts.matrix), "Counts.from_table"),

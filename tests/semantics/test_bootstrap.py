@@ -89,10 +89,10 @@ def test_a_corpus_of_one_repeated_unit_has_no_spread(options):
 def test_mistakes_cost_no_resample(model, fits):
     with pytest.raises(KeyError):
         model.bootstrap("absent", 3)
-    with pytest.raises(pmikit.PmikitError, match="--bootstrap must be"):
+    with pytest.raises(pmikit.PmikitError, match="times= must be"):
         model.bootstrap("w1", 1)
-    with pytest.raises(pmikit.PmikitError, match="--no-corpus"):
+    with pytest.raises(pmikit.PmikitError, match="keep_corpus=False"):
         model.without_corpus().bootstrap("w1", 3)
-    with pytest.raises(pmikit.PmikitError, match=r"has 1 unit, .* smaller --unit"):
+    with pytest.raises(pmikit.PmikitError, match=r"has 1 unit, .* smaller unit="):
         build([[word for unit in UNITS for word in unit]]).bootstrap("w1", 3)
     assert fits == []

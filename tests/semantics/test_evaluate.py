@@ -2,9 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
+from reference import gensim
 from scipy import stats
 
 import pmikit
@@ -32,7 +32,7 @@ def grid(rng):
 
 
 def keyed(vectors):
-    peer = KeyedVectors(vectors.dim)
+    peer = gensim().KeyedVectors(vectors.dim)
     peer.add_vectors(list(vectors.words), vectors.matrix)
     return peer
 
@@ -137,7 +137,7 @@ def test_mistakes(grid, pairs):
         pmikit.evaluate(grid, [("a", "b", 1.0)])
     with pytest.raises(pmikit.PmikitError, match="not ndarray"):
         pmikit.evaluate(grid.matrix, pairs)
-    with pytest.raises(pmikit.PmikitError, match="--candidates"):
+    with pytest.raises(pmikit.PmikitError, match="candidates="):
         pmikit.evaluate(grid, pairs, candidates=0)
 
 

@@ -45,13 +45,13 @@ def test_the_gpu_backend_agrees_with_the_cpu(cupy, corpus, options):
 
 def test_a_table_too_large_for_the_gpu_is_refused(cupy, corpus):
     cupy.cuda.runtime.memGetInfo = lambda: (1000, 1000)
-    with pytest.raises(ResourceError, match=r"on the GPU.*Use --device cpu"):
+    with pytest.raises(ResourceError, match=r"on the GPU.*Use device='cpu'"):
         pmikit.build(corpus, dim=8, device="cuda")
 
 
 def test_without_cupy_the_error_comes_before_reading(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "cupy", None)
-    assert "pmikit[cuda]" in cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
+    assert "pip install 'cupy" in cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
 
 
 def test_without_a_driver_the_error_names_the_cause(cli, cupy):

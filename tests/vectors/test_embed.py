@@ -35,10 +35,10 @@ def test_positions_tell_a_words_place_where_a_window_cannot():
 
 
 def test_positions_need_words_in_a_text():
-    with pytest.raises(pmikit.PmikitError, match="--positions needs the text"):
+    with pytest.raises(pmikit.PmikitError, match="positions= needs the text"):
         pmikit.build(pmikit.Counts.from_table(np.eye(3) + 1), positions=0.5)
     bare = pmikit.build(pmikit.examples.two_topics(), dim=4, keep_corpus=False)
-    with pytest.raises(pmikit.PmikitError, match="--positions needs the text"):
+    with pytest.raises(pmikit.PmikitError, match="positions= needs the text"):
         bare.embed(positions=0.5)
     assert bare.embed().info().recipe["positions"] == 0
 

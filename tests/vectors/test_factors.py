@@ -80,5 +80,5 @@ def test_a_fit_that_cannot_finish_is_refused_before_counting():
 
     with pmikit.resources(memory="8G"):
         check(400_000)
-        with pytest.raises(ResourceError, match=r"the SVD needs about .* --memory is 8G.*--dim"):
+        with pytest.raises(ResourceError, match=r"the SVD needs about .* memory= is 8G.*dim="):
             check(4_000_000)

@@ -2,10 +2,10 @@ import gzip
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from reference import gensim
 
 import pmikit
 from pmikit import PmikitError, Vectors, load_vectors
@@ -23,7 +23,7 @@ def check(vectors):
 @pytest.mark.parametrize("name", ["a.txt", "a.gz"])
 @pytest.mark.parametrize("style", [{}, {"binary": True}, {"write_header": False}])
 def test_what_gensim_writes(name, style, tmp_path):
-    keyed = KeyedVectors(2)
+    keyed = gensim().KeyedVectors(2)
     keyed.add_vectors(WORDS, MATRIX)
     keyed.save_word2vec_format(str(tmp_path / name), **style)
     check(load_vectors(tmp_path / name))

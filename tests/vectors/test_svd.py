@@ -56,7 +56,7 @@ def test_the_worked_figures(topics_model):
 def test_a_default_width_is_lowered_and_an_explicit_one_is_refused(topics_model, caplog):
     assert pmikit.svd(topics_model.scores).dim == 23
     assert "allows 23 dimensions" in caplog.text
-    with pytest.raises(ValueError, match="--dim 24 is more than"):
+    with pytest.raises(ValueError, match="dim=24 is more than"):
         pmikit.svd(topics_model.scores, dim=24)
 
 

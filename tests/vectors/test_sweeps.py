@@ -102,5 +102,5 @@ def test_refit_takes_only_an_svd_of_the_same_scores():
     start = pmikit.svd(scores, dim=3)
     with pytest.raises(pmikit.PmikitError, match="another table"):
         pmikit.refit(other, start)
-    with pytest.raises(pmikit.PmikitError, match="starts from the vectors of an SVD"):
+    with pytest.raises(pmikit.PmikitError, match="starts from a plain SVD"):
         pmikit.refit(scores, pmikit.refit(scores, start))

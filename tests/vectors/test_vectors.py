@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import reference
-from gensim.models import KeyedVectors
+from reference import gensim
 
 import pmikit
 
@@ -16,7 +16,7 @@ def vectors():
 
 @pytest.fixture(scope="module")
 def keyed(vectors):
-    keyed = KeyedVectors(vectors.dim)
+    keyed = gensim().KeyedVectors(vectors.dim)
     keyed.add_vectors(list(vectors.words), vectors.matrix)
     return keyed
 
@@ -69,7 +69,7 @@ def test_a_query_is_a_word_or_a_vector(vectors, query):
 
 
 def test_bad_options(vectors):
-    with pytest.raises(ValueError, match="--top must be"):
+    with pytest.raises(ValueError, match="top= must be"):
         vectors.similar("w1", top=0)
-    with pytest.raises(ValueError, match="--method must be one of add, mul"):
+    with pytest.raises(ValueError, match="method= must be one of add, mul"):
         vectors.analogy("w1", "w2", "w3", method="div")

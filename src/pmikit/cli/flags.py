@@ -13,7 +13,7 @@ import pmikit
 from pmikit.errors import OptionError
 from pmikit.options import Settings, names, several, switch
 from pmikit.runtime.report import note
-from pmikit.runtime.workspace import Resources, job
+from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.wording import flag
 
 Decorator = Callable[[Any], Any]
@@ -203,4 +203,4 @@ threads_and_memory = flags_of(Resources, "Resources", ("threads", "memory", "scr
 
 def machine_of(options: dict[str, Any]) -> Any:
     """Take the resources out of a command's options, and return a context that uses them."""
-    return job(**{name: options.pop(name, None) for name in Resources.names()})
+    return in_workspace(**{name: options.pop(name, None) for name in Resources.names()})

@@ -23,7 +23,7 @@ from pmikit.readers.objects import TEXTS, read_strings, read_token_lists
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import column_key, find_column
 from pmikit.runtime.report import plural
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.signatures import public
 
 
@@ -33,6 +33,15 @@ class Corpus:
 
     It keeps every word, however rare: a minimum count belongs to counting.
 
+    Attributes
+    ----------
+    words : sequence of str
+        The distinct words, most frequent first.
+    frequencies : numpy.ndarray
+        How often each occurs.
+
+    Examples
+    --------
     >>> corpus = Corpus.from_texts(["The cat sat.", "The dog sat."])
     >>> corpus.words
     ['sat', 'the', 'cat', 'dog']
@@ -178,7 +187,7 @@ class Corpus:
 def _assembled(batches: Iterable[Batch], reading: Reading, **how: bool) -> Corpus:
     from pmikit.corpus.assemble import assemble
 
-    with job():
+    with in_workspace():
         return filled(assemble(Corpus, batches, reading, **how), "the input", reading)
 
 

@@ -24,7 +24,7 @@ from pmikit.readers.objects import TEXTS, items_of
 from pmikit.readers.rows import read_rows
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import column_key
-from pmikit.runtime.workspace import current, job
+from pmikit.runtime.workspace import current, in_workspace
 from pmikit.signatures import public
 
 
@@ -83,7 +83,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     """
     reading = Reading.of(options)
     paths, unread = paths_in(source)
-    with job():
+    with in_workspace():
         if paths is not None:
             return _from_files(find_files(paths, reading.encoding), reading)
         if reading.metadata:

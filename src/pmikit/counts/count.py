@@ -16,7 +16,7 @@ from pmikit.counts.settings import Counting
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError
 from pmikit.option_types import CountOptions
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.signatures import public
 
 
@@ -50,7 +50,7 @@ def count(corpus: Corpus, **options: Unpack[CountOptions]) -> Counts:
             f"count takes a Corpus, not {type(corpus).__name__}. Make one with pmikit.read or "
             "Corpus.from_texts."
         )
-    with job():
+    with in_workspace():
         return count_selection(Selection.of(corpus, Counting.of(options)))
 
 

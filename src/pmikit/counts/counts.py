@@ -32,6 +32,17 @@ class Counts:
 
     A table that comes from text is counted when it is needed, a row at a time or all at once.
 
+    Attributes
+    ----------
+    words, contexts : sequence of str
+        The labels of the rows and of the columns.
+    word_totals, context_totals : numpy.ndarray
+        Their sums.
+    total : float
+        The sum of the table.
+
+    Examples
+    --------
     >>> counts = Counts.from_table([[2, 0], [1, 3]], ["tea", "rum"], ["cup", "ship"])
     >>> counts["rum", "ship"], counts.total
     (3, 6)

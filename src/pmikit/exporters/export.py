@@ -38,7 +38,7 @@ def format_for(path: PathLike, to: str | None) -> str:
     chosen = to or EXTENSIONS.get(Path(path).suffix.lower())
     if chosen is None:
         raise OptionError(
-            f"the extension of {path} does not say the format. Pass --to {'|'.join(FORMATS)}."
+            f"the extension of {path} does not say the format. Name it with --to (one of {', '.join(FORMATS)})."
         )
     return str(one_of(*FORMATS)("to", str(chosen).lower().replace("matrix-market", "mtx")))
 
@@ -103,7 +103,7 @@ def export(
         )
     if format not in writers:
         raise OptionError(
-            f"{format} cannot hold {kind}. Use --to {'|'.join(writers)}, or change --what."
+            f"{format} cannot hold {kind}. Name another format with --to ({', '.join(writers)})."
         )
     lazy = value.counts.resources | value.resources if isinstance(value, Scores) else {}
     lazy = value.resources if isinstance(value, Counts) else lazy

@@ -29,7 +29,7 @@ from pmikit.readers.files import PathLike, find_files, one_file
 from pmikit.readers.formats import check_options
 from pmikit.readers.settings import COUNT_FORMATS, Reading
 from pmikit.runtime.report import note, plural
-from pmikit.runtime.workspace import Resources, current, job
+from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores
 from pmikit.signatures import public
 from pmikit.vectors.backends import find_gpu
@@ -138,7 +138,7 @@ def build(
                 checkpoints(check_target(output, overwrite=overwrite), settings.scratch)
             )
             given["scratch"] = stages.scratch
-        stack.enter_context(job(**given))
+        stack.enter_context(in_workspace(**given))
         if vectors and settings.device == "cuda":
             find_gpu()
         counts = _counts(source, plan, phrases, stages)

@@ -16,7 +16,7 @@ from pmikit.model.stages import parts_of
 from pmikit.option_types import EmbedOptions
 from pmikit.readers.files import PathLike
 from pmikit.runtime.report import note
-from pmikit.runtime.workspace import Resources, job
+from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.signatures import public
 from pmikit.wording import flag
 
@@ -99,7 +99,7 @@ def merge(
     if any(parts_of(model).recipe != first.recipe for model in opened):
         note(f"the vector recipes differ; the merged model has that of {names[0]}.")
     recipe = first.recipe.changed(first.counts.counting, options)
-    with job(**Resources.pick(options)):
+    with in_workspace(**Resources.pick(options)):
         corpus = concatenate([model.corpus for model in opened])
         columns = {name for model in opened for name in model.corpus.columns}
         if lost := columns - set(corpus.columns):

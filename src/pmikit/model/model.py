@@ -15,7 +15,7 @@ from pmikit.model.recipe import RECIPE_SPECS
 from pmikit.option_types import EmbedOptions
 from pmikit.readers.files import PathLike
 from pmikit.runtime.report import note, plural
-from pmikit.runtime.workspace import Resources, job
+from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.scores.scores import Scores
 from pmikit.signatures import public
 from pmikit.vectors.embed import embed
@@ -47,7 +47,7 @@ class Model(CollocationQuestions, SemanticQuestions, DiagnosticQuestions):
         >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
         >>> model.save("notes", overwrite=True)
         """
-        with job():
+        with in_workspace():
             folder.write_folder(path, *pack(self._parts), overwrite=overwrite)
 
     @public(RECIPE_SPECS, Resources)
@@ -87,7 +87,7 @@ class Model(CollocationQuestions, SemanticQuestions, DiagnosticQuestions):
                 note("the model has no corpus, so the vectors are made without --positions.")
                 given["positions"] = 0
         recipe = recipe.changed(counts.counting, given)
-        with job(**Resources.pick(given)):
+        with in_workspace(**Resources.pick(given)):
             parts = Parts(self.counts, recipe, self._source.reading, where=self._subset.tests)
             return fitted(parts, embed)
 

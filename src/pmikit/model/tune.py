@@ -29,7 +29,7 @@ from pmikit.readers.gold import PairSet
 from pmikit.readers.word_lists import Groups, word_groups
 from pmikit.results import Report, Results
 from pmikit.runtime.report import note, progress
-from pmikit.runtime.workspace import Resources, current, job
+from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores, score
 from pmikit.semantics.evaluate import EvaluationOptions, Evaluator, GoldSet, folded
 from pmikit.signatures import public
@@ -263,7 +263,7 @@ def tune(
     sets = gold_sets(gold, encoding) if gold else []
     if groups is not None:
         sets.append(_group_pairs(model.counts, word_groups(groups, encoding)))
-    with job(**options):
+    with in_workspace(**options):
         trials = _search(model, halves(sets, seed))
     items = sum(len(g.pairs if isinstance(g, PairSet) else g.questions) for g in sets)
     if items < 2 * FEW_ITEMS:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from pmikit.corpus.corpus import Corpus
-from pmikit.errors import InputError
+from pmikit.errors import ArgumentTypeError, InputError
 from pmikit.labels import normalise
+from pmikit.options import several
 from pmikit.readers.files import PathLike, one_file
 from pmikit.readers.word_lists import content_lines
 from pmikit.runtime.output import replacing
@@ -21,20 +21,28 @@ LONGEST = 100
 
 
 class PhraseList:
-    """Phrases, given as strings, as lists of words, or as the rows of `Model.phrases`.
+    """Phrases to join into single words, such as `new_york`.
 
+    Parameters
+    ----------
+    phrases : iterable
+        Strings, lists of words, or the rows of `Model.phrases`.
+
+    Examples
+    --------
+    >>> from pmikit import PhraseList
     >>> PhraseList(["new york", "new york city"]).apply("I left New York City.")
     ['i', 'left', 'new_york_city']
     """
 
     def __init__(self, phrases: Iterable[Any]) -> None:
-        if isinstance(phrases, str | os.PathLike):
+        if isinstance(phrases, str) or not isinstance(phrases, Iterable):
             raise InputError(
                 f"PhraseList takes a list of phrases, not {phrases!r}. For a file, use "
                 "PhraseList.load."
             )
         split = (p.split() if isinstance(p, str) else getattr(p, "words", p) for p in phrases)
-        self._phrases = dict.fromkeys(map(tuple, split))
+        self._phrases = dict.fromkeys(several("phrases", words) for words in split)
         for words in self._phrases:
             if not 2 <= len(words) <= LONGEST:
                 raise InputError(
@@ -115,6 +123,7 @@ class PhraseList:
     def _lowered(self) -> dict[tuple[str, ...], None]:
         return {tuple(normalise(word, lower=True) for word in words): None for words in self}
 
+    @public()
     def apply(self, text: str | Sequence[str]) -> list[str]:
         """Join the longest phrases in a text, from the left.
 
@@ -136,14 +145,14 @@ class PhraseList:
         """
         from pmikit.corpus.rules import by_rules
 
-        words, phrases = text, self._phrases
+        words, phrases = several("text", text), self._phrases
         if isinstance(text, str):
-            words = [normalise(token[1], lower=True) for token in by_rules(text)]
+            words = tuple(normalise(token[1], lower=True) for token in by_rules(text))
             phrases = self._lowered
         joined, at = [], 0
         while at < len(words):
             lengths = range(min(self._longest, len(words) - at), 1, -1)
-            length = next((n for n in lengths if tuple(words[at : at + n]) in phrases), 1)
+            length = next((n for n in lengths if words[at : at + n] in phrases), 1)
             joined.append(JOINER.join(words[at : at + length]))
             at += length
         return joined
@@ -169,4 +178,6 @@ class PhraseList:
         """
         from pmikit.phrases.join import join_phrases
 
+        if not isinstance(corpus, Corpus):
+            raise ArgumentTypeError(f"join takes a Corpus, not {type(corpus).__name__}. Use apply.")
         return join_phrases(corpus, list(self), JOINER)

@@ -14,7 +14,7 @@ from pmikit.diagnostics.table_statistics import BIN, TableStatistics, bin_centre
 from pmikit.errors import InputError
 from pmikit.model.model import Model
 from pmikit.option_types import ScoreOptions
-from pmikit.options import one_of
+from pmikit.options import one_of, several
 from pmikit.plot.common import (
     BLUE,
     ORANGE,
@@ -25,7 +25,7 @@ from pmikit.plot.common import (
     state_colour,
     titled,
 )
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.scores import Scores, ppmi
 from pmikit.scores.settings import UNITS, Scoring
 from pmikit.signatures import public
@@ -150,7 +150,7 @@ def heatmap(
 def _statistics(source: Source | TableStatistics) -> TableStatistics:
     if isinstance(source, TableStatistics):
         return source
-    with job():
+    with in_workspace():
         return table_statistics(counts_of(source), 1.0)
 
 
@@ -316,6 +316,7 @@ def bias(source: Source | TableStatistics) -> Any:
     )
 
 
+@public()
 def alpha(source: Source, pairs: Iterable[tuple[str, str] | str] = ()) -> Any:
     """The PMI of some pairs as alpha goes from 0 to 1.
 
@@ -341,7 +342,9 @@ def alpha(source: Source, pairs: Iterable[tuple[str, str] | str] = ()) -> Any:
     """
     counts, rows = counts_of(source), []
     listed = pairs.split() if isinstance(pairs, str) else pairs
-    chosen = [tuple(pair.split("/") if isinstance(pair, str) else pair) for pair in listed]
+    chosen = [
+        pair.split("/") if isinstance(pair, str) else several("pairs", pair) for pair in listed
+    ]
     if not 1 <= len(chosen) <= MOST_PAIRS or any(len(pair) != 2 for pair in chosen):
         raise InputError(
             f"the alpha chart takes from 1 to {MOST_PAIRS} pairs. Write each as word/context, "

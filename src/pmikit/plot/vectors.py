@@ -16,6 +16,7 @@ from pmikit.model.stages import parts_of
 from pmikit.plot.common import BLUE, GREY, ORANGE, alt, data, titled
 from pmikit.readers.word_lists import Groups, word_groups
 from pmikit.runtime.report import first_few, note
+from pmikit.signatures import public
 from pmikit.vectors.vectors import Vectors
 
 MOST_POINTS = 400
@@ -156,6 +157,7 @@ def _members(vectors: Vectors, groups: dict[str, list[str]]) -> dict[str, str]:
     return members
 
 
+@public()
 def word_map(
     source: Model | Vectors, words: Iterable[str] | None = None, *, groups: Groups | None = None
 ) -> Any:

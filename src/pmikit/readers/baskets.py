@@ -44,4 +44,6 @@ def read_baskets(file: File, reading: Reading) -> Iterator[Batch]:
         first, paired = False, paired or any(len(record) > 1 for record in records)
         yield Batch(origin, [row.number for row in some], records)
     if not paired:
-        note(f"{file.name}: no basket has two items. If spaces part them, pass --delimiter ' '.")
+        note(
+            f"{file.name}: no basket has two items. If spaces separate them, pass --delimiter ' '."
+        )

@@ -73,7 +73,7 @@ def not_comparable(column: str, cell: str, other: str) -> InputError:
     """Describe a cell that is no number and no date."""
     cause = f"which cannot be {other}"
     if re.fullmatch(_YEAR_LAST, cell) and not date_of(cell):
-        cause = "which may have the day or the month first"
+        cause += ": it may have the day or the month first"
     return InputError(
         f"{column} is {cell[:60]!r}, {cause}. Write numbers as 1234.5 and dates as 1950-12-31."
     )

@@ -22,10 +22,10 @@ WORKER_SHARE = 0.6  # Dask itself starts to spill at this part of a worker's lim
 class Cluster:
     """A connection to a scheduler whose workers all see the scratch folder."""
 
-    def __init__(self, scheduler: Any, folder: Path, job: Callable[..., Any]) -> None:
-        """`job` makes the context that a task runs in, from its resources."""
+    def __init__(self, scheduler: Any, folder: Path, context: Callable[..., Any]) -> None:
+        """`context` makes the context that a task runs in, from its resources."""
         distributed = import_extra("distributed", "dask", "--scheduler")
-        self._folder, self._job = folder, job
+        self._folder, self._context = folder, context
         self._ours = not isinstance(scheduler, distributed.Client)
         self._lost = distributed.KilledWorker
         self._futures: set[Any] = set()
@@ -56,7 +56,7 @@ class Cluster:
         waiting: deque[Any] = deque()
         slots = 2 * max(1, sum(self._client.nthreads().values()))
         for item in items:
-            task = _Task(function, item, self._folder, self._job)
+            task = _Task(function, item, self._folder, self._context)
             waiting.append(
                 self._client.submit(task, pure=False, key=f"pmikit-{os.urandom(8).hex()}")
             )
@@ -101,11 +101,11 @@ class _Task:
     function: Callable[[Any], Any]
     item: Any
     folder: Path
-    job: Callable[..., Any]
+    context: Callable[..., Any]
 
     def __call__(self) -> Any:
         worker = import_extra("distributed", "dask", "a worker").get_worker()
         limit = worker.memory_manager.memory_limit
         budget = int(limit * WORKER_SHARE) if limit else None
-        with self.job(threads=1, memory=budget, scratch=self.folder):
+        with self.context(threads=1, memory=budget, scratch=self.folder):
             return self.function(self.item)

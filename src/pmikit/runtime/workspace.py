@@ -136,7 +136,7 @@ def current() -> Workspace:
 
 
 @contextmanager
-def job(**options: Any) -> Iterator[None]:
+def in_workspace(**options: Any) -> Iterator[None]:
     """Work within the resources in force, with some of them changed."""
     outer, given = _current.get(), Resources.pick(options)
     if outer and not given:
@@ -147,7 +147,7 @@ def job(**options: Any) -> Iterator[None]:
     _open.add(workspace)
     try:
         if (scheduler := workspace.settings.scheduler) is not None:
-            workspace.cluster = Cluster(scheduler, workspace.scratch, job)
+            workspace.cluster = Cluster(scheduler, workspace.scratch, in_workspace)
         yield
     finally:
         _current.reset(token)
@@ -173,6 +173,7 @@ def resources(**options: Unpack[ResourceOptions]) -> AbstractContextManager[None
 
     Examples
     --------
+    >>> import pmikit
     >>> with pmikit.resources(threads=1, memory="8G"):
     ...     counts = pmikit.count(pmikit.examples.two_topics())
 
@@ -184,7 +185,7 @@ def resources(**options: Unpack[ResourceOptions]) -> AbstractContextManager[None
 def _block(options: dict[str, Any]) -> Iterator[None]:
     token = _blocks.set((_blocks.get() or Resources()).replace(**options))
     try:
-        with job(**options):
+        with in_workspace(**options):
             yield
     finally:
         _blocks.reset(token)
@@ -200,7 +201,7 @@ def remembered() -> dict[str, Any]:
 def resumed(options: Mapping[str, Any]) -> AbstractContextManager[None]:
     """Work with what a lazy value remembered. Whatever is set now comes first."""
     now = current().settings
-    return job(**{name: value for name, value in options.items() if getattr(now, name) is None})
+    return _block({name: value for name, value in options.items() if getattr(now, name) is None})
 
 
 def remove_all_scratch() -> None:

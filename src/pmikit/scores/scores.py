@@ -29,7 +29,15 @@ BYTES_A_CELL = 24  # an index and a value, twice over while the blocks are joine
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scores:
-    """PMI or PPMI for every cell of some counts, worked out when it is asked for."""
+    """PMI or PPMI for every cell of some counts, worked out when it is asked for.
+
+    `scores[word, context]` is one score, or None for an unseen pair that was left out.
+
+    Attributes
+    ----------
+    counts : Counts
+        The table that is scored.
+    """
 
     counts: Counts
     scoring: Scoring

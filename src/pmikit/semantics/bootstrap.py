@@ -39,7 +39,7 @@ class BootstrapNeighbour:
 
 def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int) -> Array:
     """Return the directions of all words in each resample, stacked, in half precision."""
-    everything = np.arange(counts.text("--bootstrap").corpus.unit_count)
+    everything = np.arange(counts.text("the bootstrap").corpus.unit_count)
     own = everything if counts.units is None else counts.units
     if (size := len(own)) < FEWEST_UNITS:
         raise InputError(
@@ -48,7 +48,7 @@ def resample(counts: Counts, scoring: Scoring, embedding: Embedding, times: int)
         )
     if counts.counting and not counts.counting.word_contexts:
         raise InputError(
-            "--bootstrap needs plain words as contexts. Build without --contexts or --by."
+            "the bootstrap needs plain words as contexts. Build without --contexts or --by."
         )
     directions = Spool(np.float16, embedding.dim)
     with progress("Resampling", times) as advance:

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from pmikit.errors import InputError, OptionError
 from pmikit.option_types import SvdOptions
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
 from pmikit.signatures import public
@@ -60,7 +60,7 @@ def svd(scores: Scores, dim: int | None = None, **options: Unpack[SvdOptions]) -
     """
     _check(scores, "svd")
     embedding = Embedding(**Factoring.of({**options, "dim": dim}).record())
-    with job():
+    with in_workspace():
         return embed(scores, embedding)
 
 
@@ -100,7 +100,7 @@ def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
     if start.words != scores.words or len(fit.projection) != scores.shape[1]:
         raise InputError("these vectors come from another table. Pass what svd made of the scores.")
     embedding = Embedding(start.dim, fit.power, sweeps=sweeps, center=True)
-    with job(), threadpool_limits(1, "blas"):
+    with in_workspace(), threadpool_limits(1, "blas"):
         dim, values = checked_dim(scores, embedding), start.singular_values
         projected, signs = start.matrix * powered(values, 1 - fit.power), np.sign(fit.scale)
         factors = Factors(

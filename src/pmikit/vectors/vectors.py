@@ -95,7 +95,17 @@ def nearest(words: Labels, cosines: Array, usable: Array, top: int | None) -> Re
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
-    """One row of `matrix` for each of `words`, made by `pmikit.svd` or `pmikit.load_vectors`."""
+    """Word vectors, made by `pmikit.svd` or `pmikit.load_vectors`.
+
+    `vectors[word]` is one vector. `in`, `len` and iteration work on the words.
+
+    Attributes
+    ----------
+    words : sequence of str
+        The words, most frequent first if they come from text.
+    matrix : numpy.ndarray
+        A float32 row for each.
+    """
 
     words: Labels
     matrix: Array

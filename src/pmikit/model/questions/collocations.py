@@ -18,7 +18,7 @@ from pmikit.phrases.find import Phrase, find_phrases
 from pmikit.phrases.settings import Phrasing
 from pmikit.readers.word_lists import Groups, word_groups
 from pmikit.results import Results
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.settings import Scoring
 from pmikit.signatures import public
 
@@ -128,7 +128,7 @@ class CollocationQuestions(Stages):
         >>> model.collocates("crew", measure="pmi")[0].count
         4
         """
-        with job():
+        with in_workspace():
             return collocates(self.where(where or ()).counts, query, Ranking.of(options), top)
 
     @public(Ranking)
@@ -168,7 +168,7 @@ class CollocationQuestions(Stages):
         >>> len(model.pairs(5, min_pair_count=3))
         5
         """
-        with job():
+        with in_workspace():
             return pairs(self.where(where or ()).counts, Ranking.of(options), top, context, each)
 
     @public(Ranking)
@@ -276,7 +276,7 @@ class CollocationQuestions(Stages):
         'boat harbour'
         """
         self._source.counts.text("finding phrases")
-        with job():
+        with in_workspace():
             return find_phrases(self.corpus, Phrasing.of(options), top)
 
     @public(CoherenceOptions)

@@ -10,7 +10,7 @@ from pmikit.model.parts import counts_to_embed
 from pmikit.model.stages import Stages
 from pmikit.readers.word_lists import Groups, word_groups
 from pmikit.results import Results
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.signatures import public
 
 
@@ -61,7 +61,7 @@ class DiagnosticQuestions(Stages):
         0.5438
         """
         parts, listed = self._parts, word_groups(groups, encoding)
-        with job():
+        with in_workspace():
             stages = counts_to_embed(parts), self._row_scores, parts.vectors
             return separation(*stages, parts.recipe.embedding, listed, refit)
 
@@ -101,6 +101,6 @@ class DiagnosticQuestions(Stages):
         scoring = self._parts.recipe.scoring
         scoring = scoring if alpha is None else scoring.replace(alpha=alpha)
         apart = None if groups is None else self.separation(groups, refit=refit, encoding=encoding)
-        with job():
+        with in_workspace():
             table = table_statistics(self.counts, scoring.alpha, scoring.shift)
             return diagnosis(table, self._parts.vectors, apart, self._parts.recipe.embedding.steps)

@@ -13,7 +13,7 @@ from pmikit.model.fold_in import fold_in, text_vector
 from pmikit.model.stages import Stages, parts_of, row_space
 from pmikit.options import one_of, whole
 from pmikit.results import Results
-from pmikit.runtime.workspace import job
+from pmikit.runtime.workspace import in_workspace
 from pmikit.semantics.bootstrap import BootstrapNeighbour, resample, with_intervals
 from pmikit.semantics.similarity import Similarity, without_spelling
 from pmikit.semantics.spaces import RowSpace, SharedContext
@@ -61,7 +61,7 @@ class SemanticQuestions(Stages):
         'bake'
         """
         nearest = partial(self._space(space).similar, word)
-        with job():
+        with in_workspace():
             return distinct_from([word], nearest, top) if distinct else nearest(top)
 
     @public()
@@ -262,10 +262,10 @@ class SemanticQuestions(Stages):
         times, kept = whole(2, limits.RESAMPLES)("bootstrap", times), self._parts.resamples
         rows, recipe = times * len(self.vectors), self._parts.recipe
         if kept is None or len(kept) < rows:
-            self.counts.text("--bootstrap")
+            self.counts.text("the bootstrap")
             assert self._scored.recipe_counts
             embedding = recipe.embedding.replace(dim=self.vectors.dim)
-            with job():
+            with in_workspace():
                 kept = resample(self._scored.recipe_counts, recipe.scoring, embedding, times)
         return type(self)(replace(self._parts, resamples=kept[:rows]))
 

@@ -1,0 +1,236 @@
+"""The public interface: what release 1 offered, and what editors, checkers and `help` can see."""
+
+import ast
+import dataclasses
+import inspect
+import json
+import re
+import runpy
+import subprocess
+import sys
+from functools import reduce
+from pathlib import Path
+
+import click
+import pytest
+
+import pmikit
+from pmikit import PmikitError, wording
+from pmikit.cli.main import pmikit as command_line
+from pmikit.explorer.app import QUESTIONS
+
+ROOT = Path(__file__).parent.parent
+RELEASE = json.loads((ROOT / "tests/data/release-1.json").read_text())
+NEWER = ["refit", "Model.where", "Model.groupby", "Model.why_similar"]
+CALLS = [*RELEASE["calls"], *NEWER]
+
+
+def find(name):
+    return reduce(getattr, name.split("."), pmikit)
+
+
+def parameters(name):
+    return [p for p in inspect.signature(find(name)).parameters.values() if p.name != "self"]
+
+
+@pytest.mark.parametrize("name", RELEASE["calls"])
+def test_a_call_of_release_1_takes_the_same_arguments(name):
+    by_place, by_name = map(str.split, RELEASE["calls"][name])
+    now = parameters(name)
+    placed = ["*" * (p.kind is p.VAR_POSITIONAL) + p.name for p in now if p.kind < p.KEYWORD_ONLY]
+    assert placed[: len(by_place)] == by_place
+    assert set(by_name) <= {p.name for p in now}
+    assert all(p.default is not p.empty for p in now[len(by_place) :])
+
+
+def test_the_names_flags_and_routes_of_release_1_are_there(topics_model):
+    assert set(RELEASE["names"].split()) <= set(pmikit.__all__)
+    assert set(RELEASE["routes"].split()) <= set(QUESTIONS)
+    for kind, attributes in RELEASE["attributes"].items():
+        value = getattr(topics_model, kind.lower(), topics_model)
+        assert all(getattr(value, name) is not None for name in attributes.split())
+    for name, flags in RELEASE["flags"].items():
+        command = command_line.get_command(click.Context(command_line), name)
+        assert set(flags.split()) <= {flag for option in command.params for flag in option.opts}
+
+
+def keys(value, prefix=""):
+    if isinstance(value, list):
+        return {key for item in value for key in keys(item, prefix)}
+    items = value.items() if isinstance(value, dict) else ()
+    return {key for name, item in items for key in [prefix + name, *keys(item, f"{prefix}{name}.")]}
+
+
+def test_the_json_keys_of_release_1_are_there(cli):
+    pmikit.build(pmikit.examples.two_topics(), dim=4, output="m")
+    pmikit.build([["crew", "flour"], ["sail", "mast"]] * 5, vectors=False, output="n")
+    Path("groups.txt").write_text("a: flour sugar eggs\nb: sail mast rope\n")
+    Path("gold.tsv").write_text("flour sugar 9\nsail mast 8\nflour mast 1\noven tide 2\n")
+    for command, expected in RELEASE["json"].items():
+        assert set(expected.split()) <= keys(cli(*command.split(), "--format", "json").json), (
+            command
+        )
+
+
+def test_every_public_call_is_checked_here():
+    functions = {name for name in pmikit.__all__ if inspect.isfunction(find(name))}
+    methods = inspect.getmembers(pmikit.Model, inspect.isfunction)
+    assert functions | {f"Model.{name}" for name, _ in methods if name[0] != "_"} <= set(CALLS)
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_help_describes_every_parameter_and_gives_an_example(name):
+    text = inspect.getdoc(find(name))
+    described = re.findall(r"^\*?(\w+) : .+\n +\S", text, re.MULTILINE)
+    assert described == [p.name for p in parameters(name)]
+    assert ">>> " in text.partition("Examples\n--------")[2]
+    returns = inspect.signature(find(name)).return_annotation not in (
+        "None",
+        inspect.Signature.empty,
+    )
+    assert ("Returns\n-------" in text) == returns or inspect.isclass(find(name))
+    assert not re.search(r"--[a-z]", text)
+
+
+def test_the_option_types_follow_the_settings():
+    script = runpy.run_path(str(ROOT / "scripts/write_option_types.py"))
+    assert script["source"]() == script["TARGET"].read_text(), "run scripts/write_option_types.py"
+
+
+PROGRAM = """
+from pathlib import Path
+import pmikit
+from pmikit import Collocate, Results, UnknownWordError
+
+model = pmikit.build(Path("x"), min_count=3, window="all", stopwords=["a"], memory="2G")
+rows: Results[Collocate] = model.where("year>1").collocates("x", measure="pmi", base=2)
+total: float = rows[0].count + model.embed(dim=3).similar("x")[0].cosine
+for label, part in model.groupby("year", step=50).items():
+    part.save(f"part{label}")
+with pmikit.resources(threads=1):
+    pmikit.svd(pmikit.ppmi(pmikit.count(pmikit.read("x"), window=2), alpha=0.75), 4, seed=1)
+error: KeyError = UnknownWordError()
+pmikit.plot.heatmap(model, alpha=1)
+pmikit.buidl("x")  # wrong
+pmikit.build("x", min_cuont=3)  # wrong
+pmikit.build("x", min_count="three")  # wrong
+pmikit.build(5)  # wrong
+model.colocates("x")  # wrong
+model.collocates("x", windw=2)  # wrong
+model.where("year>1").embed(dim="wide")  # wrong
+model.collocates("x")[0].count.upper()  # wrong
+model.similar("x")[0].cosin  # wrong
+pmikit.resources(treads=2)  # wrong
+"""
+
+
+def test_a_type_checker_finds_a_users_mistakes_and_nothing_else(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    command = [sys.executable, "-m", "mypy", "--strict", "program.py"]
+    report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    wrong = {n for n, line in enumerate(PROGRAM.split("\n"), 1) if line.endswith("# wrong")}
+    assert set(map(int, re.findall(r"program.py:(\d+): error", report))) == wrong, report
+
+
+def good_arguments(name, model):
+    """Return a callable, and arguments with which it works."""
+    groups = pmikit.examples.topic_groups()
+    words = dict.fromkeys(["word", "query", "a", "text"], "crew")
+    words |= dict.fromkeys(["other", "context", "b"], "deck") | {"c": "flour"}
+    known = {
+        **words,
+        **dict.fromkeys(["source", "model", "value"], model),
+        **{stage: getattr(model, stage) for stage in ("corpus", "counts", "scores")},
+        **dict.fromkeys(["texts", "phrases"], ("a b", "c d")),
+        **dict.fromkeys(["groups", "topics"], groups),
+        "start": model.vectors,
+        "units": [["a", "b"]],
+        "matrix": [[1, 2], [3, 4]],
+        "models": [model, model],
+        "column": "file",
+        "path": "written.vec",
+        "times": 2,
+    }
+    if name in ("build", "read"):
+        known["source"] = [["a", "b", "c"], ["a", "b"], ["d", "c"]] * 5
+    if name.startswith("compare"):
+        known |= {"a": model, "b": model}
+    owner, _, method = name.rpartition(".")
+    owners = {"Model": model, "Vectors": model.vectors, "Scores": model.scores}
+    owners["PhraseList"] = pmikit.PhraseList(["a b"])
+    call = getattr(owners[owner], method) if owner in owners else find(name)
+    needed = [p.name for p in parameters(name) if p.default is p.empty or p.name == "times"]
+    return call, {key: known.get(key) for key in needed if key not in ("gold", "words", "tests")}
+
+
+@pytest.mark.parametrize("name", [n for n in CALLS if parameters(n) and "sklearn" not in n])
+def test_an_argument_of_the_wrong_type_gets_a_pmikit_error(name, topics_model, cli):
+    call, good = good_arguments(name, topics_model)
+    crashes = []
+    for parameter in parameters(name):
+        for wrong in (object(), 2.5, [2.5], b"x", None):
+            if wrong is None and parameter.default is not parameter.empty:
+                continue
+            try:
+                if parameter.kind is parameter.VAR_POSITIONAL:
+                    call(*good.values(), wrong)
+                elif parameter.name != "scheduler":
+                    call(**good | {parameter.name: wrong})
+            except PmikitError:
+                pass
+            except Exception as error:
+                crashes.append(f"{parameter.name}={wrong!r}: {error!r}")
+    assert crashes == []
+
+
+def test_the_manual_lists_every_public_name_and_command():
+    listed = re.findall(r":: pmikit\.(\w+)", (ROOT / "docs/api.rst").read_text())
+    assert set(listed) == {*pmikit.__all__, "examples", "plot", "sklearn"}
+    commands = re.findall(r"^\| `(\w+)", (ROOT / "docs/cli.md").read_text(), re.MULTILINE)
+    assert set(commands) == set(command_line.list_commands(click.Context(command_line)))
+
+
+def test_the_rows_of_results_are_exported():
+    for name in CALLS:
+        returned = str(inspect.signature(find(name)).return_annotation)
+        for row in re.findall(r"Results\[(\w+)\]", returned):
+            assert dataclasses.is_dataclass(getattr(pmikit, row))
+
+
+def test_a_message_names_an_option_as_its_reader_knows_it(topics_model, cli):
+    with pytest.raises(PmikitError, match=r"^min_pair_count= must be"):
+        topics_model.collocates("crew", min_pair_count=-1)
+    topics_model.save("m")
+    assert "--min-pair-count must be" in cli("collocates", "m", "crew", "--min-pair-count=-1").error
+
+
+@pytest.mark.parametrize(
+    ("message", "in_python"),
+    [
+        ("Pass --memory 1.5G or more.", "Pass memory='1.5G' or more."),
+        (
+            "Build with --min-count 3, or --no-corpus.",
+            "Build with min_count=3, or keep_corpus=False.",
+        ),
+        ("--where 'a>1' is wrong.", "where='a>1' is wrong."),
+        ("The model's '--top' isn't --top.", "The model's '--top' isn't top=."),
+        ("cannot read a--b.txt or --b.txt.", "cannot read a--b.txt or --b.txt."),
+    ],
+)
+def test_only_flags_are_rewritten(message, in_python):
+    assert str(PmikitError(message)) == in_python
+
+
+def test_every_flag_in_the_librarys_messages_has_a_keyword():
+    known = {p.name for name in CALLS for p in parameters(name)}
+    unknown = set()
+    for path in Path(pmikit.__file__).parent.rglob("*.py"):
+        if path.parent.name not in ("cli", "explorer") and path.stem != "wording":
+            nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+            for text in (str(node.value) for node in nodes if isinstance(node, ast.Constant)):
+                unknown |= (
+                    set(re.findall(r"(\w+)=", wording.as_python(text)))
+                    - known
+                    - set(re.findall(r"(\w+)=", text))
+                )
+    assert unknown == set()

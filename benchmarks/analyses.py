@@ -78,8 +78,8 @@ def subcorpora(bench):
     flags = "--keep-columns", "part", "--no-vectors"
     model = bench.made("parts", lambda path: run(*bench.build(rows, path.name, *flags)))
     for test in ("part<5", "part=0"):
-        for name, (whole, new, kept) in job("subcorpus", model, test).result.items():
-            for which, seconds in (("first", new), ("later", kept)):
+        for name, times in job("subcorpus", model, test).result.items():
+            for which, whole, seconds in zip(("first", "next"), times, times[2:], strict=False):
                 detail = f"{seconds * 1000:.0f} ms / the whole's {whole * 1000:.0f} ms"
                 report(f"{test}, {name}, {which}", detail, seconds / whole, at_most=1)
         for command, *words in (("collocates", "tea"), ("concordance", "tea"), ("words",)):

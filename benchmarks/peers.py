@@ -236,7 +236,9 @@ def convert(text, output):
 
 
 def subcorpus(model, test):
-    """Time each question on the whole, on a new subcorpus, and on one that was asked before."""
+    """Time each question twice on a model that was just opened, and twice on a subcorpus."""
+    import numpy as np
+
     import pmikit
 
     questions = {
@@ -251,17 +253,18 @@ def subcorpus(model, test):
         "phrases": lambda m: m.phrases(),
     }
 
-    def timed(ask, make):
-        began = time.perf_counter()
-        ask(make())
-        return time.perf_counter() - began
+    def twice(ask, *tests):
+        opened = pmikit.load(model)
+        for _ in range(2):
+            began = time.perf_counter()
+            ask(opened.where(*tests))
+            yield time.perf_counter() - began
 
-    whole, times = pmikit.load(model), {}
-    makers = (lambda: whole, lambda: whole.where(test), lambda kept=whole.where(test): kept)
     with pmikit.resources(threads=THREADS):
-        for name, ask in questions.items():
-            times[name] = [sorted(timed(ask, make) for _ in range(3))[1] for make in makers]
-    return times
+        return {
+            name: np.median([[*twice(ask), *twice(ask, test)] for _ in range(3)], 0).tolist()
+            for name, ask in questions.items()
+        }
 
 
 def pmikit_read(path):

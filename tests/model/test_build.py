@@ -68,7 +68,7 @@ def test_naming_a_recipe_starts_again_from_the_window_of_the_build():
 def test_vectors_can_be_made_later(tmp_path):
     build(vectors=False, subsample=0.01, output=tmp_path / "m")
     model = pmikit.load(tmp_path / "m")
-    with pytest.raises(pmikit.PmikitError, match="model.embed"):
+    with pytest.raises(pmikit.PmikitError, match=r"model\.embed"):
         model.similar("w1")
     assert np.array_equal(model.embed().vectors.matrix, build(subsample=0.01).vectors.matrix)
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pmikit.arrays import Array, edges, unit_rows
-from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.tokens import Tokens
 from pmikit.errors import InputError
+from pmikit.labels import Labels
 from pmikit.options import Settings, option, switch, whole
 from pmikit.results import Results
 
@@ -109,16 +109,15 @@ def _pmi(together: Array) -> tuple[Array, Array]:
 
 
 def coherence(
-    corpus: Corpus, chosen: Array | None, topics: Mapping[str, list[str]], options: CoherenceOptions
+    vocabulary: Labels, tokens: Tokens, topics: Mapping[str, list[str]], options: CoherenceOptions
 ) -> Results[Coherence]:
-    """Score each topic in the `chosen` units. The order of its words matters to UMass."""
+    """Score each topic. The order of its words matters to UMass."""
     for name, words in topics.items():
         if len(words) > MOST_WORDS:
             raise InputError(
                 f"topic {name} has over {MOST_WORDS:,} words, the limit. Keep its first ten."
             )
-    tokens = corpus.tokens.take(chosen)
-    found = corpus.words.find_all({word for words in topics.values() for word in words})
+    found = vocabulary.find_all({word for words in topics.values() for word in words})
     found = {w: None if id is None or not tokens.frequencies[id] else id for w, id in found.items()}
     wanted = np.array(sorted({id for id in found.values() if id is not None}), np.int64)
     positions = tokens.positions(wanted)

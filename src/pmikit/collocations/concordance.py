@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pmikit.arrays import Array, ranges
+from pmikit.arrays import Array
 from pmikit.collocations.query import Query, check_query, matching_ids
 from pmikit.collocations.ranking import Span, dependency_counts
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.tokens import Tokens
 from pmikit.counts.contexts import kind_of
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import Selection
@@ -127,6 +128,16 @@ def _hits(counts: Counts, query: Query, context: str | None, line_options: LineO
     return starts[order], partners[order]
 
 
+def _inside(tokens: Tokens, units: Array, starts: Array) -> Array:
+    """Flag the positions that lie in some units. Only the edges of their runs are searched."""
+    flags = np.zeros(tokens.unit_count + 1, bool)
+    flags[units] = True
+    turns = starts.searchsorted(tokens.unit_starts[np.diff(flags, prepend=False)])
+    return np.repeat(
+        np.arange(len(turns) + 1) % 2 == 1, np.diff(turns, prepend=0, append=len(starts))
+    )
+
+
 def _sorted(corpus: Corpus, starts: Array, length: int, side: str, top: int | None) -> Array:
     """Order matches by their neighbours, nearest first, and put last those that have none.
 
@@ -194,8 +205,7 @@ def concordance(
     starts, partners = _hits(counts, query, context, line_options)
     chosen = np.arange(len(starts))
     if units is not None:
-        before = starts.searchsorted(corpus.unit_starts)
-        chosen = ranges(before[units], np.diff(before)[units])
+        chosen = np.flatnonzero(_inside(corpus.tokens, units, starts))
     total = len(chosen)
     if line_options.sample and top is not None and top < total:
         chosen = np.sort(

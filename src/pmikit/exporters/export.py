@@ -38,7 +38,8 @@ def format_for(path: PathLike, to: str | None) -> str:
     chosen = to or EXTENSIONS.get(Path(path).suffix.lower())
     if chosen is None:
         raise OptionError(
-            f"the extension of {path} does not say the format. Name it with --to (one of {', '.join(FORMATS)})."
+            f"the extension of {path} does not say the format. Name it with --to "
+            f"(one of {', '.join(FORMATS)})."
         )
     return str(one_of(*FORMATS)("to", str(chosen).lower().replace("matrix-market", "mtx")))
 

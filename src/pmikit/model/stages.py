@@ -8,6 +8,7 @@ from typing import Any, Self, TypeAlias
 
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.subcorpus import Subset, copy_units, groups, passing
+from pmikit.corpus.tokens import Tokens
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
 from pmikit.errors import MissingStageError
@@ -22,6 +23,8 @@ from pmikit.wording import in_python
 
 Tests: TypeAlias = str | Iterable[str]
 
+KEPT_SUBCORPORA = 3  # so that question after question with the same `where=` counts it once
+
 
 class Stages:
     """The parts of a model. Given a `subset`, they are those of its units, counted on first use."""
@@ -31,6 +34,7 @@ class Stages:
         self._subset = subset or Subset(parts.where, parts.counts.units)
         self._resources = parts.counts.resources | remembered()
         self._spaces: dict[str, RowSpace] = {}
+        self._subcorpora: dict[object, Self] = {}
 
     @cached_property
     def _parts(self) -> Parts:
@@ -55,6 +59,10 @@ class Stages:
     def _row_scores(self) -> Scores:
         """The recipe's scores or, without the text, its formula on the stored table."""
         return self.scores if self._has_scores else score(self.counts, self._parts.recipe.scoring)
+
+    @cached_property
+    def _tokens(self) -> Tokens:
+        return self._source.counts.text("this").corpus.tokens.take(self._subset.units)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -112,7 +120,11 @@ class Stages:
         if not (listed := tuple(test for some in tests for test in several("where", some))):
             return self
         corpus = self._source.counts.text("--where").corpus
-        return type(self)(self._source, passing(corpus, self._subset, listed))
+        key = listed, *remembered().items()
+        found = self._subcorpora.get(key)
+        found = found or type(self)(self._source, passing(corpus, self._subset, listed))
+        self._subcorpora = dict([*self._subcorpora.items(), (key, found)][-KEPT_SUBCORPORA:])
+        return found
 
     @public()
     def groupby(self, column: str, *, step: float | str | None = None) -> dict[Any, Self]:

@@ -310,5 +310,5 @@ class CollocationQuestions(Stages):
         >>> round(model.coherence([["flour", "sugar", "butter"]])[0].npmi, 3)
         0.636
         """
-        text = self._source.counts.text("coherence").corpus, self._subset.units
+        text = self._source.counts.text("coherence").corpus.words, self._tokens
         return coherence(*text, word_groups(topics, encoding), CoherenceOptions.of(options))

@@ -79,7 +79,7 @@ def numpy_counts(text):
     import scipy.sparse
 
     from pmikit.corpus.rules import WORD
-    from pmikit.labels import normalise
+    from pmikit.folding import LOWER_CASE
 
     ids, stream = defaultdict(count().__next__), array("i")
     edge, find = ids["\n"], regex.compile(f"{WORD}|\n").findall
@@ -87,7 +87,7 @@ def numpy_counts(text):
         while chunk := "".join(file.readlines(2**20)):
             stream.extend(map(ids.__getitem__, find(chunk)))
     folded = defaultdict(count().__next__)  # each distinct token is normalised once
-    table = np.array([folded[normalise(token, lower=True)] for token in ids], np.int32)
+    table = np.array([folded[LOWER_CASE(token)] for token in ids], np.int32)
     tokens = table[np.asarray(stream)]
     kept = np.bincount(tokens) >= MIN_COUNT
     kept[edge] = False

@@ -168,7 +168,7 @@ def test_an_argument_of_the_wrong_type_gets_a_pmikit_error(name, topics_model, c
     call, good = good_arguments(name, topics_model)
     crashes = []
     for parameter in parameters(name):
-        for wrong in (object(), 2.5, [2.5], b"x", None):
+        for wrong in (object(), 2.5, [2.5], b"x", "3", None):
             if wrong is None and parameter.default is not parameter.empty:
                 continue
             try:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pmikit.folding import LOWER_CASE
 from pmikit.labels import Labels
 
 WORDS = st.lists(st.text("abé.😀 \n", max_size=5), unique=True, max_size=80)
@@ -28,11 +29,11 @@ def test_wildcards_match_as_in_a_shell(words, wildcard):
 
 
 def test_a_word_is_found_as_a_user_types_it():
-    assert Labels.of(["x", "café's"], lower=True).find(" CAFE\u0301\u2019s ") == 1
+    assert Labels.of(["x", "café's"], folding=LOWER_CASE).find(" CAFE\u0301\u2019s ") == 1
     assert Labels.of(["café"]).find("Café") is None
 
 
 def test_many_words_are_found_at_once():
-    labels = Labels.of(["tea", "Tea", "café", "don't"], lower=True)
+    labels = Labels.of(["tea", "Tea", "café", "don't"], folding=LOWER_CASE)
     expected = {"tea": 0, "Tea": 1, " TEA ": 0, "cafe\u0301": 2, "don\u2019t": 3, "milk": None}
     assert labels.find_all(expected) == expected

@@ -76,3 +76,8 @@ def file_error(action: str, path: object, error: OSError) -> FileError:
     if isinstance(error, FileNotFoundError):
         return MissingFileError(f"{message} Check the path.")
     return FileError(f"{message} Check the path, its permissions and the free space on the disk.")
+
+
+def damaged(path: object, fault: str) -> ModelError:
+    """Describe a model that cannot be trusted."""
+    return ModelError(f"the model {path} is damaged: {fault}. Copy it again, or build it again.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self, overload
@@ -12,18 +11,9 @@ import numpy as np
 
 from pmikit.arrays import Array, chunks, ranges
 from pmikit.errors import InputError, UnknownWordError, did_you_mean
+from pmikit.folding import KEEP_CASE, Folding
 
-APOSTROPHES = "\u2018\u2019\u02bc"
-SOFT_HYPHEN = "\u00ad"
 SUGGESTED_FROM = 100_000  # close spellings are sought among this many of the first labels
-
-
-def normalise(text: str, *, lower: bool) -> str:
-    """Bring text to the form in which words are counted: NFC, straight apostrophes, lower case."""
-    for apostrophe in APOSTROPHES:
-        text = text.replace(apostrophe, "'")
-    text = text.replace(SOFT_HYPHEN, "")
-    return unicodedata.normalize("NFC", text.lower() if lower else text)
 
 
 def _encode(text: str) -> bytes:
@@ -42,24 +32,24 @@ class Labels(Sequence[str]):
         self,
         data: Array,
         *,
-        lower: bool = False,
+        folding: Folding = KEEP_CASE,
         why_absent: Callable[[str], str | None] | None = None,
         caveat: str = "",
     ) -> None:
         self.data = data
-        self.lower = lower
+        self.folding = folding
         self.why_absent = why_absent
         self.caveat = caveat
 
     @classmethod
-    def of(cls, strings: Iterable[str], *, lower: bool = False) -> Self:
+    def of(cls, strings: Iterable[str], *, folding: Folding = KEEP_CASE) -> Self:
         """Pack some strings."""
         strings = list(strings)
         joined = "\0".join([*strings, ""])
         if joined.count("\0") != len(strings):
             culprit = next(string for string in strings if "\0" in string)
             raise InputError(f"{culprit!r} holds a NUL character, which no word may. Remove it.")
-        return cls(np.frombuffer(_encode(joined), np.uint8), lower=lower)
+        return cls(np.frombuffer(_encode(joined), np.uint8), folding=folding)
 
     @cached_property
     def _starts(self) -> Array:
@@ -73,6 +63,15 @@ class Labels(Sequence[str]):
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {label: index for index, label in enumerate(self)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle the strings alone: `why_absent` would take the whole corpus along."""
+        return {
+            "data": self.data,
+            "folding": self.folding,
+            "why_absent": None,
+            "caveat": self.caveat,
+        }
 
     def __len__(self) -> int:
         return len(self._starts) - 1
@@ -120,7 +119,7 @@ class Labels(Sequence[str]):
         ids = np.asarray(ids, np.int64)
         starts = self._starts[ids]
         data = self.data[ranges(starts, self._starts[ids + 1] - starts)]
-        return Labels(data, lower=self.lower, why_absent=why_absent)
+        return Labels(data, folding=self.folding, why_absent=why_absent)
 
     def _exact(self, label: str) -> int | None:
         # One search of the bytes is quicker than making the dictionary, but many are not.
@@ -133,11 +132,11 @@ class Labels(Sequence[str]):
     def find(self, word: str) -> int | None:
         """Return the place of a word, as typed or as the tokeniser would have written it."""
         found = self._exact(word)
-        return self._exact(normalise(word.strip(), lower=self.lower)) if found is None else found
+        return self._exact(self.folding(word.strip())) if found is None else found
 
     def find_all(self, words: Iterable[str]) -> dict[str, int | None]:
         """Return what `find` would for each word, in one pass over the labels."""
-        forms = {word: normalise(word.strip(), lower=self.lower) for word in words}
+        forms = {word: self.folding(word.strip()) for word in words}
         wanted = {*forms, *forms.values()}
         places = {label: place for place, label in enumerate(self) if label in wanted}
         return {word: places.get(word, places.get(form)) for word, form in forms.items()}
@@ -157,17 +156,19 @@ class Labels(Sequence[str]):
     def matching(self, wildcard: str) -> Array:
         """Return the places of the labels that fit a wildcard: `*` is any run, `?` one letter."""
         first, *rest = (
-            re.escape(part).replace(r"\?", r"[^\0]")
-            for part in normalise(wildcard, lower=self.lower).split("*")
+            re.escape(part).replace(r"\?", r"[^\0]") for part in self.folding(wildcard).split("*")
         )
         # Atomic groups take each middle part at its first chance, so that nothing backtracks.
         middle = "".join(rf"(?>[^\0]*?{part})" for part in rest[:-1])
         tail = rf"[^\0]*{rest[-1]}" if rest else ""
+        return self.search(rf"\0{first}{middle}{tail}(?=\0)")
+
+    def search(self, pattern: str) -> Array:
+        """Find the labels in which a pattern starts. Each label has a zero on both sides."""
         text = self._bytes.decode("utf-8", "surrogatepass")
-        found, place, seen = [], 0, 0
-        for match in re.finditer(rf"\0{first}{middle}{tail}(?=\0)", text):
-            place += text.count("\0", seen, match.start())
-            seen = match.start()
+        found, place, seen = [], -1, 0
+        for match in re.finditer(pattern, text):
+            place += text.count("\0", seen, seen := match.start() + 1)
             found.append(place)
         return np.array(found, np.int64)
 

@@ -16,6 +16,7 @@ class BuildOptions(TypedDict, total=False):
     encoding: str | None
     unit: str | None
     tokenizer: str | Callable[[str], Iterable[str]] | None
+    language: str | None
     pattern: str | Pattern[str] | None
     keep_case: bool | None
     column: str | int | Iterable[str | int] | None
@@ -26,6 +27,7 @@ class BuildOptions(TypedDict, total=False):
     no_header: bool | None
     sheet: str | None
     skip_malformed: bool | None
+    basket_column: str | None
     lemmas: bool | None
     mark_pos: bool | None
     window: int | str | None
@@ -130,6 +132,7 @@ class PhraseOptions(TypedDict, total=False):
     max_length: int | None
     connectors: str | PathLike[str] | Iterable[str] | None
     sort: str | None
+    encoding: str | None
 
 
 class RankOptions(TypedDict, total=False):
@@ -143,6 +146,7 @@ class RankOptions(TypedDict, total=False):
     pos: str | Iterable[str] | None
     relation: str | Iterable[str] | None
     base: str | float | None
+    encoding: str | None
 
 
 class ReadOptions(TypedDict, total=False):
@@ -150,6 +154,7 @@ class ReadOptions(TypedDict, total=False):
     encoding: str | None
     unit: str | None
     tokenizer: str | Callable[[str], Iterable[str]] | None
+    language: str | None
     pattern: str | Pattern[str] | None
     keep_case: bool | None
     column: str | int | Iterable[str | int] | None
@@ -160,6 +165,7 @@ class ReadOptions(TypedDict, total=False):
     no_header: bool | None
     sheet: str | None
     skip_malformed: bool | None
+    basket_column: str | None
     lemmas: bool | None
     mark_pos: bool | None
 

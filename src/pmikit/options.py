@@ -118,6 +118,10 @@ def option(
     )
 
 
+def _choices(metavar: str) -> str:
+    return f" One of: {metavar.replace('|', ', ')}." * ("|" in metavar and metavar.islower())
+
+
 class OptionSpec(NamedTuple):
     """An option as a Python function takes it."""
 
@@ -153,7 +157,7 @@ class Settings:
                 field.name,
                 field.metadata["accepts"] or str(field.type).removesuffix(" | None"),
                 defaults.get(field.name, field.default),
-                field.metadata["help"],
+                field.metadata["help"] + _choices(field.metadata["metavar"]),
             )
             for field in dataclasses.fields(cls)
             if only is None or field.name in only

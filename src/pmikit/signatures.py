@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
-from pmikit.errors import ArgumentTypeError
+from pmikit.errors import ArgumentTypeError, PmikitError, did_you_mean
 from pmikit.options import OptionSpec, Settings, refuse_unknown
 from pmikit.wording import as_python
 
@@ -62,13 +62,22 @@ def public(*groups: type[Settings] | Iterable[OptionSpec]) -> Callable[[Function
 
         @functools.wraps(function)
         def checked(*arguments: Any, **named: Any) -> Any:
+            known = [*(name for name, p in own.items() if p is not rest and name != "self"), *specs]
             if specs:
-                refuse_unknown(named, [*(name for name in own if name != "self"), *specs])
+                refuse_unknown(named, known)
+            elif unknown := [name for name in named if name not in known]:
+                hint = did_you_mean(unknown[0], known) or " help() lists those that it takes."
+                raise ArgumentTypeError(f"{function.__name__} takes no {unknown[0]}=.{hint}")
             given = [*zip(by_place, arguments, strict=False)]
             given += [(rest, value) for value in arguments[len(by_place) :] if rest]
             for parameter, value in given + [(own[n], v) for n, v in named.items() if n in own]:
                 _refuse_wrong_type(function.__name__, parameter, value)
-            return function(*arguments, **named)
+            try:
+                return function(*arguments, **named)
+            except Exception as error:
+                for argument in () if isinstance(error, PmikitError) else arguments:
+                    getattr(argument, "_find_damage", bool)()
+                raise
 
         kind = inspect.Parameter.KEYWORD_ONLY
         added = [

@@ -35,10 +35,10 @@ def write(tmp_path):
 @pytest.mark.parametrize(
     ("unit", "expected"),
     [
-        ("line", "is it so asked mr bennet it cost|3.50 e g for j smith no|stop here|last"),
-        ("paragraph", "is it so asked mr bennet it cost 3.50 e g for j smith no|stop here|last"),
-        ("sentence", "is it so asked mr bennet|it cost 3.50 e g for j smith|no|stop here|last"),
-        ("file", "is it so asked mr bennet it cost 3.50 e g for j smith no stop here last"),
+        ("line", "is it so asked mr bennet it cost|3.50 e.g for j smith no|stop here|last"),
+        ("paragraph", "is it so asked mr bennet it cost 3.50 e.g for j smith no|stop here|last"),
+        ("sentence", "is it so asked mr bennet|it cost 3.50 e.g for j smith|no|stop here|last"),
+        ("file", "is it so asked mr bennet it cost 3.50 e.g for j smith no stop here last"),
     ],
 )
 def test_units(either_path, write, ending, unit, expected):

@@ -1,6 +1,7 @@
 """What a word is, on the readable rules and on the kernels."""
 
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import pmikit
 from pmikit import Corpus, limits
+from pmikit.corpus import rules
 from pmikit.runtime import tuning
 
 
@@ -21,9 +23,17 @@ def words(text, **options):
         ("The cat, (sat)--down!", "the cat sat down"),
         ("don't don\u2019t don\u02bct 'quoted' dogs'", "don't don't don't quoted dogs"),
         ("cafe\u0301 CAF\u00c9", "caf\u00e9 caf\u00e9"),
-        ("3.14 1,000 a.b 1. 2", "3.14 1,000 a b 1 2"),
+        ("3.14 1,000 a.b 1. 2", "3.14 1,000 a.b 1 2"),
         ("snake_case _stressed_ well-known", "snake_case stressed well known"),
-        ("hy\u00adphen", "hyphen"),
+        ("hy\u00adphen end.\u200e \ufeffword\u200f", "hyphen end word"),
+        ("U.S. col\u00b7lecci\u00f3 1990's", "u.s col\u00b7lecci\u00f3 1990's"),
+        (
+            "\ufb01rst e\ufb00ect \uff34\uff25\uff21 \u017fo \U0001d42d\U0001d41e\U0001d41a",
+            "first effect tea so tea",
+        ),
+        ("\u0130nsan \u0130NSAN I\u0307nsan", "insan insan insan"),
+        ('צה"ל צה״ל "שלום" פרופ׳ פרופ\'', "צה\"ל צה\"ל שלום פרופ' פרופ'"),
+        ("\ufedb\ufe98\ufe90 كـتـب", "كتب كتب"),
         ("a\u00a0b\u200bc\u3000d\u2028e\x1ff", "a b c d e f"),
         ("हिन्दी भाषा।", "हिन्दी भाषा"),
         ("كَتَبَ الوَلَدُ", "كَتَبَ الوَلَدُ"),
@@ -35,6 +45,57 @@ def words(text, **options):
 )
 def test_words(either_path, text, expected):
     assert words(text) == expected.split()
+
+
+@settings(max_examples=200)
+@given(st.lists(st.from_regex(r"[a-cא-ג]{1,2}|[0-2]{1,2}", fullmatch=True), min_size=2), st.data())
+def test_words_hold_together_as_icus_do(either_path, runs, data):
+    breakers = pytest.importorskip("icu4py.breakers")
+    marks = st.sampled_from(' .,;:"_-\u00b7\u2024/')
+    text = "".join(run + data.draw(marks) for run in runs)[:-1]
+    expected = [word for word in breakers.WordBreaker(text, "und") if word[0].isalnum()]
+    assert words(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("tr", "Işık ışık HAKLARI İçin", "ışık ışık hakları için"),
+        ("fr-CA", "L’école d'école qu'il aujourd'hui", "l' école d' école qu' il aujourd'hui"),
+        ("it", "dell'acqua po' di", "dell' acqua po di"),
+    ],
+)
+def test_a_language(either_path, language, text, expected):
+    assert words(text, language=language) == expected.split()
+    model = pmikit.build(Corpus.from_texts([text], language=language), min_count=1, vectors=False)
+    assert model.corpus.typed(0, len(expected.split())) == text + "\n"
+    assert len(model.concordance(text)) == 1
+
+
+def test_social_media(caplog):
+    post = "@Corner_Cafe tea &amp;amp; cake&#39;s 👍🏽👩‍🔬 #Tea! (https://t.co/A1?x=1&copy=2). a@b.org no#1"
+    expected = "@corner_cafe tea cake's 👍🏽 👩‍🔬 #tea https://t.co/a1?x=1&copy=2 a@b.org no 1"
+    assert words(post, tokenizer="social") == expected.split()
+    assert not caplog.text
+    words(post)
+    assert "tokenizer='social'" in caplog.text
+
+
+def test_a_pattern_that_backtracks_is_stopped(monkeypatch):
+    monkeypatch.setattr(rules, "PATTERN_SECONDS", 0.05)
+    with pytest.raises(pmikit.PmikitError, match=r"item 2: pattern='\(a\|aa\)\+\$'"):
+        Corpus.from_texts(["a", "a" * 60 + "! b"], pattern="(a|aa)+$")
+
+
+def test_a_saved_model_keeps_its_word_rules(caplog):
+    old = pmikit.load(Path(__file__).parent.parent / "data/format-1-tuned")
+    new = pmikit.build(pmikit.examples.two_topics(), dim=4)
+    assert (old.text_vector("flour.sugar") == old.text_vector("flour sugar")).all()
+    assert "\ufb02our" in new.vectors and "\ufb02our" not in old.vectors
+    with pytest.raises(pmikit.NoDirectionError):
+        new.text_vector("flour.sugar")
+    pmikit.merge([old, new], vectors=False)
+    assert "the word rules differ: model 1" in caplog.text
 
 
 def test_case_can_be_kept(either_path):
@@ -86,7 +147,7 @@ def test_a_script_without_spaces_gets_a_note(caplog):
 
 AWKWARD = (
     "aAzéÉİßΣςǅ가\u1100\u1161क\u093f\u0301\u0345\U00010400😀 \t\r\n\0\x1c\x85\u00a0\u200b\u2028"
-    "'\u2019\u02bc_\u200c\u200d\u00ad\u05f3\ufeff.,!-19\u0663²\ud800"
+    "'\u2019\u02bc_\u200c\u200d\u00ad\u05f3\ufeff.,!-19\"\u05d0\u05b8\u05f4:\u00b7;\ufb01\u0640\u200e\u24d0\u4e2d\u0663²\ud800"
 )
 TEXTS = st.lists(st.text(st.sampled_from(AWKWARD), max_size=30) | st.text(), max_size=6)
 

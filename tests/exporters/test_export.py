@@ -150,3 +150,8 @@ def test_nothing_is_written_if_one_file_is_in_the_way(tmp_path):
         pmikit.export(counts_of(TAME), tmp_path / "a.mtx")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
     assert len(pmikit.export(counts_of(TAME), tmp_path / "a.mtx", overwrite=True)) == 3
+
+
+def test_gloves_records_take_no_scores(topics_model, tmp_path):
+    with pytest.raises(PmikitError, match="take scores for counts"):
+        pmikit.export(topics_model.scores, tmp_path / "a.bin", to="glove-records")

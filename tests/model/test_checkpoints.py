@@ -59,7 +59,7 @@ def assert_built_afresh(**options):
 @pytest.mark.parametrize(
     ("function", "number", "resumed"),
     [
-        ("read", signal.SIGKILL, []),
+        ("read_inputs", signal.SIGKILL, []),
         ("checked_dim", signal.SIGTERM, ["corpus"]),
         ("embed", signal.SIGKILL, ["corpus", "counts"]),
     ],
@@ -69,7 +69,7 @@ def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, numbe
     assert bool(list(Path().glob(".model.building-*/scratch/*"))) == (number == signal.SIGKILL)
     with monkeypatch.context() as patch:
         if "corpus" in resumed:
-            patch.delattr(build, "read")
+            patch.delattr(build, "read_inputs")
         if "counts" in resumed:
             patch.delattr(checkpoints.CachedTable, "of")
         notes = cli(*ARGUMENTS).err

@@ -119,6 +119,24 @@ def test_it_copies_no_token_and_saves_no_other_text(table, tmp_path):
     assert saved.info().where == ["year>=1950"]
 
 
+def test_a_subcorpus_without_a_pair_still_has_its_words(tmp_path):
+    frame = pd.DataFrame({"text": ["strong tea", "tea"], "key": [1e30, 2]})
+    lone, one = (
+        pmikit.build(frame, keep_columns="key", min_count=1, vectors=False).groupby("key").values()
+    )
+    assert (lone.info().tokens, lone.counts["strong", "tea"], one.counts.total) == (1, 0, 2)
+    lone.save(tmp_path / "lone")
+    for ask in (lone.pairs, lone.diagnose, lambda: lone.explain("strong", "tea")):
+        with pytest.raises(PmikitError, match="no two kept words"):
+            ask()
+
+
+@pytest.mark.parametrize("test", ["year!=1900,1901", "party!=A and party!=b"])
+def test_a_test_that_would_keep_everything_by_mistake(whole, test):
+    with pytest.raises(PmikitError, match=r"\|"):
+        whole.where(test)
+
+
 def test_tests_add_up_and_the_keyword_is_the_same(whole):
     both = whole.where("year>=1950", "party=B")
     assert both.words() == whole.where("year>=1950").where("party=b").words()

@@ -23,3 +23,34 @@ def test_items_separated_by_spaces(tmp_path, caplog):
     pmikit.read(path, format="baskets")
     assert "delimiter=' '" in caplog.text
     assert list(pmikit.read(path, format="baskets", delimiter=" ").units()) == [[*"12"], [*"23"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("milk,bread,jam\nTrue,True,False\nTRUE,,true\n", {}),
+        (",milk,bread,jam\n0,1,2,0\n1,1.0,0.0,1.0\n", {}),
+        ("Sales\n\ntid;milk;bread;jam\n7;yes;yes;no\n8;yes;no;yes\n", {}),
+        (",0,1,2\n0,milk,bread,\n1,milk,jam,\n", {}),
+        ("0,1\nmilk,bread\nmilk,jam\n", {}),
+        ('"","V1","V2","V3"\n"1","milk","bread",NA\n"2","milk","jam",NA\n', {}),
+        ("March baskets\nitem1,item2\nmilk,bread\nmilk,jam\n", {}),
+        ("order_id,item 1,item 2\n7,milk,bread\n8,milk,jam\n", {}),
+        ("Sales\norder_id,item\n1,milk\n2,milk\n1,bread\n2,jam\n", {"basket_column": "order id"}),
+        (
+            "day,what,no\n5,milk,a\n5,bread,a\n5,milk,b\n5,jam,b\n",
+            {"basket_column": "no", "column": "what"},
+        ),
+    ],
+)
+def test_other_layouts(tmp_path, content, options):
+    (tmp_path / "a.csv").write_text(content)
+    corpus = pmikit.read(tmp_path / "a.csv", format="baskets", **options)
+    assert list(corpus.units()) == [["milk", "bread"], ["milk", "jam"]]
+
+
+@pytest.mark.parametrize("header", ["", "order_id,item\n", "Sales\nInvoiceNo,Description\n"])
+def test_one_item_a_row_is_not_taken_for_baskets(tmp_path, header):
+    (tmp_path / "a.csv").write_text(header + "1,milk\n1,bread\n2,milk\n2,jam\n")
+    with pytest.raises(pmikit.PmikitError, match="basket_column="):
+        pmikit.read(tmp_path / "a.csv", format="baskets")

@@ -15,6 +15,14 @@ from pmikit.readers.columns import Condition, type_of
         ("day>=1950-03", ["5 March 1950", "Mar 5, 1950", "05.03.1950", "3/25/1950"], ["25/2/1950"]),
         ("day=1950-03", ["1950-03-31", "1950/3/1"], ["1950-04-01", "1950"]),
         ("day<1950-03-05T12:00", ["1950-03-05 11:59"], ["1950-03-05T12:00:01"]),
+        (
+            "at<2020-01-25 10:00",
+            ["1/25/2020 9:30", "Sat, 25 Jan 2020 09:59:59 GMT"],
+            ["2020-01-25 1:00 pm"],
+        ),
+        ("at>=2020-01-01", ["Fri Mar 05 10:00:00 +0000 2021", "2020", "March 2020"], ["2019-12"]),
+        ("season=1950", ["1950"], ["1950-51"]),
+        ("id>1500000000000000001", ["1500000000000000002"], ["1500000000000000001"]),
         ("id=12", ["12.0"], ["120"]),
         ("id=12345678901234567890", ["12345678901234567890"], ["12345678901234567891"]),
     ],
@@ -29,7 +37,7 @@ def test_a_mistyped_test(test):
         Condition.parse(test)
 
 
-@pytest.mark.parametrize("cell", ["01/02/1950", "1,950", "c. 1950"])
+@pytest.mark.parametrize("cell", ["01/02/1950", "1,950", "c. 1950", "5/3/50", "March 5"])
 def test_an_ambiguous_cell_is_not_guessed(cell):
     with pytest.raises(PmikitError, match="cannot be compared"):
         Condition.parse("year>1900").holds(cell)
@@ -43,6 +51,7 @@ def test_an_ambiguous_cell_is_not_guessed(cell):
         (["3/5/1950", "3/25/1950"], "date"),
         (["3/5/1950", "4/6/1950"], "text"),
         (["1950", "n.d."], "text"),
+        (["1950-51", "1951-52"], "text"),
         ([""], "text"),
     ],
 )

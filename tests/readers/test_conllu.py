@@ -55,3 +55,35 @@ def test_refusals(text, message, path):
     path.write_text(text, "utf-8")
     with pytest.raises(pmikit.PmikitError, match=message):
         pmikit.read(path)
+
+
+PLUS = """# global.columns = FORM UPOS MISC PARSEME:MWE
+# newdoc id = a
+# newpar
+Tea\tNOUN\tCorrectSpaceAfter=No\t*
+pot\tNOUN\tSpaceAfter=No|CorrectSpaceAfter=Yes\t*
+.\tPUNCT\t_\t*
+Yes\tINTJ\t_\t*
+
+#tea\tX\t_\t*
+
+# newpar id = p2
+Rum\tNOUN\t_\t*
+
+# newdoc
+Ale\tNOUN\t_\t*
+"""
+
+
+def test_conllu_plus_with_documents_and_paragraphs(tmp_path):
+    def units(**options):
+        return "|".join(map(" ".join, pmikit.read(path, **options).units()))
+
+    (path := tmp_path / "x.conllup").write_text(PLUS)
+    assert units() == units(unit="sentence") == "tea pot yes|#tea|rum|ale"
+    assert units(unit="paragraph") == "tea pot yes #tea|rum|ale"
+    assert units(where="document!=a") == "ale"
+    model = pmikit.build(path, min_count=1, vectors=False)
+    assert model.concordance("tea")[0].right == "pot. Yes"
+    sizes = {name: part.corpus.token_count for name, part in model.groupby("document").items()}
+    assert sizes == {"a": 5, "x.conllup#2": 1}

@@ -59,7 +59,7 @@ def test_encodings(saved, named):
         (b"one\r\ntwo\r\ncaf\xe9 x", "a.txt, line 3: the byte 0xe9"),
         (b"one\ncaf\xc3", "a.txt, line 2: the byte 0xc3"),
         (b"one\ntwo\0three", "a.txt, line 2: this is binary"),
-        (TEXT.encode("utf-16"), "encoding='utf-16'"),
+        (TEXT.encode("utf-16-le"), "encoding='utf-16'"),
         (gzip.compress(b"a b"), r"its extension \(.gz"),
         (b"", "a.txt is empty"),
         (b" \n...\n", "a.txt is empty"),

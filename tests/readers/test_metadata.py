@@ -82,3 +82,13 @@ def test_a_join_that_would_be_a_guess(content, cause):
     Path("m.csv").write_text(content, "utf-8")
     with pytest.raises(PmikitError, match=cause):
         build(metadata="m.csv")
+
+
+def test_a_number_that_matches_by_chance_is_not_the_name(caplog):
+    for path in ("d/a/1.txt", "d/b/2.txt", "d/b/3.txt"):
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_text(f"tea {Path(path).stem}")
+    Path("m.csv").write_text("month,title,year\n3,b/1.txt,1900\n1,2.txt,1950\n2,4.txt,2000\n")
+    model = pmikit.build("d", metadata="m.csv", min_count=1, vectors=False)
+    assert {year: texts(part) for year, part in model.groupby("year").items()} == {1950: ["tea 2"]}
+    assert "took the column 'title'" in caplog.text and "2 rows without a file" in caplog.text

@@ -5,7 +5,6 @@ import csv
 import datetime
 import gzip
 import io
-import itertools
 import json
 import lzma
 
@@ -19,9 +18,10 @@ from hypothesis import strategies as st
 
 import pmikit
 from pmikit import PmikitError, limits
-from pmikit.readers.delimited import _split, read_cells
+from pmikit.readers.delimited import read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
+from pmikit.runtime.memory import resident
 
 FRAME = pandas.DataFrame(
     {
@@ -213,15 +213,37 @@ def test_cells_come_back_as_the_csv_module_wrote_them(file, texts, delimiter, pa
     assert [row.cells for row in found] == rows
 
 
-def test_the_quick_split_agrees_with_the_csv_module_on_every_short_line():
-    lines = ["".join(m) + "\n" for n in range(1, 8) for m in itertools.product('a,"', repeat=n)]
-    taken = {line: cells for line in lines if (cells := _split(line, ","))}
-    assert taken['a,"""a"\n'] == ["a", '"a']
-    assert list(taken.values()) == list(csv.reader(taken, strict=True))
-
-
 def test_line_numbers_with_long_and_short_rows(file):
     long = "word " * 30
     path = file("a.csv", f'id,text\n1,"{long}"\n2,"{long}\n{long}"\n3,{long}\n4,a,b\n')
     with pytest.raises(PmikitError, match=r"row 5 \(line 6\)"):
         pmikit.read(path)
+
+
+@pytest.mark.parametrize("separator", ";,\t|")
+@pytest.mark.parametrize("ending", [" ", "\n"])
+def test_long_quoted_cells_do_not_hide_the_separator(tmp_path, separator, ending):
+    texts = [f'one, two; "three"{ending}' * 1500] * 4
+    pandas.DataFrame({"text": texts, "id": range(4)}).to_csv(
+        tmp_path / "a.csv", sep=separator, index=False
+    )
+    corpus = pmikit.read(tmp_path / "a.csv")
+    assert (corpus.unit_count, corpus.token_count) == (4, 4 * 4500)
+
+
+def test_a_very_long_cell_is_one_unit_or_is_refused(tmp_path, either_path, monkeypatch):
+    monkeypatch.setattr("pmikit.readers.batch.BATCH_CHARACTERS", 20)
+    (tmp_path / "a.csv").write_text(f"id,text\n1,a b\n2,{'strong tea ' * 50}\n3,c d\n")
+    corpus = pmikit.read(tmp_path / "a.csv", keep_columns="id")
+    assert list(map(len, corpus.units())) == [2, 100, 2]
+    assert [corpus.columns["id"].at(unit) for unit in range(3)] == ["1", "2", "3"]
+    (tmp_path / "b.csv").write_text('text\n"' + "strong tea\n" * 2_000_000 + '"\n')
+    refused = pytest.raises(MemoryError, match=r"a record of over \d+ MB in .*b.csv")
+    with pmikit.resources(memory=resident() + 100 * 2**20), refused:
+        pmikit.read(tmp_path / "b.csv")
+
+
+def test_missing_values_are_not_words(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text('id,text\n1,"good tea"\n2,NA\n3,None\n4,#N/A\n5,\\N\n6,Na\n')
+    assert list(pmikit.read(tmp_path / "a.csv").units()) == [["good", "tea"], ["none"], ["na"]]
+    assert "skipped 3 rows" in caplog.text

@@ -1,7 +1,9 @@
 import pytest
 
+import pmikit
 from pmikit import PmikitError
-from pmikit.readers.word_lists import word_groups, word_list
+from pmikit.readers.groups import word_groups
+from pmikit.readers.word_lists import word_list
 
 SEA, FOOD = ["ship", "crew"], ["flour", "bake"]
 
@@ -56,5 +58,27 @@ def test_an_empty_file(read, tmp_path):
 
 def test_stop_words_in_another_encoding(tmp_path):
     (tmp_path / "a.txt").write_text("für\n", "latin-1")
-    with pytest.raises(PmikitError, match="Save it as UTF-8"):
+    with pytest.raises(PmikitError, match="save it as UTF-8"):
         word_list(tmp_path / "a.txt")
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_the_encoding_reaches_side_files(tmp_path, encoding):
+    (tmp_path / "a.txt").write_text("für grünen tee für dich", "latin-1")
+    (tmp_path / "stop.txt").write_text("für\n", encoding)
+    (tmp_path / "phrases.txt").write_text("grünen tee\n", encoding)
+    options = {"encoding": "latin-1", "min_count": 1, "vectors": False}
+    lists = {"stopwords": tmp_path / "stop.txt", "phrases": tmp_path / "phrases.txt"}
+    assert pmikit.build(tmp_path / "a.txt", **lists, **options).counts.words == [
+        "dich",
+        "grünen_tee",
+    ]
+    model = pmikit.build(tmp_path / "a.txt", **options)
+    rows = model.collocates("tee", stopwords=lists["stopwords"], encoding="latin-1")
+    assert {row.context for row in rows} == {"grünen", "dich"}
+
+
+def test_a_list_of_function_words_only(caplog):
+    assert {"the", "of", "would", "don't"} <= set(word_list("en-function"))
+    assert not {"computer", "world", "research"} & set(word_list("en-function"))
+    assert not caplog.text and "computer" in word_list("en") and "en-function" in caplog.text

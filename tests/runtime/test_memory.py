@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pmikit.errors import OptionError
-from pmikit.runtime import memory
+from pmikit.runtime import containers, memory
+from pmikit.runtime.workspace import current
 
 
 @pytest.mark.parametrize(
@@ -25,9 +26,43 @@ def test_a_spelled_size_is_enough_and_not_much_more(amount):
     assert amount <= memory.size("memory", memory.spell(amount)) <= 1.11 * amount
 
 
-@pytest.mark.parametrize(("limit", "binding"), [("5000", True), ("max", False)])
-def test_a_container_limits_what_is_free(tmp_path, monkeypatch, limit, binding):
-    (tmp_path / "memory.max").write_text(limit + "\n")
-    (tmp_path / "memory.stat").write_text("anon 2000\nfile 2500\n")
-    monkeypatch.setattr(memory, "CONTAINERS", [(tmp_path, "memory.max", "anon")])
-    assert (memory.available() == 3000) == binding
+@pytest.mark.parametrize(
+    ("membership", "files", "free", "cores"),
+    [
+        (
+            "0::/",
+            {"memory.max": "5000", "memory.stat": "anon 2000\nfile 9", "cpu.max": "150000 100000"},
+            3000,
+            2,
+        ),
+        (
+            "0::/a/b",
+            {"a/b/memory.max": "max", "a/memory.max": "4000", "a/b/cpu.max": "5 10"},
+            4000,
+            1,
+        ),
+        (
+            "4:memory:/job\n3:cpu,cpuacct:/job",
+            {
+                "memory/job/memory.limit_in_bytes": "5000",
+                "memory/job/memory.stat": "total_rss 1000",
+                "cpu/job/cpu.cfs_quota_us": "300000",
+                "cpu/job/cpu.cfs_period_us": "100000",
+                "cpu/cpu.cfs_quota_us": "-1",
+                "cpu/cpu.cfs_period_us": "100000",
+            },
+            4000,
+            3,
+        ),
+        ("0::/", {"memory.max": "max", "cpu.max": "max 100000"}, None, 8),
+    ],
+)
+def test_a_container_sets_the_defaults(tmp_path, monkeypatch, membership, files, free, cores):
+    for name, content in {**files, "own": membership}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content + "\n")
+    monkeypatch.setattr(containers, "MOUNT", tmp_path)
+    monkeypatch.setattr(containers, "MEMBERSHIPS", tmp_path / "own")
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    assert memory.available() == free if free else memory.available() > 2**20
+    assert current().threads == cores

@@ -83,3 +83,16 @@ def test_every_bit_comes_back(tmp_path, matrix, format):
     path = tmp_path / f"a.{format}"
     pmikit.export(Vectors(Labels.of(WORDS), matrix), path, to=format, overwrite=True)
     assert load_vectors(path).matrix.tobytes() == matrix.tobytes()
+
+
+def test_gloves_header_leaves_out_its_unknown_word(tmp_path):
+    (tmp_path / "a.txt").write_text("2 2\ntea 1 0\nrum 0 1\n<unk> 0.5 0.5\n")
+    assert pmikit.load_vectors(tmp_path / "a.txt").words == ["tea", "rum", "<unk>"]
+
+
+@pytest.mark.parametrize("numbers", [b"1 0", np.array([1, 0], "<f4").tobytes()])
+def test_a_word_that_word2vec_cut_inside_a_character(tmp_path, caplog, numbers):
+    words = ["чай".encode(), "кофе".encode()[:-1]]
+    (tmp_path / "a.bin").write_bytes(b"2 2\n" + b"".join(w + b" " + numbers + b"\n" for w in words))
+    assert pmikit.load_vectors(tmp_path / "a.bin").words == ["чай", "коф\ufffd"]
+    assert "1 word had been cut" in caplog.text

@@ -11,6 +11,8 @@ import click
 
 import pmikit
 from pmikit.errors import OptionError
+from pmikit.model.folder import stamp
+from pmikit.model.model import save_over
 from pmikit.options import Settings, names, several, switch
 from pmikit.runtime.report import note
 from pmikit.runtime.workspace import Resources, in_workspace
@@ -124,6 +126,7 @@ class ModelArgument:
 
     path: str
     where: tuple[str, ...] = ()
+    stamp: bytes = b""  # of the model as the command found it
 
     def open(self, *, verify: bool = False, vectors: bool = False) -> pmikit.Model:
         """Return the model or the subcorpus. With `vectors`, a subcorpus is given its own."""
@@ -143,6 +146,10 @@ class ModelArgument:
             raise OptionError(f"{needs} needs a model, and {self.path} is a file. Name a model.")
         return pmikit.load_vectors(self.path)
 
+    def replace_with(self, model: pmikit.Model) -> None:
+        """Save over the model, unless something else has changed it meanwhile."""
+        save_over(model, self.path, self.stamp)
+
     def refuse_to_replace(self, what: str) -> None:
         """Keep a subcorpus from being saved over the whole model."""
         if self.where:
@@ -157,7 +164,7 @@ def _remember(context: click.Context, parameter: click.Parameter, value: Any) ->
 
 
 def _with_tests(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
-    return None if path is None else ModelArgument(path, context.meta["where"])
+    return None if path is None else ModelArgument(path, context.meta["where"], stamp(path))
 
 
 def model_argument(name: str = "model", *, required: bool = True) -> Decorator:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import time
 from typing import Any
@@ -16,7 +17,7 @@ from pmikit.counts.settings import Counting
 from pmikit.errors import OptionError
 from pmikit.examples import python_docs
 from pmikit.model import recipe
-from pmikit.model.folder import check_target
+from pmikit.model.folder import check_target, stamp
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import plural
 from pmikit.runtime.workspace import Resources
@@ -49,6 +50,13 @@ def recipe_flags(*window: str) -> flags.Decorator:
             help=Embedding.__dataclass_fields__["center"].metadata["help"],
         ),
     )
+
+
+def _save(model: pmikit.Model, path: str, overwrite: bool, sources: list[ModelArgument]) -> None:
+    for source in sources:
+        if os.path.realpath(source.path) == os.path.realpath(path):
+            return source.replace_with(model)
+    return model.save(path, overwrite=overwrite)
 
 
 def _saved(model: pmikit.Model, path: str, began: float) -> None:
@@ -133,7 +141,7 @@ def embed(
     opened = model.open(verify=True)
     check_target(output, overwrite=overwrite)
     embedded = opened.embed(**options)
-    embedded.save(output, overwrite=overwrite)
+    _save(embedded, output, overwrite, [model])
     _saved(embedded, output, began)
 
 
@@ -150,8 +158,9 @@ def merge(
     """Join models, with the counts of one build over all their text."""
     began = time.monotonic()
     check_target(output, overwrite=overwrite)
+    sources = [ModelArgument(path, stamp=stamp(path)) for path in models]
     merged = pmikit.merge(models, vectors=False if no_vectors else None, **options)
-    merged.save(output, overwrite=overwrite)
+    _save(merged, output, overwrite, sources)
     _saved(merged, output, began)
 
 
@@ -176,7 +185,7 @@ def tune(
     if apply and (tuning.options or not opened.info().dim):
         began = time.monotonic()
         embedded = opened.embed(**tuning.options, **Resources.pick(options))
-        embedded.save(model.path, overwrite=True)
+        model.replace_with(embedded)
         _saved(embedded, model.path, began)
 
 

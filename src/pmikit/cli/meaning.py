@@ -74,7 +74,7 @@ def similar(
         elif bootstrap is not None:
             opened.similar(word, top)  # a mistake should not wait for the resamples
             if keep and opened.info().resamples < bootstrap:
-                (opened := opened.resampled(bootstrap)).save(model.path, overwrite=True)
+                model.replace_with(opened := opened.resampled(bootstrap))
             show(opened.bootstrap(word, bootstrap, top=top, distinct=distinct), style)
         elif text:
             nearest = partial(opened.vectors.similar, opened.text_vector(word))

@@ -16,7 +16,7 @@ from pmikit.errors import OptionError
 from pmikit.exporters.export import FORMATS, NETWORK_PAIRS, format_for
 from pmikit.exporters.vectors import WRITERS as VECTOR_WRITERS
 from pmikit.options import names
-from pmikit.readers.word_lists import word_groups
+from pmikit.readers.groups import word_groups
 from pmikit.scores.settings import Scoring
 from pmikit.wording import flag
 
@@ -200,7 +200,10 @@ def explore(
     help=f"Collocates of each word (default: 8), or pairs ({NETWORK_PAIRS}).",
 )
 @flags_of(
-    Ranking, "For graphml", ("measure", "min_pair_count", "stopwords"), {"min_pair_count": None}
+    Ranking,
+    "For graphml",
+    ("measure", "min_pair_count", "stopwords", "encoding"),
+    {"min_pair_count": None},
 )
 @flags.threads_and_memory
 def export(

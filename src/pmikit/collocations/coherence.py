@@ -117,7 +117,11 @@ def coherence(
             raise InputError(
                 f"topic {name} has over {MOST_WORDS:,} words, the limit. Keep its first ten."
             )
-    found = vocabulary.find_all({word for words in topics.values() for word in words})
+    joined = {word: "_".join(word.split()) for words in topics.values() for word in words}
+    found = vocabulary.find_all({*joined, *joined.values()})  # a phrase may be one word here
+    found = {
+        word: found[one] if found[word] is None else found[word] for word, one in joined.items()
+    }
     found = {w: None if id is None or not tokens.frequencies[id] else id for w, id in found.items()}
     wanted = np.array(sorted({id for id in found.values() if id is not None}), np.int64)
     positions = tokens.positions(wanted)

@@ -24,7 +24,7 @@ DEFAULT_MEASURE = "log-dice"
 
 def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> Results[Collocate]:
     """Rank the contexts of a query or, for one of a column's labels, the words that mark it."""
-    check_top(top)
+    top = check_top(top)
     if _is_label(counts, check_query(text)):
         return pairs(counts, ranking, top, text, each=False)
     ranking = ranking.replace(measure=ranking.measure or DEFAULT_MEASURE)

@@ -42,7 +42,10 @@ class LineOptions(Span):
 
 @dataclass(frozen=True)
 class Line:
-    """One occurrence. `distance` is in tokens from match to context, negative on the left."""
+    """One occurrence. `distance` is in tokens from match to context, negative on the left.
+
+    `line` numbers the source's lines, rows, paragraphs or pages, and `page` only its pages.
+    """
 
     source: str
     line: int
@@ -52,6 +55,7 @@ class Line:
     context: str | None
     distance: int | None
     columns: dict[str, str]
+    page: int | None = None
 
     flush_right = ("left",)
     unprinted = ("context",)
@@ -178,14 +182,24 @@ def _line(corpus: Corpus, start: int, length: int, partner: int | None, width: i
     left = corpus.typed(max(low, corpus.unit_starts[unit]), start) + before
     right = after + corpus.typed(stop, min(high, corpus.unit_starts[unit + 1]))
     longest = LONGEST_FORM * (high - low)
-    source, _, number = corpus.origins.locate(start)
+    source, noun, number = corpus.origins.locate(start)
     context = distance = None
     if partner is not None:
         context = split_form(corpus.typed(partner, partner + 1))[1]
         distance = partner - (start if partner < start else stop - 1)
     left, match, right = (" ".join(t.split()) for t in (left[-longest:], match, right[:longest]))
     columns = {name: column.at(unit) for name, column in corpus.columns.items()}
-    return Line(source, number, left, match, right, context, distance, columns)
+    return Line(
+        source,
+        number,
+        left,
+        match,
+        right,
+        context,
+        distance,
+        columns,
+        number if noun == "page" and number else None,
+    )
 
 
 def concordance(
@@ -197,7 +211,7 @@ def concordance(
     top: int | None,
 ) -> Results[Line]:
     """List a query's occurrences; with a context, a line for each time the pair was counted."""
-    check_top(top)
+    top = check_top(top)
     corpus = counts.text("a concordance").corpus
     query = Query.parse(corpus, text)
     if context is None and line_options.changes(counts):
@@ -222,4 +236,9 @@ def concordance(
     caption = f"{len(lines):,} of {plural(total, 'occurrence')}"
     if one_source := len(corpus.origins.names) == 1:
         caption += f" in {corpus.origins.names[0]}"
-    return Results(Line, lines, caption=caption + ".", unprinted=["source"] * one_source)
+    return Results(
+        Line,
+        lines,
+        caption=caption + ".",
+        unprinted=["source"] * one_source + ["line"] * all(line.page for line in lines),
+    )

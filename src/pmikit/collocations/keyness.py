@@ -66,7 +66,9 @@ def in_model(side: str) -> Iterator[None]:
 
 def note_case(a: Labels, b: Labels) -> None:
     """Warn if only one of two vocabularies is in lower case."""
-    if a.lower != b.lower and any(word != word.lower() for word in (b if a.lower else a)):
+    if a.folding.lower != b.folding.lower and any(
+        word != word.lower() for word in (b if a.folding.lower else a)
+    ):
         note("only one of the two is in lower case, so words with capitals have no match.")
 
 

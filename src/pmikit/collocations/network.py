@@ -19,7 +19,7 @@ def network(
 ) -> Results[Collocate]:
     """List the edges from some words to their best collocates, `depth` steps out."""
     frontier, edges = list(dict.fromkeys(words)), []
-    whole(1)("top", top)
+    top = whole(1)("top", top)
     visited = set(frontier)
     for _ in range(whole(1, 5)("depth", depth)):
         if len(visited) > MOST_NODES:

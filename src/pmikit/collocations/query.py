@@ -10,11 +10,14 @@ import numpy as np
 
 from pmikit.arrays import Array
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.languages import ELIDED
 from pmikit.corpus.tokens import Tokens
 from pmikit.errors import InputError, UnknownWordError
 from pmikit.labels import Labels, is_wildcard
 
-PUNCTUATION = re.compile(r'[-\u2013\u2014.,;:!/&()"]+')
+BETWEEN_WORDS = r"[-\u2013\u2014!/&()]+"
+PUNCTUATION = BETWEEN_WORDS + r'|[.,;:"]+'
+ELISION = r"(?<=['\u2019])|"
 
 
 def matching_ids(words: Labels, part: str) -> Array:
@@ -36,10 +39,17 @@ def check_query(text: str) -> str:
 
 
 def _pieces(words: Labels, part: str) -> list[str]:
-    """Split text such as `U.S.` or `anti-*` at its punctuation, unless a word holds that."""
-    pieces = [piece for piece in PUNCTUATION.split(part) if piece]
-    whole = pieces in ([], [part]) or words.find(part) is not None or len(words.matching(part))
-    return [part] if whole else pieces
+    """Split text such as `anti-U.S.` or `l'école` as little as will give words."""
+    splits = [[part]]
+    elision = ELISION * (words.folding.language in ELIDED)
+    for separator in (elision + BETWEEN_WORDS, PUNCTUATION):
+        bare = (piece.strip('.,;:"') for piece in re.split(separator, part))
+        splits.append([piece for piece in bare if piece] or [part])
+    splits.append([piece.strip("'\u2018\u2019") or piece for piece in splits[1]])
+    for pieces in splits:
+        if all(words.find(piece) is not None or len(words.matching(piece)) for piece in pieces):
+            return pieces
+    return splits[1]
 
 
 def _join(words: Labels, parts: list[str]) -> Iterator[str]:

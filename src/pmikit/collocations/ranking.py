@@ -18,7 +18,7 @@ from pmikit.counts.selection import found_ids
 from pmikit.counts.settings import WHOLE_UNIT, Counting, check_side
 from pmikit.errors import OptionError
 from pmikit.labels import Labels
-from pmikit.options import Settings, names, option, real
+from pmikit.options import Settings, names, option, real, text
 from pmikit.readers.word_lists import WORD_LIST, word_list
 from pmikit.results import Results
 from pmikit.runtime.report import plural
@@ -96,11 +96,17 @@ class Ranking(Span):
         "The base of the PMI measures: 2 gives bits.",
         accepts="str | float",
     )
+    encoding: str | None = option(None, text, "NAME", "The encoding of the file of --stopwords.")
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            object.__setattr__(self, "stopwords", word_list(self.stopwords, self.encoding))
+        super().__post_init__()
 
     def table(self, counts: Counts) -> Counts:
         """Return the counts to rank."""
         if not self.relation:
-            return self.counted(counts)
+            return self.counted(counts).with_pairs()
         if self.changes(counts):
             raise OptionError("--relation takes the place of a window. Leave out the span.")
         return dependency_counts(counts, self)
@@ -113,9 +119,9 @@ class Ranking(Span):
         if counting.contexts not in ("positions", "dependencies"):
             return np.ones(len(labels), bool)
         if counting.contexts == "positions":
-            bare = Labels.of((label.rpartition("@")[0] for label in labels), lower=labels.lower)
+            bare = Labels.of((label.rpartition("@")[0] for label in labels), folding=labels.folding)
             return self.allowed_words(counts, bare)
-        bare = Labels.of((label.rpartition(":")[2] for label in labels), lower=labels.lower)
+        bare = Labels.of((label.rpartition(":")[2] for label in labels), folding=labels.folding)
         allowed = self.allowed_words(counts, bare)
         return allowed & self._related(labels) if self.relation else allowed
 

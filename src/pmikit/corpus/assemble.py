@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -12,13 +13,15 @@ import numpy as np
 from pmikit.arrays import Array, edges, owner, tally
 from pmikit.corpus import rules
 from pmikit.corpus.coded import Coded, Origins
+from pmikit.corpus.forms import Forms
+from pmikit.corpus.hints import with_hints
+from pmikit.corpus.hyphens import mend_broken_words
 from pmikit.corpus.lexicon import PlainLexicon
-from pmikit.corpus.units import unit_starts
+from pmikit.corpus.units import cut_into_units
 from pmikit.corpus.vocabulary import Coder, rank_words, recode
 from pmikit.errors import OptionError
-from pmikit.extras import install_command
 from pmikit.labels import Labels
-from pmikit.readers.batch import Batch, Origin
+from pmikit.readers.batch import LINE_BREAK, Batch, Origin
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 from pmikit.runtime.scratch import Spool
@@ -47,48 +50,41 @@ def assemble(
     """
     if reading.keep_columns and reading.unit == "file":
         raise OptionError("--keep-columns needs a row to be a unit. Leave out --unit file.")
-    batches = _noticing_scripts(batches, reading)
+    batches = _prepared(batches, reading)
     head, size = [], 0
     for batch in batches:
         head.append(batch)
         if worth_compiling(size := size + len(batch.records)):
             break
-    lower = not reading.keep_case
-    by_rules = reading.pattern is None and reading.tokenizer in ("words", "whitespace")
     lexicon: NativeLexicon | PlainLexicon
     coded: Iterator[tuple[Batch, Array, Array]]
-    if raw_text and by_rules and worth_compiling(size):
+    if raw_text and reading.by_rules and worth_compiling(size):
         from pmikit.corpus.native import NativeLexicon
 
-        lexicon = NativeLexicon(whitespace=reading.tokenizer == "whitespace", lower=lower)
+        lexicon = NativeLexicon(
+            whitespace=reading.tokenizer == "whitespace", folding=reading.folding
+        )
         workspace = current()
         threads = min(workspace.threads_within(workspace.free() / 8, SCANNING_BYTES), MOST_SCANNERS)
         scanned = in_threads(lexicon.scan, chain(head, batches), threads)
         coded = in_threads(lexicon.code, scanned, 1) if threads > 1 else map(lexicon.code, scanned)
     else:
-        lexicon = PlainLexicon(rules.tokeniser(reading), lower=lower, as_given=as_given)
+        lexicon = PlainLexicon(rules.tokeniser(reading), folding=reading.folding, as_given=as_given)
         coded = ((batch, *lexicon.add(batch)) for batch in chain(head, batches))
     builder = _Builder()
     for batch, ids, lengths in coded:
         builder.add(batch, ids, lengths)
-    forms, words, form_words = lexicon.finish()
+    labels, words, form_words = lexicon.finish()
     del lexicon, head, coded
-    return make(**builder.finish(forms, words, form_words, reading))
+    for mark in rules.ELISION_MARKS * rules.elides(reading):
+        labels = Labels(np.frombuffer(labels.data.tobytes().replace(mark.encode(), b""), np.uint8))
+    return make(**builder.finish(labels, words, form_words, reading))
 
 
-def _noticing_scripts(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
-    watching = reading.pattern is None and reading.tokenizer in ("words", "whitespace")
-    origin = None
-    for batch in batches:
-        if watching and batch.origin is not origin and isinstance(batch.records, str):
-            origin, sample = batch.origin, batch.records[:20_000]
-            if not sample.isascii() and rules.lacks_spaces(sample):
-                watching = False
-                note(
-                    f"{origin.name} has no spaces between words, as in Chinese, Japanese or Thai, "
-                    "so whole clauses would count as words. Pass --tokenizer segment "
-                    f"(after: {install_command('segment')})."
-                )
+def _prepared(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
+    for batch in chain.from_iterable(map(Batch.in_pieces, with_hints(batches, reading))):
+        if isinstance(batch.records, str):
+            batch = replace(batch, records=rules.mark_elisions(batch.records, reading))
         yield batch
 
 
@@ -101,6 +97,7 @@ class _Builder:
         self._sources: list[Origin] = []
         self._source_starts: list[int] = []
         self._starts, self._numbers = Spool(np.int64), Spool(np.int64)
+        self._follows = Spool(np.int64)
         self._last_number = 0
         self._columns: defaultdict[str, Coder] = defaultdict(Coder)
         self._annotations: defaultdict[str, Coder] = defaultdict(Coder)
@@ -120,25 +117,31 @@ class _Builder:
         filled = np.flatnonzero(lengths)
         one_number = isinstance(batch.numbers, int)
         numbers = batch.numbers + filled if one_number else np.array(batch.numbers)[filled]
-        carried_on = int(numbers[0] == self._last_number)  # the rest of a long line
+        carried_on = int(batch.continued and filled[0] == 0 and numbers[0] == self._last_number)
         self._last_number = numbers[-1]
         self._starts.add(edges(lengths)[filled[carried_on:]] + self._forms.length)
-        self._numbers.add(numbers[carried_on:])
         for name, values in batch.columns.items():
-            self._columns[name].extend(values[record] for record in filled)
+            self._columns[name].pad(self._numbers.length)
+            self._columns[name].extend(values[record] for record in filled[carried_on:])
+        if batch.follows:
+            self._follows.add(
+                np.flatnonzero(np.array(batch.follows)[filled]) + self._numbers.length
+            )
+        self._numbers.add(numbers[carried_on:])
         for name, values in batch.annotations.items():
             self._annotations[name].extend(values)
         self._heads.add(np.array(batch.heads, np.int32))
         self._forms.add(ids)
 
+    def _may_have_broken_words(self, reading: Reading, forms: Labels) -> bool:
+        if self._heads.length or reading.pattern or reading.tokenizer not in ("words", "social"):
+            return False
+        return reading.unit != "line" or ord(LINE_BREAK) in forms.data
+
     def finish(
         self, labels: Labels, words: Labels, form_words: Array, reading: Reading
     ) -> dict[str, Any]:
-        forms = Coded(labels, self._forms.finish())
-        frequencies = np.zeros(len(words), np.int64)
-        np.add.at(frequencies, form_words, tally(forms.codes, len(form_words)))
-        words, frequencies, ranks = rank_words(words, frequencies)
-        ids = recode([(forms.codes, ranks[form_words])])
+        forms = Forms(labels, self._forms.finish(), words, form_words)
         self._workspace.require(BYTES_A_RECORD * self._starts.length, "reading")
         origins = Origins(
             Labels.of(source.name for source in self._sources),
@@ -147,14 +150,23 @@ class _Builder:
             self._starts.finish(),
             self._numbers.finish(),
         )
-        flowing = np.array([source.flows for source in self._sources], bool)
-        starts = unit_starts(reading.unit, origins, flowing, forms)
+        follows = np.zeros(self._numbers.length, bool)
+        follows[self._follows.finish()] = True
+        forms, starts = cut_into_units(forms, origins, self._sources, follows, reading)
         columns = {}
         for name, coder in self._columns.items():
+            coder.pad(self._numbers.length)
             column = coder.finish()
             columns[name] = Coded(
                 column.labels, column.codes[owner(origins.record_starts, starts[:-1])]
             )
+        if self._may_have_broken_words(reading, labels):
+            forms, dropped = mend_broken_words(forms, starts)
+            starts, origins = starts - dropped.searchsorted(starts), origins.without(dropped)
+        frequencies = np.zeros(len(forms.words), np.int64)
+        np.add.at(frequencies, forms.word_ids, tally(forms.codes, len(forms.word_ids)))
+        words, frequencies, ranks = rank_words(forms.words, frequencies)
+        ids = recode([(forms.codes, ranks[forms.word_ids])])
         annotated = len(ids) and self._heads.length == len(ids)
         if self._heads.length and not annotated:
             note("only some of the input is CoNLL-U, so its tags and relations are not kept.")
@@ -165,7 +177,7 @@ class _Builder:
             "frequencies": frequencies,
             "ids": ids,
             "unit_starts": starts,
-            "forms": forms,
+            "forms": Coded(forms.labels, forms.codes),
             "origins": origins,
             "reading": reading.record(),
             "columns": columns,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from pmikit.arrays import Array, owner
 from pmikit.labels import Labels
 from pmikit.readers import columns
+from pmikit.readers.dates import day_comes_first
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,7 @@ class Coded:
     @cached_property
     def day_first(self) -> bool | None:
         """Whether a column's 3/5/1950 is in May, if that can be known."""
-        return columns.day_comes_first(self.cells)
+        return day_comes_first(self.cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,15 @@ class Origins:
     def sources_of(self, positions: Array) -> Array:
         """Return the source of each token."""
         return owner(self.source_starts, positions)
+
+    def without(self, dropped: Array) -> Origins:
+        """Return the origins once some tokens, none of them a source's first, are gone."""
+        sources, records = self.source_starts, self.record_starts
+        return replace(
+            self,
+            source_starts=sources - dropped.searchsorted(sources),
+            record_starts=records - dropped.searchsorted(records),
+        )
 
     def locate_all(self, positions: Array) -> Iterator[tuple[str, str, int]]:
         """Yield each token's source, what records are called there, and its record's number."""

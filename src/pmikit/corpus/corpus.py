@@ -6,14 +6,15 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 
-from pmikit.arrays import Array
+from pmikit.arrays import Array, chunks, mapping_of
 from pmikit.corpus.coded import Coded, Origins
-from pmikit.corpus.tokens import Tokens
-from pmikit.errors import InputError, OptionError
+from pmikit.corpus.tokens import KEPT_RESIDENT, Tokens
+from pmikit.errors import InputError, OptionError, damaged
 from pmikit.labels import Labels
 from pmikit.option_types import ReadOptions
 from pmikit.readers.batch import Batch, Origin
@@ -109,6 +110,8 @@ class Corpus:
     @cached_property
     def tokens(self) -> Tokens:
         """The ids and units alone."""
+        if (mapping := mapping_of(self.ids)) is not None and str(mapping.filename).endswith(".npy"):
+            _refuse_if_damaged(self, Path(str(mapping.filename)))
         return Tokens(self.ids, self.unit_starts, len(self.frequencies), self.frequencies)
 
     @property
@@ -182,6 +185,17 @@ class Corpus:
     def __repr__(self) -> str:
         sizes = (self.token_count, "token"), (self.unit_count, "unit"), (len(self.words), "word")
         return f"<Corpus: {', '.join(plural(*size) for size in sizes)}>"
+
+
+def _refuse_if_damaged(corpus: Corpus, file: Path) -> None:
+    """Check the sum of the ids against the frequencies, which is far quicker than a checksum."""
+    ids, expected = corpus.ids, np.arange(len(corpus.frequencies)) @ corpus.frequencies
+    parts = [ids] if ids.nbytes <= KEPT_RESIDENT else (chunk for _, chunk in chunks(ids))
+    if (
+        sum(int(part.view(np.uint32).sum(dtype=np.uint32)) for part in parts) % 2**32
+        != expected % 2**32
+    ):
+        raise damaged(file.parent, f"{file.name} has been changed")
 
 
 def _assembled(batches: Iterable[Batch], reading: Reading, **how: bool) -> Corpus:

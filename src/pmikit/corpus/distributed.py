@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 from dataclasses import replace
 from functools import cache, partial
@@ -17,6 +16,7 @@ from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.from_files import read_files
 from pmikit.corpus.packing import pack, unpack
 from pmikit.errors import OptionError
+from pmikit.readers.archives import Member
 from pmikit.readers.files import File
 from pmikit.readers.formats import format_of
 from pmikit.readers.settings import Reading
@@ -27,13 +27,21 @@ from pmikit.runtime.scratch import Held, SpillStore, Stored
 LARGEST_SHARE = 256 * 2**20
 
 
+def _absolute(file: File) -> File:
+    """Name a file so that a worker in another folder finds it."""
+    member = file.member
+    if isinstance(member, Member):
+        member = replace(member, archive=_absolute(member.archive))
+    return replace(file, path=os.path.abspath(file.path), shown_as=file.name, member=member)
+
+
 def _cut(file: File, reading: Reading, share: int) -> list[File]:
     """Cut plain text at line ends. Other files cannot be entered midway, and stay whole."""
-    if not os.path.isfile(file.path):
+    if not os.path.isfile(file.on_disk.path):
         raise OptionError(f"a cluster cannot read {file.name}. Save it to a shared folder first.")
-    file = replace(file, path=os.path.abspath(file.path), shown_as=file.name)
+    file = _absolute(file)
     plain = format_of(file, reading) == "text" and not file.compression and reading.unit == "line"
-    if not plain or codecs.lookup(file.encoding).name != "utf-8" or file.size() <= share:
+    if not plain or file.member or file.size() <= share or not file.is_plain_utf8():
         return [file]
     cuts = [0]
     with file.opened() as (stream, _):

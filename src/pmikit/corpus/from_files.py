@@ -7,6 +7,7 @@ from itertools import chain
 
 from pmikit.corpus.assemble import assemble
 from pmikit.corpus.corpus import Corpus
+from pmikit.readers.archives import closing_archives
 from pmikit.readers.files import File
 from pmikit.readers.formats import READERS, TOKEN_FORMATS, format_of
 from pmikit.readers.settings import Reading
@@ -16,7 +17,10 @@ from pmikit.runtime.report import progress
 def read_files(files: list[File], reading: Reading) -> Corpus:
     """Read some files. The corpus may be empty."""
     formats = [format_of(file, reading) for file in files]
-    with progress("Reading", sum(file.size() for file in files) or None) as advance:
+    with (
+        closing_archives(),
+        progress("Reading", sum(file.size() for file in files) or None) as advance,
+    ):
         batches = chain.from_iterable(
             READERS[format](replace(file, on_read=advance), reading)
             for file, format in zip(files, formats, strict=True)

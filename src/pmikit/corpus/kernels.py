@@ -11,8 +11,9 @@ from numba import types
 from pmikit.arrays import Array
 from pmikit.runtime.jit import address, intrinsic, kernel, prefetch
 
-# Flags of a character.
-STARTS, INSIDE, DIGIT, JOINS, JOINS_DIGITS, SPACE = 1, 2, 4, 8, 16, 32
+# Flags of a character. One that joins two of a class has that class's flag, shifted by JOINS.
+STARTS, INSIDE, DIGIT, LETTER, HEBREW, SPACE, ENDS_HEBREW = 1, 2, 4, 8, 16, 32, 64
+JOINS = 8
 PADDING = 16  # bytes after the end of any text, so that a read of as many stays inside it
 RECENT_BITS = 15
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -85,14 +86,16 @@ def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array)
         spans[0, count], spans[2, count] = cut, at
         while True:
             letters = _letters(text, after)
-            previous, at = 0 if letters else flags, after + letters
+            previous, at = INSIDE | LETTER if letters else flags, after + letters
             flags, after = _character(text, at, classes)
             if flags & INSIDE:
                 continue
-            if not flags & (JOINS | JOINS_DIGITS):
+            joined = (flags >> JOINS) & previous
+            if not joined:
                 break
             following = _character(text, after, classes)[0]
-            if not (following & INSIDE if flags & JOINS else previous & following & DIGIT):
+            following &= 0xFF if following & STARTS else INSIDE
+            if not (joined & following or (flags & ENDS_HEBREW and previous & HEBREW)):
                 break
         spans[3, count] = at
         while not flags & (STARTS | SPACE):

@@ -11,15 +11,16 @@ from pmikit import limits
 from pmikit.arrays import Array, edges, owner
 from pmikit.corpus.rules import Tokeniser
 from pmikit.errors import InputError
-from pmikit.labels import Labels, normalise
+from pmikit.folding import Folding
+from pmikit.labels import Labels
 from pmikit.readers.batch import Batch, Token
 
 
 def too_long(batch: Batch, lengths: Array, token: int, word: str) -> InputError:
     """Describe a token that is past the limit."""
-    number = batch.number(int(owner(edges(lengths), np.asarray(token))))
+    place = batch.place(int(owner(edges(lengths), np.asarray(token))))
     return InputError(
-        f"{batch.origin.name}, {batch.origin.noun} {number:,}: a token that starts {word[:20]!r} "
+        f"{place}: a token that starts {word[:20]!r} "
         f"is over {limits.TOKEN_BYTES:,} bytes long, which is the limit. Remove it, or cut such "
         r"runs with --pattern '\w{1,100}'."
     )
@@ -28,8 +29,8 @@ def too_long(batch: Batch, lengths: Array, token: int, word: str) -> InputError:
 class PlainLexicon:
     """A dictionary of tokens. It serves every tokeniser, and is the twin of `NativeLexicon`."""
 
-    def __init__(self, tokenise: Tokeniser, *, lower: bool, as_given: bool = False) -> None:
-        self._tokenise, self._lower, self._as_given = tokenise, lower, as_given
+    def __init__(self, tokenise: Tokeniser, *, folding: Folding, as_given: bool = False) -> None:
+        self._tokenise, self._folding, self._as_given = tokenise, folding, as_given
         self._tokens: defaultdict[Token, int] = defaultdict(count().__next__)
         self._words: defaultdict[str, int] = defaultdict(count().__next__)
         self._forms: list[str] = []
@@ -40,7 +41,12 @@ class PlainLexicon:
         records = batch.records
         if isinstance(records, str):
             *lines, last = records.encode("utf-8", "replace").decode().split("\n")
-            records = [self._tokenise(line + "\n") for line in lines] + [self._tokenise(last)]
+            records = []
+            try:
+                for line in [*(line + "\n" for line in lines), last]:
+                    records.append(self._tokenise(line))
+            except InputError as error:
+                raise InputError(f"{batch.place(len(records))}: {error}") from None
         lengths = np.fromiter(map(len, records), np.int64, len(records))
         ids = np.fromiter(map(self._tokens.__getitem__, chain.from_iterable(records)), np.int32)
         fresh = list(islice(reversed(self._tokens), len(self._tokens) - len(self._forms)))
@@ -49,12 +55,12 @@ class PlainLexicon:
             if len(word.encode("utf-8", "replace")) > limits.TOKEN_BYTES:
                 raise too_long(batch, lengths, int(np.argmax(ids == len(self._forms))), word)
             if not self._as_given:
-                word = normalise(word, lower=self._lower) or word
+                word = self._folding(word) or word
             self._forms.append(form)
             self._form_words.append(self._words[word])
         return ids, lengths
 
     def finish(self) -> tuple[Labels, Labels, Array]:
         """Return the forms, the words, and the word id of each form."""
-        words = Labels.of(self._words, lower=self._lower)
+        words = Labels.of(self._words, folding=self._folding)
         return Labels.of(self._forms), words, np.array(self._form_words, np.int32)

@@ -13,7 +13,8 @@ from pmikit import limits
 from pmikit.arrays import Array, ranges
 from pmikit.corpus import kernels, rules
 from pmikit.corpus.lexicon import too_long
-from pmikit.labels import SOFT_HYPHEN, Labels, normalise
+from pmikit.folding import KEEP_CASE, Folding
+from pmikit.labels import Labels
 from pmikit.readers.batch import Batch
 
 
@@ -29,12 +30,15 @@ def _classes(whitespace: bool) -> Array:
     else:
         members[rules.STARTS] = word
         members[rules.MARKS] = kernels.INSIDE
-        members[rules.DIGITS] = kernels.DIGIT
-        members[rules.JOINS] = kernels.JOINS
-        members[rules.JOINS_DIGITS] = kernels.JOINS_DIGITS
-    classes = np.zeros(len(points), np.uint8)
+        members[rules.JOINS], members["'"] = kernels.INSIDE << kernels.JOINS, kernels.ENDS_HEBREW
+        kinds = rules.DIGITS, rules.LETTERS, rules.HEBREW
+        for kind, flag in zip(kinds, (kernels.DIGIT, kernels.LETTER, kernels.HEBREW), strict=True):
+            members[kind], members[rules.JOINS_BETWEEN[kind]] = flag, flag << kernels.JOINS
+    classes = np.zeros(len(points), np.uint16)
     for characters, flags in members.items():
-        for run in regex.finditer(f"[{characters}]+", everything):
+        # Only the first two planes hold what joins, or is joined, and a search of all takes long.
+        stop = len(points) if flags & (word | kernels.SPACE) else 0x20000
+        for run in regex.finditer(f"[{characters}]+", everything, endpos=stop):
             classes[run.start() : run.end()] |= flags
     classes[0] = kernels.SPACE  # the padding ends the last word
     return classes
@@ -81,9 +85,9 @@ class Interner:
         starts = np.concatenate([[0], ends + 1])[:-1]
         return self.add(text, starts, ends)[0]
 
-    def labels(self, *, lower: bool = False) -> Labels:
+    def labels(self, folding: Folding = KEEP_CASE) -> Labels:
         """Return the strings in order of id."""
-        return Labels(self._store[: self._offsets[self._known]].copy(), lower=lower)
+        return Labels(self._store[: self._offsets[self._known]].copy(), folding=folding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +104,8 @@ class Scanned:
 class NativeLexicon:
     """The default and white-space tokenisers, on raw text."""
 
-    def __init__(self, *, whitespace: bool, lower: bool) -> None:
-        self._classes, self._lower = _classes(whitespace), lower
+    def __init__(self, *, whitespace: bool, folding: Folding) -> None:
+        self._classes, self._folding = _classes(whitespace), folding
         self._forms, self._words = Interner(), Interner()
         self._form_words = [np.empty(0, np.int32)]
 
@@ -131,13 +135,13 @@ class NativeLexicon:
         return scanned.batch, ids.take(scanned.places), scanned.lengths
 
     def _normalised(self, typed: bytes) -> bytes:
-        words = normalise(joined := typed.decode(), lower=self._lower)
-        if SOFT_HYPHEN in joined and "\0\0" in "\0" + words:  # a token of nothing else stays
+        words = self._folding(joined := typed.decode())
+        if "\0\0" in words or words[:1] == "\0":  # a token that would fold to nothing stays
             pairs = zip(words.split("\0"), joined.split("\0"), strict=True)
             words = "\0".join(word or original for word, original in pairs)
         return words.encode()
 
     def finish(self) -> tuple[Labels, Labels, Array]:
         """Return the forms, the words, and the word id of each form."""
-        words = self._words.labels(lower=self._lower)
+        words = self._words.labels(self._folding)
         return self._forms.labels(), words, np.concatenate(self._form_words)

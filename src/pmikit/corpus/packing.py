@@ -8,6 +8,7 @@ from typing import Any
 from pmikit.arrays import Array
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.corpus import Corpus
+from pmikit.folding import Folding
 from pmikit.labels import Labels
 
 
@@ -31,7 +32,7 @@ def pack(corpus: Corpus) -> tuple[dict[str, Any], dict[str, Array]]:
     if corpus.heads is not None:
         arrays["heads"] = corpus.heads
     facts = {
-        "lower": corpus.words.lower,
+        **corpus.words.folding.record(),
         "reading": corpus.reading,
         "columns": list(corpus.columns),
         "annotations": list(corpus.annotations),
@@ -46,7 +47,7 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Corpus:
         return Coded(Labels(arrays[f"{name}_labels"]), arrays[f"{name}_codes"])
 
     return Corpus(
-        words=Labels(arrays["words"], lower=facts["lower"]),
+        words=Labels(arrays["words"], folding=Folding.recorded(facts)),
         frequencies=arrays["frequencies"],
         ids=arrays["tokens"],
         unit_starts=arrays["unit_starts"],

@@ -18,7 +18,8 @@ from pmikit.errors import InputError, OptionError
 from pmikit.option_types import ReadOptions
 from pmikit.readers.arrow import frame_sheet, is_column, is_frame
 from pmikit.readers.batch import Origin
-from pmikit.readers.files import File, PathLike, find_files
+from pmikit.readers.files import PathLike
+from pmikit.readers.finding import Inputs
 from pmikit.readers.metadata import describe
 from pmikit.readers.objects import TEXTS, items_of
 from pmikit.readers.rows import read_rows
@@ -85,7 +86,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     paths, unread = paths_in(source)
     with in_workspace():
         if paths is not None:
-            return _from_files(find_files(paths, reading.encoding), reading)
+            return read_inputs(Inputs.of(paths, reading), reading)
         if reading.metadata:
             raise OptionError("--metadata describes files, and the source is none. Leave it out.")
         if is_frame(unread):
@@ -110,8 +111,9 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     return Corpus.from_tokens(chain(head, items))
 
 
-def _from_files(files: list[File], reading: Reading) -> Corpus:
-    described = describe(files, reading)
+def read_inputs(inputs: Inputs, reading: Reading) -> Corpus:
+    """Read the files that were found, and give them their columns."""
+    described = describe(inputs.files, reading)
     files, cluster = described.files, current().cluster
     if cluster:
         corpus = read_on_cluster(files, described.reading, cluster)
@@ -120,6 +122,7 @@ def _from_files(files: list[File], reading: Reading) -> Corpus:
     filled(
         corpus, files[0].name if len(files) == 1 else f"the input ({len(files):,} files)", reading
     )
+    inputs.report(set(corpus.origins.names), files)
     columns = dict(corpus.columns)
     for name, values in described.columns.items():
         if column_key(name) in map(column_key, corpus.columns):

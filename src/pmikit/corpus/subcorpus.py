@@ -19,6 +19,7 @@ from pmikit.corpus.vocabulary import rank_words, recode
 from pmikit.errors import OptionError
 from pmikit.readers import columns
 from pmikit.readers.columns import Condition
+from pmikit.readers.dates import date_of
 from pmikit.readers.metadata import names_of
 from pmikit.runtime.report import first_few, note, plural
 
@@ -55,6 +56,7 @@ def passing(corpus: Corpus, subset: Subset, tests: tuple[str, ...]) -> Subset:
             paths = list(corpus.origins.distinct_names.labels.take(present))
             holds[present] = [test.holds_for_any(names_of(path)) for path in paths]
         else:
+            test.check_type(column.type, column.day_first)
             holds[present] = [test.holds(cell, column.day_first) for cell in cells]
         if not holds.any():
             after = f", after {' and '.join(kept.tests)}," * bool(kept.tests)
@@ -71,13 +73,13 @@ def _checked_step(step: object, name: str, column: Coded) -> Decimal | str | Non
         return None
     if column.type == "text":
         cells = (cell for cell in column.cells if cell not in columns.MISSING)
-        odd = (c for c in cells if columns.number_of(c) is None and not columns.date_of(c))
+        odd = (c for c in cells if columns.number_of(c) is None and not date_of(c))
         raise columns.not_comparable(name, next(odd, ""), "put in a bin by --step")
     text = str(step).strip().lower()
     if text in DATE_STEPS and column.type == "date":
         return text
     width = Decimal(1) if text == "year" else columns.number_of(text)
-    if width is None or width <= 0 or (column.type == "date" and width % 1):
+    if width is None or width <= 0 or (column.type == "date" and width != int(width)):
         kinds = "year, month, day or a number of years" if column.type == "date" else "above 0"
         raise OptionError(f"{name} holds {column.type}s, so --step must be {kinds}, not {step!r}.")
     return width
@@ -90,7 +92,7 @@ def _bin(cell: str, column: Coded, step: Decimal | str | None) -> Decimal | str 
     if cell in columns.MISSING:
         return None
     if column.type == "date":
-        cell = columns.date_of(cell, column.day_first) or cell
+        cell = date_of(cell, column.day_first) or cell
         if step is None:
             return cell
         if isinstance(step, str) and step != "year":
@@ -124,7 +126,7 @@ def groups(
     for key, chosen in zip(ordered, members, strict=False):
         label: Label = spelled[key] if column.type == "text" else str(key)
         if isinstance(key, Decimal):
-            label = float(key) if key % 1 else int(key)
+            label = int(key) if key == int(key) else float(key)
         tests: tuple[str, ...] = (f"{name}={label}",)
         if isinstance(width, Decimal):
             tests = f"{name}>={label}", f"{name}<{Decimal(key) + width:f}"

@@ -3,56 +3,35 @@
 from __future__ import annotations
 
 import numpy as np
-import regex
 
-from pmikit.arrays import Array, chunks, owner
-from pmikit.corpus.coded import Coded, Origins
-from pmikit.corpus.rules import STARTS
-
-_TITLES = "Mr|Mrs|Ms|Messrs|Dr|Prof|St|Rev|Gen|Col|Capt|Lt|Sgt|Hon|Mt|Mme|Mlle|Hr|Fr|Nr|vs|cf"
-_STOP = rf"[^{STARTS}]*$"
-_ENDS = regex.compile(rf"(?r)[.!?\u2026\u061f\u06d4]{_STOP}")
-_ALWAYS_ENDS = regex.compile(rf"(?r)[\u3002\uff01\uff1f\u0964\u0965]{_STOP}")
-_ABBREVIATION = regex.compile(rf"[^{STARTS}]*(?:{_TITLES}|(?!I\.)[\p{{Lu}}\p{{Ll}}])\.\s*")
-_LOWER = regex.compile(rf"[^{STARTS}]*\p{{Ll}}")
-
-ENDS, ALWAYS_ENDS, SPACE_AFTER, SPACE_BEFORE, LOWER = 1, 2, 4, 8, 16
+from pmikit.arrays import Array
+from pmikit.corpus.coded import Origins
+from pmikit.corpus.forms import Forms
+from pmikit.corpus.sentences import sentence_starts, with_stops_in_place
+from pmikit.readers.batch import Origin
+from pmikit.readers.settings import Reading
 
 
-def _flags(form: str) -> int:
-    flags = SPACE_BEFORE * form[:1].isspace() + SPACE_AFTER * form[-1:].isspace()
-    flags += LOWER * bool(_LOWER.match(form))
-    if form[-1:].isalnum():
-        return flags
-    ends = _ENDS.search(form) and not _ABBREVIATION.fullmatch(form)
-    return flags + ENDS * bool(ends) + ALWAYS_ENDS * bool(_ALWAYS_ENDS.search(form))
+def cut_into_units(
+    forms: Forms, origins: Origins, sources: list[Origin], follows: Array, reading: Reading
+) -> tuple[Forms, Array]:
+    """Return the forms, and the position at which each unit starts, and then their number.
 
-
-def _sentence_starts(forms: Coded, *, cased: bool) -> Array:
-    """A stop and a space end a sentence, but not after a title or initial or before lower case."""
-    flags = np.fromiter(map(_flags, forms.labels), np.uint8, len(forms.labels))
-    if not cased:
-        flags &= ~np.uint8(LOWER)
-    found = [np.empty(0, np.int64)]
-    for start, chunk in chunks(forms.codes[1:]):
-        before, after = flags[forms.codes[start : start + len(chunk)]], flags[chunk]
-        spaced = (before & SPACE_AFTER > 0) | (after & SPACE_BEFORE > 0)
-        stops = (before & ENDS > 0) & spaced & (after & LOWER == 0)
-        found.append(np.flatnonzero(stops | (before & ALWAYS_ENDS > 0)) + start + 1)
-    return np.concatenate(found)
-
-
-def unit_starts(unit: str, origins: Origins, flowing: Array, forms: Coded) -> Array:
-    """Return the position at which each unit starts, and then the number of tokens.
-
-    `flowing` says of each source whether its lines run on; elsewhere a record always ends a unit.
+    `follows` flags the records that their reader knows to carry on a paragraph.
     """
-    starts = origins.source_starts if unit == "file" else origins.record_starts
-    if unit in ("paragraph", "sentence"):
-        follows = np.diff(origins.record_numbers, prepend=-1) == 1
-        sources = owner(origins.source_starts, starts)
-        starts = starts[~(follows & flowing[sources] & (starts != origins.source_starts[sources]))]
-    if unit == "sentence":
-        cased = any(form != form.lower() for form in forms.labels[:10_000])
-        starts = np.union1d(starts, _sentence_starts(forms, cased=cased))
-    return np.append(starts, len(forms.codes))
+    starts = origins.source_starts if reading.unit == "file" else origins.record_starts
+    if reading.unit in ("paragraph", "sentence"):
+        owners = origins.sources_of(starts)
+        flowing = np.array([source.flows for source in sources], bool)[owners]
+        given = np.array([source.in_sentences for source in sources], bool)
+        follows = follows | (flowing & (np.diff(origins.record_numbers, prepend=-1) == 1))
+        follows &= ~given[owners] | (reading.unit == "paragraph")
+        after_empty_line = np.zeros(len(forms.labels), bool)
+        after_empty_line[forms.labels.search(r"\0[^\w\0\v]*\v[^\w\0\v]*\v")] = True
+        starts = starts[~follows | (starts == origins.source_starts[owners])]
+        starts = np.union1d(starts, forms.positions(after_empty_line))
+    if reading.unit == "sentence":
+        found = np.setdiff1d(sentence_starts(forms, reading.language), starts)
+        found = found[~given[origins.sources_of(found)]]
+        forms, starts = with_stops_in_place(forms, found), np.union1d(starts, found)
+    return forms, np.append(starts, len(forms.codes))

@@ -64,16 +64,16 @@ def recode(parts: Iterable[tuple[Array, Array]]) -> Array:
 
 def unite(lists: Sequence[Labels]) -> tuple[Labels, list[Array]]:
     """Return the distinct labels of some lists, and where each list's own labels went."""
-    lower = lists[0].lower
+    folding = lists[0].folding
     if worth_compiling(sum(len(labels.data) for labels in lists)):
         from pmikit.corpus.native import Interner
 
         interner = Interner()
         tables = [interner.add_strings(labels.data.tobytes()) for labels in lists]
-        return interner.labels(lower=lower), tables
+        return interner.labels(folding), tables
     coder = Coder()
     tables = [coder.code(labels) for labels in lists]
-    return Labels.of(coder.known, lower=lower), tables
+    return Labels.of(coder.known, folding=folding), tables
 
 
 class Coder:
@@ -81,7 +81,7 @@ class Coder:
 
     def __init__(self) -> None:
         self.known: defaultdict[str, int] = defaultdict(count().__next__)
-        self._parts = [np.empty(0, np.int32)]
+        self._parts, self._length = [np.empty(0, np.int32)], 0
 
     def code(self, strings: Iterable[str]) -> Array:
         """Return the code of each string."""
@@ -90,6 +90,11 @@ class Coder:
     def extend(self, strings: Iterable[str]) -> None:
         """Append some strings."""
         self._parts.append(self.code(string.replace("\0", " ") for string in strings))
+        self._length += len(self._parts[-1])
+
+    def pad(self, length: int) -> None:
+        """Append empty strings, up to a length."""
+        self.extend([""] * (length - self._length))
 
     def finish(self) -> Coded:
         """Return all that was appended."""

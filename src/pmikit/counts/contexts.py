@@ -166,4 +166,4 @@ def count_contexts(selection: Selection, units: Any = None) -> tuple[Block, Labe
     indptr = np.searchsorted((cells % height)[order], np.arange(height + 1))
     data = sums[order] if kind.scale == 1 else sums[order] / kind.scale
     block = Block(0, len(codes), indptr, columns[order].astype(np.int32), data)
-    return block, Labels.of(kind.name(codes), lower=selection.corpus.words.lower)
+    return block, Labels.of(kind.name(codes), folding=selection.corpus.words.folding)

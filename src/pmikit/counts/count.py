@@ -70,9 +70,7 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
         cells, contexts = count_contexts(selection, flags)
         return stored_counts(cells, words, contexts, **known)
     rows, columns, total = table.totals()
-    if not total and units is not None:
-        raise InputError("no two kept words share a window in this subcorpus. Loosen the test.")
-    if not total:
+    if not total and units is None:
         raise InputError(
             "no two kept words share a window, so there is nothing to count. If each line holds "
             "one word, pass --unit paragraph or --unit file; else keep more words "

@@ -133,6 +133,14 @@ class Counts:
             )
         return self.selection
 
+    def with_pairs(self) -> Counts:
+        """Refuse a table with nothing in it, which only a subcorpus can have."""
+        if not self.total:
+            raise InputError(
+                "no two kept words share a window in this subcorpus. Take a larger one."
+            )
+        return self
+
     def tokens(self) -> Tokens:
         """Return the tokens that were counted."""
         table = self.table

@@ -126,5 +126,5 @@ def read_counts(files: list[File], reading: Reading) -> Checked:
         columns, contexts = np.array([cells.words[name] for name in contexts])[columns], cells.words
     shape = len(cells.words), len(contexts)
     table = scipy.sparse.coo_array((cells.counts, (np.asarray(cells.rows), columns)), shape=shape)
-    labels = [Labels.of(names, lower=not reading.keep_case) for names in (cells.words, contexts)]
+    labels = [Labels.of(names, folding=reading.folding) for names in (cells.words, contexts)]
     return _checked(table, labels[0], labels[1], files[0].name)

@@ -45,7 +45,11 @@ class Selection:
             raise InputError(
                 f"no word occurs {counting.min_count:,} times or more (the most frequent, "
                 f"{corpus.words[top]!r}, occurs {plural(frequencies[top], 'time')}). "
-                "Lower --min-count, or give more text."
+                + (
+                    "Lower --min-count, or give more text."
+                    if units is None
+                    else "Take a larger subcorpus, or build with a lower --min-count."
+                )
             )
         if units is not None:  # so that equals are in the order of a build of those units alone
             ranked = ranked[by_code_point(corpus.words.take(ranked))]

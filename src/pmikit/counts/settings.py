@@ -47,7 +47,7 @@ class Counting(Settings):
         (),
         lambda _, value: word_list(value),
         "FILE|CODE",
-        "Remove the words in a file, or in the built-in list of a language (en, de, ...).",
+        "Remove the words in a file, or in the built-in list of a language (en-function, de, ...).",
         accepts=WORD_LIST,
     )
     pos: tuple[str, ...] = option((), names, "TAG,...", "CoNLL-U: keep only these parts of speech.")

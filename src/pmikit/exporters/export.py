@@ -90,7 +90,11 @@ def export(
     content: Any = value
     if isinstance(value, Vectors):
         kind, writers = "vectors", vectors.WRITERS
-    elif isinstance(value, Counts | Scores) and format in glove.WRITERS:  # it needs no Arrow
+    elif isinstance(value, Scores) and format in glove.WRITERS:
+        raise OptionError(
+            "GloVe would take scores for counts, and train on their logarithms. Export the counts."
+        )
+    elif isinstance(value, Counts) and format in glove.WRITERS:  # it needs no Arrow
         kind, writers, content = "a table", glove.WRITERS, ExportedTable(value)
     elif isinstance(value, Counts | Scores):
         from pmikit.exporters import tables

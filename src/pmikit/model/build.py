@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeAlias, Unpack
 
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.read import Source, paths_in, read
+from pmikit.corpus.read import Source, paths_in, read, read_inputs
 from pmikit.counts.count import count_selection
 from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.selection import Selection
@@ -25,9 +25,11 @@ from pmikit.option_types import BuildOptions
 from pmikit.phrases.find import find_phrases
 from pmikit.phrases.phrase_list import PhraseList
 from pmikit.phrases.settings import Phrasing
-from pmikit.readers.files import PathLike, find_files, one_file
+from pmikit.readers.files import PathLike, one_file
+from pmikit.readers.finding import Inputs, find_files
 from pmikit.readers.formats import check_options
 from pmikit.readers.settings import COUNT_FORMATS, Reading
+from pmikit.readers.word_lists import side_encoding, word_list
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores
@@ -53,6 +55,8 @@ class _Plan:
     @classmethod
     def of(cls, source: Any, options: Mapping[str, Any]) -> _Plan:
         reading, counted = Reading.of(Reading.pick(options)), Counting.pick(options)
+        if "stopwords" in counted:
+            counted["stopwords"] = word_list(counted["stopwords"], reading.encoding)
         overrides = {
             name: options.get(name) for name in RECIPE_OPTIONS if name not in WINDOW_OPTIONS
         }
@@ -128,7 +132,7 @@ def build(
     """
     plan, given = _Plan.of(source, options), Resources.pick(options)
     if isinstance(phrases, str | os.PathLike):
-        phrases = PhraseList.load(phrases)
+        phrases = PhraseList.load(phrases, encoding=side_encoding(phrases, plan.reading.encoding))
     elif not isinstance(phrases, bool | PhraseList | None):
         phrases = PhraseList(phrases)
     with ExitStack() as stack:
@@ -160,14 +164,17 @@ def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) 
     if not isinstance(source, Corpus):
         paths, source = paths_in(source)
 
+    inputs = paths and Inputs.of(paths, plan.reading)
+
     def corpus() -> Corpus:
+        if inputs:
+            return _joined(read_inputs(inputs, plan.reading), phrases)
         options = {name: getattr(plan.reading, name) for name in Reading.names()}
         return _joined(source if isinstance(source, Corpus) else read(source, **options), phrases)
 
-    if stages and paths and not callable(plan.reading.tokenizer):
-        source = [file.path for file in find_files(paths)]
+    if stages and inputs and not callable(plan.reading.tokenizer):
         described = [one_file(plan.reading.metadata)] if plan.reading.metadata else []
-        if files := file_facts(find_files(source) + described):
+        if files := file_facts(inputs.files + described):
             listed = list(phrases) if isinstance(phrases, PhraseList) else bool(phrases)
             key = fingerprint(files, plan.reading.record(), listed)
             return count_selection(Selection.of(stages.corpus(key, corpus), plan.counting))

@@ -22,7 +22,7 @@ from pmikit.arrays import edges
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
 from pmikit.counts.cached import CachedBlock, CachedTable
-from pmikit.errors import ExistingFileError, PmikitError, file_error
+from pmikit.errors import ExistingFileError, FileError, PmikitError, file_error
 from pmikit.model.folder import read_folder, write_folder
 from pmikit.model.parts import Packed, flatten, section
 from pmikit.readers.files import File
@@ -47,11 +47,9 @@ def fingerprint(*facts: Any) -> str:
 
 def file_facts(files: list[File]) -> list[Any] | None:
     """Return what shows that files are unchanged; None if one is a pipe, which cannot be known."""
-    if not all(os.path.isfile(file.path) for file in files):
+    if not all(os.path.isfile(file.on_disk.path) for file in files):
         return None
-    return [
-        [f.path, os.path.realpath(f.path), f.size(), os.stat(f.path).st_mtime_ns] for f in files
-    ]
+    return [[f.path, os.path.realpath(f.path), f.size(), f.changed()] for f in files]
 
 
 def _is_there(path: str, size: int) -> bool:
@@ -170,6 +168,15 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
     try:
         shutil.rmtree(folder / "scratch", ignore_errors=True)
         yield Checkpoints(folder)
+    except FileError as error:
+        if str(folder) not in str(error):
+            raise
+        causes = error.__cause__, getattr(error.__cause__, "__cause__", None)
+        cause = next((e.strerror for e in causes if isinstance(e, OSError) and e.strerror), "")
+        raise FileError(
+            f"cannot build {target}: {cause.lower() or 'a write failed'} in {parent}. Free some "
+            "space, or name a folder on another disk with --scratch."
+        ) from error
     finally:
         shutil.rmtree(folder, ignore_errors=True)
         lock.release()

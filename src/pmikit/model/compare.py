@@ -10,7 +10,8 @@ from pmikit.collocations.keyness import CollocateChange, Keyword, collocate_chan
 from pmikit.errors import InputError
 from pmikit.model.model import Model, load
 from pmikit.option_types import EvaluateOptions
-from pmikit.readers.files import PathLike, find_files
+from pmikit.readers.files import PathLike
+from pmikit.readers.finding import find_files
 from pmikit.readers.gold import read_gold
 from pmikit.results import Results
 from pmikit.semantics.change import MIN_COUNT, Movement, movements

@@ -13,7 +13,6 @@ from pmikit.arrays import Array, unit_rows
 from pmikit.counts.table import ScaledTable
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError, MissingStageError
-from pmikit.labels import normalise
 from pmikit.phrases.phrase_list import JOINER, PhraseList
 from pmikit.readers.settings import Reading
 from pmikit.scores.scores import Scores
@@ -55,25 +54,29 @@ def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
     return np.asarray(vector, np.float32)
 
 
-def words_of(text: Any, reading: dict[str, Any] | None) -> list[str]:
+def words_of(text: Any, reading: dict[str, Any] | None, version: int) -> list[str]:
     """Tokenise a text as a model's own text was. A list of words passes through."""
-    from pmikit.corpus.rules import tokeniser
+    from pmikit.corpus.rules import mark_elisions, tokeniser
 
     if not isinstance(text, str):
         if isinstance(text, bytes) or not isinstance(text, Iterable):
             raise InputError(f"a text is a string or a list of words, not {type(text).__name__}.")
         return list(map(str, text))
-    recorded = {name: (reading or {}).get(name) for name in ("tokenizer", "pattern", "keep_case")}
+    recorded = {
+        name: (reading or {}).get(name)
+        for name in ("tokenizer", "pattern", "keep_case", "language")
+    }
     if str(recorded["tokenizer"]).startswith("function"):
         raise InputError("this model was tokenised by a function of yours. Pass a list of words.")
     settings = Reading.of(recorded)
-    words = (token if isinstance(token, str) else token[1] for token in tokeniser(settings)(text))
-    return [normalise(word, lower=not settings.keep_case) for word in words]
+    tokens = tokeniser(settings, version)(mark_elisions(text, settings))
+    folding = replace(settings.folding, version=version)
+    return [folding(token if isinstance(token, str) else token[1]) for token in tokens]
 
 
 def text_vector(vectors: Vectors, text: Any, reading: dict[str, Any] | None) -> Array:
     """Return a text's weighted mean direction, with its phrases joined if the model's were."""
-    words = words_of(text, reading)
+    words = words_of(text, reading, vectors.words.folding.version)
     if (reading or {}).get("phrases"):
         present = set(words)
         joined = (word.split(JOINER) for word in vectors.words if JOINER in word)

@@ -10,8 +10,9 @@ import json
 import os
 import re
 import shutil
+import threading
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ from pmikit.errors import (
     MissingFileError,
     ModelError,
     OptionError,
+    damaged,
     did_you_mean,
     file_error,
 )
@@ -34,6 +36,8 @@ from pmikit.runtime.workspace import in_threads
 
 FORMAT = 2
 ALWAYS_VERIFIED = 2**21  # bytes; reading larger files on every query would cost too much
+CLAIMED = f".files{UNFINISHED}"
+_claiming = threading.Lock()
 _ARRAY_FILE = re.compile(r"([a-z0-9_.]+)-([0-9a-f]{8})\.npy")
 
 
@@ -87,6 +91,14 @@ def _is_ours(name: str) -> bool:
     return name.startswith(".") and name.endswith(UNFINISHED)
 
 
+def _holds(path: Path, array: Array, crc: str) -> bool:
+    try:
+        there = np.asarray(np.lib.format.open_memmap(path, "r"))
+    except Exception:  # it is absent, or its header fails in NumPy's parser
+        return False
+    return (there.dtype, there.shape) == (array.dtype, array.shape) and checksum(there) == crc
+
+
 def _write_array(folder: Path, name: str, array: Array) -> str:
     mapping = mapping_of(array)
     if mapping is not None and mapping.filename and mapping.shape == array.shape:
@@ -94,10 +106,16 @@ def _write_array(folder: Path, name: str, array: Array) -> str:
         if (named := _ARRAY_FILE.fullmatch(source.name)) and named[1] == name:
             with suppress(OSError):  # a link costs nothing; where there can be none, copy
                 if not (folder / source.name).exists():
+                    _claim(folder, [source.name])
                     os.link(source, folder / source.name)
                 if source.samefile(folder / source.name):
                     return source.name
-    file_name = f"{name}-{checksum(array)}.npy"
+    file_name = f"{name}-{(crc := checksum(array))}.npy"
+    if _holds(
+        folder / file_name, array, crc
+    ):  # it may be mapped, and then Windows cannot replace it
+        return file_name
+    _claim(folder, [file_name])
     header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
     with replacing(folder / file_name) as file:
         np.lib.format.write_array_header_1_0(file, header)
@@ -106,12 +124,29 @@ def _write_array(folder: Path, name: str, array: Array) -> str:
     return file_name
 
 
+def _claim(folder: Path, names: Iterable[str]) -> None:
+    """List files that are ours to remove, as soon as the manifest does not name them."""
+    with _claiming, (folder / CLAIMED).open("a") as file:
+        file.writelines(f"{name}\n" for name in names)
+
+
+def _named(folder: Path) -> set[str] | None:
+    """Return the files that the manifest names; None if it cannot be read."""
+    try:
+        return {e["file"] for e in json.loads((folder / MANIFEST).read_bytes())["arrays"].values()}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
 def _fill(folder: Path, facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
     def write(name: str) -> tuple[str, dict[str, Any]]:
         array = arrays[name]
         file = _write_array(folder, name, array)
         return name, {"file": file, "dtype": array.dtype.str, "shape": list(array.shape)}
 
+    if (old := _named(folder)) is None:  # a damaged model's files are known only by their names
+        old = {name for name in os.listdir(folder) if name.rpartition("-")[0] in arrays}
+    _claim(folder, old)
     manifest = {
         "kind": "pmikit",
         "format": FORMAT,
@@ -135,20 +170,42 @@ def _sync(folder: Path) -> None:
 
 
 def _sweep(folder: Path) -> None:
-    """Remove our files that the manifest does not name: the old model's, or a failed save's."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        named = set()
-        if (folder / MANIFEST).exists():
-            entries = json.loads((folder / MANIFEST).read_bytes())["arrays"].values()
-            named = {entry["file"] for entry in entries}
-        for name in set(filter(_is_ours, os.listdir(folder))) - named:
-            (folder / name).unlink()
+    """Remove the old model's files, or a failed save's. What is in use waits for the next save."""
+    with suppress(OSError, ValueError):
+        if (named := _named(folder)) is None and (folder / MANIFEST).exists():
+            return
+        claimed, left = (folder / CLAIMED).read_text().split(), []
+        for name in set(filter(_is_ours, os.listdir(folder))) - {CLAIMED} - (named or set()):
+            try:
+                if name in claimed or name.endswith(UNFINISHED):
+                    (folder / name).unlink()
+            except OSError:
+                left.append(name)
+        (folder / CLAIMED).unlink()
+        if left:
+            _claim(folder, left)
+
+
+def stamp(path: PathLike) -> bytes:
+    """Return what changes whenever a model does."""
+    try:
+        return (Path(os.path.expanduser(path)) / MANIFEST).read_bytes()
+    except OSError:
+        return b""
 
 
 def write_folder(
-    path: PathLike, facts: Mapping[str, Any], arrays: Mapping[str, Array], *, overwrite: bool
+    path: PathLike,
+    facts: Mapping[str, Any],
+    arrays: Mapping[str, Array],
+    *,
+    overwrite: bool,
+    replaces: bytes | None = None,
 ) -> None:
-    """Save. Whatever happens, the folder holds the whole old model or the whole new one."""
+    """Save. Whatever happens, the folder holds the whole old model or the whole new one.
+
+    `replaces` is the `stamp` of the model that this one was made from, which must still be there.
+    """
     from filelock import FileLock
 
     target = check_target(path, overwrite=overwrite)
@@ -157,6 +214,11 @@ def write_folder(
     try:
         with FileLock(lock):
             check_target(path, overwrite=overwrite)  # again, in case another save came first
+            if replaces is not None and stamp(path) != replaces:
+                raise ExistingFileError(
+                    f"the model {path} changed while this command ran, so it was left as it is "
+                    "now. Run the command again."
+                )
             try:
                 shutil.rmtree(draft, ignore_errors=True)
                 if target.exists():
@@ -164,6 +226,7 @@ def write_folder(
                 else:
                     draft.mkdir()
                     _fill(draft, facts, arrays)
+                    _sweep(draft)
                     draft.rename(target)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
@@ -178,9 +241,13 @@ def write_folder(
         raise FileError(f"{file_error('save', path, cause)}{kept}") from error
 
 
-def damaged(path: PathLike, fault: str) -> ModelError:
-    """Describe a model that cannot be trusted."""
-    return ModelError(f"the model {path} is damaged: {fault}. Copy it again, or build it again.")
+def refuse_if_changed(arrays: Iterable[Array]) -> None:
+    """Check every byte of some arrays, if they are mapped from a model's files."""
+    for array in arrays:
+        mapping = mapping_of(array)
+        file = Path(mapping.filename or "" if mapping is not None else "")
+        if (named := _ARRAY_FILE.fullmatch(file.name)) and checksum(array) != named[2]:
+            raise damaged(file.parent, f"{file.name} has been changed")
 
 
 def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pmikit.folding import VERSION
 from pmikit.model.parts import Parts
 from pmikit.readers.settings import Reading
 from pmikit.results import Report, listing
@@ -34,6 +35,7 @@ class Info(Report):
     recipe: dict[str, Any]
     column_types: dict[str, str]
     where: list[str]
+    word_rules: int
 
     def __str__(self) -> str:
         more = len(self.sources) - SOURCES_LISTED
@@ -44,6 +46,7 @@ class Info(Report):
             "tokens": self.tokens,
             "units": self.units,
             "distinct words": self.distinct_words,
+            "word rules": "those of an earlier release" if self.word_rules < VERSION else None,
             "kept columns": [f"{n} ({self.column_types[n]})" for n in self.columns] or None,
             "table": f"{self.words:,} words by {self.contexts:,} contexts",
             "table total": self.total,
@@ -84,14 +87,16 @@ def info(parts: Parts) -> Info:
     if corpus and counts.units is not None:
         used = np.unique(corpus.origins.sources_of(corpus.unit_starts[counts.units]))
         sources = [sources[source] for source in used]
-    tokens = corpus and corpus.tokens.take(counts.units)
+    units, frequencies = (corpus.unit_count, corpus.frequencies) if corpus else (None, None)
+    if corpus and counts.units is not None:
+        units, frequencies = len(counts.units), corpus.tokens.take(counts.units).frequencies
     return Info(
         words=counts.shape[0],
         contexts=counts.shape[1],
         total=counts.total,
         tokens=counts.token_count,
-        units=tokens.unit_count if tokens else None,
-        distinct_words=int(np.count_nonzero(tokens.frequencies)) if tokens else None,
+        units=units,
+        distinct_words=None if frequencies is None else int(np.count_nonzero(frequencies)),
         sources=sources,
         columns=list(corpus.columns) if corpus else [],
         has_corpus=corpus is not None,
@@ -102,4 +107,5 @@ def info(parts: Parts) -> Info:
         recipe={**parts.recipe.settings(), "dim": dim or parts.recipe.embedding.dim},
         column_types={n: corpus.column(n).type for n in corpus.column_names} if corpus else {},
         where=list(parts.where),
+        word_rules=counts.words.folding.version,
     )

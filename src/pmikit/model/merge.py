@@ -15,13 +15,22 @@ from pmikit.model.recipe import RECIPE_SPECS
 from pmikit.model.stages import parts_of
 from pmikit.option_types import EmbedOptions
 from pmikit.readers.files import PathLike
-from pmikit.runtime.report import note
+from pmikit.runtime.report import first_few, note
 from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.signatures import public
 from pmikit.wording import flag
 
 # The reading options that decide what a word or a unit is. The rest only say where text was found.
-TOKENISING = ("unit", "tokenizer", "pattern", "keep_case", "lemmas", "mark_pos", "phrases")
+TOKENISING = (
+    "unit",
+    "tokenizer",
+    "language",
+    "pattern",
+    "keep_case",
+    "lemmas",
+    "mark_pos",
+    "phrases",
+)
 
 
 def _settings(name: str, model: Model) -> dict[str, Any]:
@@ -94,6 +103,13 @@ def merge(
                 f"{names[0]} and {name} cannot be merged: {'; '.join(differences)}. "
                 "Build them with the same settings."
             )
+    versions = [model.counts.words.folding.version for model in opened]
+    older = [name for name, version in zip(names, versions, strict=True) if version < max(versions)]
+    if older:
+        note(
+            f"the word rules differ: {first_few(older)} kept those of an earlier release, so a "
+            "word such as U.S. may be counted in two ways. Build from the texts to avoid that."
+        )
     first = parts_of(opened[0])
     assert first.counts.counting
     if any(parts_of(model).recipe != first.recipe for model in opened):

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
+from pmikit.errors import damaged
 from pmikit.model import folder
 from pmikit.model.parts import Parts, pack, scored, unpack, without_corpus
 from pmikit.model.questions.collocations import CollocationQuestions
 from pmikit.model.questions.diagnostics import DiagnosticQuestions
 from pmikit.model.questions.semantics import SemanticQuestions
 from pmikit.model.recipe import RECIPE_SPECS
+from pmikit.model.stages import parts_of
 from pmikit.option_types import EmbedOptions
 from pmikit.readers.files import PathLike
 from pmikit.runtime.report import note, plural
@@ -117,6 +120,12 @@ class Model(CollocationQuestions, SemanticQuestions, DiagnosticQuestions):
         return f"<Model{tests}: {'; '.join(shown)}>"
 
 
+def save_over(model: Model, path: PathLike, stamp: bytes) -> None:
+    """Save a model in place of the one that it was made from, unless that has changed since."""
+    with in_workspace():
+        folder.write_folder(path, *pack(parts_of(model)), overwrite=True, replaces=stamp)
+
+
 def fitted(parts: Parts, fit: Callable[[Scores, Embedding], Vectors]) -> Model:
     """Score a model's counts by its recipe, and add the vectors that `fit` makes of the scores."""
     parts = scored(parts)
@@ -149,6 +158,11 @@ def load(path: PathLike, *, verify: bool = False) -> Model:
     """
     facts, arrays = folder.read_folder(path, verify=verify)
     try:
-        return Model(unpack(facts, arrays))
+        return Model(
+            replace(
+                unpack(facts, arrays),
+                check=partial(folder.refuse_if_changed, list(arrays.values())),
+            )
+        )
     except (KeyError, TypeError) as error:
-        raise folder.damaged(path, f"its manifest lacks {error}") from error
+        raise damaged(path, f"its manifest lacks {error}") from error

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,8 +16,10 @@ from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.counts.table import Block, StoredTable, Table
 from pmikit.counts.window_table import WindowTable
+from pmikit.folding import Folding
 from pmikit.labels import Labels
 from pmikit.model.recipe import Recipe
+from pmikit.runtime.report import note
 from pmikit.scores.scores import Scores, score
 from pmikit.scores.settings import Scoring
 from pmikit.vectors.settings import Embedding
@@ -39,6 +41,7 @@ class Parts:
     vectors: Vectors | None = None
     resamples: Array | None = None
     where: tuple[str, ...] = ()  # the tests that made it, if it is a subcorpus
+    check: Callable[[], None] | None = None  # verifies the files that it was opened from
 
 
 def counts_to_embed(parts: Parts) -> Counts:
@@ -76,7 +79,7 @@ def _pack_counts(counts: Counts, new_ids: Array | None) -> Packed:
         "total": counts.total,
         "tokens": counts.token_count,
         "symmetric": counts.symmetric,
-        "lower": counts.words.lower,
+        **counts.words.folding.record(),
     }
     return facts, arrays
 
@@ -102,11 +105,13 @@ def _unpack_counts(
     selection = Selection(corpus, counting, arrays["ranked"]) if corpus and counting else None
     reason = selection.why_absent if selection else None
     caveat = "" if selection else _caveat(counting)
-    words = Labels(arrays["words"], lower=facts["lower"], why_absent=reason, caveat=caveat)
+    words = Labels(
+        arrays["words"], folding=Folding.recorded(facts), why_absent=reason, caveat=caveat
+    )
     contexts = words
     if "contexts" in arrays:
         reason = reason if counting and counting.word_contexts else None
-        contexts = Labels(arrays["contexts"], lower=facts["lower"], why_absent=reason)
+        contexts = Labels(arrays["contexts"], folding=Folding.recorded(facts), why_absent=reason)
     totals = arrays["word_totals"], arrays["context_totals"]
     table: Table
     if selection and "indptr" not in arrays:
@@ -216,11 +221,13 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
 
 def without_corpus(parts: Parts) -> Parts:
     """Keep the table of the counting settings in place of the text, and no removed word."""
-    counts = counts_to_embed(parts)
-    words = Labels(counts.words.data, lower=counts.words.lower, caveat=_caveat(counts.counting))
+    counts = counts_to_embed(parts) if parts.vectors else parts.counts
+    if counts.shape != parts.counts.shape:
+        note("the stored table has only the words with vectors, so its totals may be lower.")
+    words = Labels(counts.words.data, folding=counts.words.folding, caveat=_caveat(counts.counting))
     contexts = words
     if counts.contexts is not counts.words:
-        contexts = Labels(counts.contexts.data, lower=words.lower)
+        contexts = Labels(counts.contexts.data, folding=words.folding)
     stored = replace(
         counts, table=counts.stored(), words=words, contexts=contexts, selection=None, units=None
     )

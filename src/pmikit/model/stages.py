@@ -50,6 +50,11 @@ class Stages:
         with resumed(self._resources):
             return scored(self._parts)
 
+    def _find_damage(self) -> None:
+        """Name a damaged file, which is the likely cause when a question fails unexpectedly."""
+        if self._source.check:
+            self._source.check()
+
     @property
     def _has_scores(self) -> bool:
         counts = self._source.counts

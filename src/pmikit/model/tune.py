@@ -26,7 +26,7 @@ from pmikit.option_types import ResourceOptions
 from pmikit.options import whole
 from pmikit.readers.files import PathLike
 from pmikit.readers.gold import PairSet
-from pmikit.readers.word_lists import Groups, word_groups
+from pmikit.readers.groups import Groups, word_groups
 from pmikit.results import Report, Results
 from pmikit.runtime.report import note, progress
 from pmikit.runtime.workspace import Resources, current, in_workspace

@@ -8,7 +8,7 @@ from typing import Any
 
 from pmikit.corpus.corpus import Corpus
 from pmikit.errors import ArgumentTypeError, InputError
-from pmikit.labels import normalise
+from pmikit.folding import LOWER_CASE
 from pmikit.options import several
 from pmikit.readers.files import PathLike, one_file
 from pmikit.readers.word_lists import content_lines
@@ -121,7 +121,7 @@ class PhraseList:
 
     @cached_property
     def _lowered(self) -> dict[tuple[str, ...], None]:
-        return {tuple(normalise(word, lower=True) for word in words): None for words in self}
+        return {tuple(LOWER_CASE(word) for word in words): None for words in self}
 
     @public()
     def apply(self, text: str | Sequence[str]) -> list[str]:
@@ -147,7 +147,7 @@ class PhraseList:
 
         words, phrases = several("text", text), self._phrases
         if isinstance(text, str):
-            words = tuple(normalise(token[1], lower=True) for token in by_rules(text))
+            words = tuple(LOWER_CASE(token[1]) for token in by_rules(text))
             phrases = self._lowered
         joined, at = [], 0
         while at < len(words):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pmikit import limits
 from pmikit.collocations.measures import check_measure
 from pmikit.errors import OptionError
-from pmikit.options import Settings, one_of, option, real, whole
+from pmikit.options import Settings, one_of, option, real, text, whole
 from pmikit.readers.word_lists import WORD_LIST, word_list
 
 CONNECTORS = tuple("a an and at by de for from in of on or the to with".split())  # noqa: SIM905
@@ -46,3 +46,9 @@ class Phrasing(Settings):
         "score|count",
         "The order of the list (default: score if --measure is given, else count).",
     )
+    encoding: str | None = option(None, text, "NAME", "The encoding of the file of --connectors.")
+
+    def __post_init__(self) -> None:
+        if self.encoding and str(self.connectors).lower() != "none":
+            object.__setattr__(self, "connectors", word_list(self.connectors, self.encoding))
+        super().__post_init__()

@@ -14,7 +14,7 @@ from pmikit.errors import InputError
 from pmikit.model.model import Model
 from pmikit.model.stages import parts_of
 from pmikit.plot.common import BLUE, GREY, ORANGE, alt, data, titled
-from pmikit.readers.word_lists import Groups, word_groups
+from pmikit.readers.groups import Groups, word_groups
 from pmikit.runtime.report import first_few, note
 from pmikit.signatures import public
 from pmikit.vectors.vectors import Vectors

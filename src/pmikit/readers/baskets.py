@@ -1,48 +1,147 @@
-"""Baskets and tag lists: one a row, with an item in each cell."""
+"""Baskets and tag lists: a basket in each row, an item in each row, or a column for each item."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeAlias
 
+from pmikit.errors import InputError, OptionError
 from pmikit.readers.batch import Batch, Origin, Token
-from pmikit.readers.delimited import Row, read_cells
+from pmikit.readers.delimited import NO_VALUE, Row, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
+from pmikit.readers.sheet import column_key, delimited_sheet, find_column, listed
 from pmikit.runtime.report import note
 
+Baskets: TypeAlias = Iterator[tuple[int, Iterable[str]]]  # the first row and the items of each
+
 BATCH_ROWS = 10_000
-_HEADING = re.compile(r"(item|product|tag|column|v)[ _]?\d+|items?|products?|tags?", re.IGNORECASE)
+SAMPLE_ROWS = 1000
+TITLE_ROWS = 5
+_ITEM = r"(item|product|tag|article|description)s?( ?(name|description))?"
+_NUMBERED = r"(?:item|product|tag|column|v|x)? ?(\d+)"
+_BASKET = (
+    r"(order|transaction|invoice|basket|receipt|member|session|customer|user) ?(id|no|number)?|t?id"
+)
+_ABSENT = r"|0(\.0*)?|false|f|no|n|\?"
+_PRESENT = r"\d+(\.\d*)?|true|t|yes|y|x"
 
 
-def _items(row: Row) -> list[str]:
-    return [" ".join(cell.split()) for cell in row.cells if cell.strip()]
+def _filled(cells: Iterable[str]) -> list[str]:
+    return [" ".join(cell.split()) for cell in cells if cell.strip() not in NO_VALUE]
 
 
-def _is_header(row: Row) -> bool:
-    """Tell a row such as `item1, item2, item3` from a basket."""
-    items = _items(row)
-    numbered = [re.sub(r"\D", "", item) for item in items] == [
-        str(n + 1) for n in range(len(items))
-    ]
-    return all(map(_HEADING.fullmatch, items)) and (numbered or len(items) == 1)
+def _names_baskets(heading: str) -> bool:
+    return bool(re.fullmatch(f"{_BASKET}|(unnamed: 0)?", column_key(heading)))
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Tell a row such as `item1,item2` or pandas's `0,1,2` from a basket."""
+    keys = [column_key(cell) for cell in cells[_names_baskets(cells[0]) :] if cell.strip()]
+    if len(keys) == 1 and re.fullmatch(_ITEM, keys[0]):
+        return True
+    numbers = [int(match[1]) if (match := re.fullmatch(_NUMBERED, key)) else -1 for key in keys]
+    bare = keys == list(map(str, numbers)) and cells[0].strip() == "1"  # items may be numbers
+    counted = numbers in (list(range(len(keys))), list(range(1, len(keys) + 1)))
+    return bool(keys) and counted and not bare
+
+
+def _is_one_hot(header: list[str], rows: list[Row]) -> bool:
+    skip = _names_baskets(header[0])
+    marks = {cell.strip().lower() for row in rows for cell in row.cells[skip:]}
+    named = all(re.search(r"[^\W\d]", cell) for cell in header[skip:])
+    rectangular = all(len(row.cells) == len(header) > skip + 1 for row in rows)
+    known = all(re.fullmatch(f"{_ABSENT}|{_PRESENT}|nan?", mark) for mark in marks)
+    return named and rectangular and known and bool(marks)
+
+
+def _one_hot(file: File, header: list[str], rows: Iterable[Row]) -> Baskets:
+    skip = _names_baskets(header[0])
+    for row in rows:
+        items = []
+        for item, cell in zip(header[skip:], row.cells[skip:], strict=False):
+            if cell.strip() in NO_VALUE or re.fullmatch(_ABSENT, mark := cell.strip().lower()):
+                continue
+            if not re.fullmatch(_PRESENT, mark):
+                raise InputError(
+                    f"{file.name}, {row.place}: {item} is {cell[:40]!r}. Write true or false."
+                )
+            items.append(item)
+        yield row.number, items
+
+
+def _refuse_an_item_a_row(file: File, first: list[str], rows: list[Row]) -> None:
+    if not rows or not all(len(row.cells) == len(first) > 1 for row in rows):
+        return
+    for place, heading in enumerate(first):
+        cells = [row.cells[place].strip() for row in rows]
+        others = (
+            cell for row in rows for cell in row.cells if cell.strip() != row.cells[place].strip()
+        )
+        headed = heading.strip() and _names_baskets(heading)
+        numbered = (
+            not place and all(map(str.isdecimal, cells)) and not all(map(str.isdecimal, others))
+        )
+        if (headed or numbered) and len(set(cells)) < len(cells):
+            hint = "'1' and --no-header" if heading.strip().isdecimal() else repr(heading)
+            raise OptionError(
+                f"{file.name} seems to have one item in each row. Name the column that says in "
+                f"which basket, with --basket-column {hint}."
+            )
+
+
+def _in_rows(file: File, reading: Reading) -> Baskets:
+    if reading.column:
+        raise OptionError("--column names the items for --basket-column. Give both, or neither.")
+    rows = (r for r in read_cells(file, reading, ragged=True) if not r.cells[0].startswith("# "))
+    sample, skip = list(islice(rows, SAMPLE_ROWS)), 0
+    for at, row in enumerate([] if reading.no_header else sample[:TITLE_ROWS]):
+        one_hot = _is_one_hot(row.cells, below := sample[at + 1 :])
+        if not one_hot:
+            _refuse_an_item_a_row(file, row.cells, below)
+        if one_hot or _is_header(row.cells):
+            note(f"{file.name}: took row {row.number} as a header. If not, pass --no-header.")
+            if one_hot:
+                return _one_hot(file, row.cells, chain(below, rows))
+            sample, skip = below, _names_baskets(row.cells[0])
+            break
+        if len(_filled(row.cells)) > 1:  # a title has one cell
+            break
+    return ((row.number, row.cells[skip:]) for row in chain(sample, rows))
+
+
+def _by_column(file: File, reading: Reading, name: str) -> Baskets:
+    sheet = delimited_sheet(file, reading.replace(column=(*reading.column, name)))
+    key = find_column(name, sheet.columns, file.name)
+    others = [at for at, heading in enumerate(sheet.columns) if heading and at != key]
+    places = [find_column(column, sheet.columns, file.name) for column in reading.column]
+    obvious = [at for at in others if re.fullmatch(_ITEM, column_key(sheet.columns[at]))]
+    if not places and len(places := obvious or others) != 1:
+        raise OptionError(
+            f"{file.name}: which column holds the items? Its columns: {listed(sheet.columns)}. "
+            "Choose with --column."
+        )
+    baskets: dict[str, tuple[int, list[str]]] = {}
+    known: dict[str, str] = {}  # so that each item's name is held once
+    for numbers, (keys, *columns) in sheet.blocks([key, *places]):
+        for number, basket, *items in zip(numbers, keys, *columns, strict=True):
+            if basket.strip() in NO_VALUE:
+                raise InputError(f"{file.name}, row {number:,}: {name} is empty. Fill it in.")
+            held = baskets.setdefault(basket.strip(), (number, []))[1]
+            held += (known.setdefault(item, item) for item in items)
+    return iter(baskets.values())
 
 
 def read_baskets(file: File, reading: Reading) -> Iterator[Batch]:
-    """Yield each row's items as its tokens."""
-    origin = Origin(file.name, "row")
-    rows = (
-        row for row in read_cells(file, reading, ragged=True) if not row.cells[0].startswith("# ")
-    )
-    first, paired = not reading.no_header, False
-    while some := list(islice(rows, BATCH_ROWS)):
-        if first and _is_header(some[0]):
-            note(f"{file.name}: took row {some[0].number} as a header. If not, pass --no-header.")
-            del some[0]
-        records: list[list[Token]] = [[(f" {item},", item) for item in _items(row)] for row in some]
-        first, paired = False, paired or any(len(record) > 1 for record in records)
-        yield Batch(origin, [row.number for row in some], records)
+    """Yield each basket's items as its tokens."""
+    origin, name, paired = Origin(file.name, "row"), reading.basket_column, False
+    baskets = _in_rows(file, reading) if name is None else _by_column(file, reading, name)
+    while some := list(islice(baskets, BATCH_ROWS)):
+        records: list[list[Token]] = [[(f" {i},", i) for i in _filled(items)] for _, items in some]
+        paired = paired or any(len(record) > 1 for record in records)
+        yield Batch(origin, [number for number, _ in some], records)
     if not paired:
         note(
             f"{file.name}: no basket has two items. If spaces separate them, pass --delimiter ' '."

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 BATCH_CHARACTERS = 1 << 20
 BATCH_TOKENS = 1 << 17
+LINE_BREAK = "\v"  # stands for one inside a record
+_SPACE = re.compile(r"(?<=\S)[ \t\v]+\w")
 
 # A word, or its form (as typed, with the spaces and punctuation around it) and the word.
 Token: TypeAlias = str | tuple[str, str]
@@ -17,8 +21,9 @@ class Origin:
     """One file or Python object. All of its batches share the same instance."""
 
     name: str
-    noun: str  # what a record is called there: line, row or item
+    noun: str  # what a record is called there: line, row, item, paragraph or page
     flows: bool = False  # whether a paragraph or sentence may run on into the next record
+    in_sentences: bool = False  # whether each record is known to be one sentence
 
 
 @dataclass(frozen=True)
@@ -35,12 +40,38 @@ class Batch:
     columns: dict[str, list[str]] = field(default_factory=dict)  # one value a record
     annotations: dict[str, list[str]] = field(default_factory=dict)  # one value a token
     heads: list[int] = field(default_factory=list)  # from each token to its head; 0 for none
+    follows: list[bool] = field(default_factory=list)  # whether a record carries on a paragraph
+    continued: bool = False  # whether the first record may be the rest of the last batch's last
 
     def number(self, record: int) -> int:
         """Return the place of a record in its origin."""
         return self.numbers + record if isinstance(self.numbers, int) else self.numbers[record]
 
+    def place(self, record: int) -> str:
+        """Name a record, for a message."""
+        return f"{self.origin.name}, {self.origin.noun} {self.number(record):,}"
+
+    def in_pieces(self) -> Iterator[Batch]:
+        """Cut a batch that holds a very long text, so that no piece needs much memory."""
+        text, start, record = self.records, 0, 0
+        if not isinstance(text, str) or len(text) < 3 * BATCH_CHARACTERS:
+            yield self
+            return
+        while start < len(text):
+            space = _SPACE.search(text, start + BATCH_CHARACTERS)
+            piece = text[start : space.start() if space else len(text)]
+            own = slice(record, record + piece.count("\n") + 1)
+            yield replace(
+                self,
+                numbers=self.number(record) if isinstance(self.numbers, int) else self.numbers[own],
+                records=piece,
+                columns={name: values[own] for name, values in self.columns.items()},
+                follows=self.follows[own],
+                continued=self.continued or start > 0,
+            )
+            start, record = start + len(piece), own.stop - 1
+
 
 def one_a_line(texts: list[str]) -> str:
     """Join texts so that each is one line of a batch."""
-    return "\n".join([text.replace("\n", " ") for text in texts] + [""]).replace("\0", " ")
+    return "\n".join([text.replace("\n", LINE_BREAK) for text in texts] + [""]).replace("\0", " ")

@@ -1,4 +1,4 @@
-"""CoNLL-U, the format of Universal Dependencies.
+"""CoNLL-U, the format of Universal Dependencies, and CoNLL-U Plus.
 
 A sentence is a record. The syntactic words are counted, not the multi-word tokens that span them
 (`zum` counts as `zu` and `dem`), and empty nodes are skipped. Punctuation is shown in
@@ -7,45 +7,86 @@ concordance lines, and not counted.
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
-from itertools import chain
+from dataclasses import dataclass, field
+from itertools import chain, islice
 
-from pmikit.errors import InputError
-from pmikit.readers.batch import BATCH_TOKENS, Batch, Origin, Token
+from pmikit.errors import InputError, OptionError
+from pmikit.readers.batch import Batch, Origin, Token
+from pmikit.readers.columns import Condition
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
+from pmikit.readers.sheet import column_key
 
+COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 ID, FORM, LEMMA, UPOS, HEAD, DEPREL, MISC = 0, 1, 2, 3, 6, 7, 9
+DOCUMENT = "document"
+BATCH_SENTENCES = 1000
 _ID = re.compile(r"\d{1,9}([-.]\d{1,9})?")
 
-Sentence = list[tuple[int, list[str]]]  # the number and fields of each line
+
+@dataclass
+class Sentence:
+    """The number and the ten fields of each line, and where the sentence belongs."""
+
+    lines: list[tuple[int, list[str]]] = field(default_factory=list)
+    document: str | None = None
+    follows: bool = False  # whether it carries on a paragraph
+
+
+def _declared(file: File, number: int, text: str) -> list[str]:
+    """Read the columns of CoNLL-U Plus."""
+    if "FORM" not in (columns := text.upper().split()):
+        raise InputError(f"{file.name}, line {number:,}: global.columns has no FORM. Add it.")
+    return columns
+
+
+def _fields(file: File, number: int, line: str, columns: list[str], place: int) -> list[str]:
+    fields = found = line.rstrip().split("\t")
+    if columns != COLUMNS:
+        named = {"ID": str(place), **dict(zip(columns, found, strict=False))}
+        fields = [named.get(column, "_") for column in COLUMNS]
+    if len(found) != len(columns) or not _ID.fullmatch(fields[ID]):
+        size = "ten" if len(columns) == len(COLUMNS) else len(columns)
+        raise InputError(
+            f"{file.name}, line {number:,}: a CoNLL-U line has {size} fields with tabs "
+            f"between them and an ID first; this has {len(found)}, and starts "
+            f"{found[0][:30]!r}. Mend it, or name the file's real format with --from."
+        )
+    return fields
 
 
 def _sentences(file: File) -> Iterator[Sentence]:
-    sentence: Sentence = []
+    sentence, columns, documents, in_paragraphs = Sentence(), COLUMNS, 0, False
     for number, line in enumerate(chain(file.lines(), ["\n"]), 1):
         if line.isspace():
-            if sentence:
+            if sentence.lines:
                 yield sentence
-            sentence = []
-        elif not line.startswith("#"):
-            fields = line.rstrip().split("\t")
-            if len(fields) != 10 or not _ID.fullmatch(fields[ID]):
-                raise InputError(
-                    f"{file.name}, line {number:,}: a CoNLL-U line has ten fields with tabs "
-                    f"between them and an ID first; this has {len(fields)}, and starts "
-                    f"{fields[0][:30]!r}. Mend it, or name the file's real format with --from."
-                )
-            sentence.append((number, fields))
+                sentence = Sentence(document=sentence.document, follows=in_paragraphs)
+        elif not line.startswith("#") or (columns[0] != "ID" and "\t" in line):
+            fields = _fields(file, number, line, columns, len(sentence.lines) + 1)
+            sentence.lines.append((number, fields))
+        elif mark := re.match(
+            r"#\s*(newdoc|newpar|global\.columns)(?:\s+id\b|\s*(?==|$))\s*=?(.*)", line
+        ):
+            if mark[1] == "global.columns":
+                columns = _declared(file, number, mark[2])
+            elif mark[1] == "newdoc":
+                documents, in_paragraphs = documents + 1, False
+                sentence.document = mark[2].strip() or f"{os.path.basename(file.name)}#{documents}"
+            else:
+                in_paragraphs = True
+            sentence.follows = False
 
 
 def _words(file: File, sentence: Sentence) -> list[tuple[str, list[str]]]:
     """Return each syntactic word's fields, and the text that stands for it in the sentence."""
     words: list[tuple[str, list[str]]] = []
     last_covered, spanning = 0, ""
-    for number, fields in sentence:
-        typed = fields[FORM] + " " * ("SpaceAfter=No" not in fields[MISC])
+    for number, fields in sentence.lines:
+        typed = fields[FORM] + " " * ("SpaceAfter=No" not in fields[MISC].split("|"))
         if "-" in fields[ID]:
             last_covered, spanning = int(fields[ID].split("-")[1]), typed
         elif "." not in fields[ID]:
@@ -65,35 +106,50 @@ def _word(fields: list[str], reading: Reading) -> str:
     return f"{word}/{fields[UPOS].lower()}" if reading.mark_pos else word
 
 
-def read_conllu(file: File, reading: Reading) -> Iterator[Batch]:
-    """Yield the sentences with their tags, relations and heads."""
-    origin = Origin(file.name, "line")
-    numbers: list[int] = []
+def _counted(file: File, sentence: Sentence) -> tuple[list[str], list[list[str]]]:
+    """Return the form and the fields of each word, with punctuation as part of the forms."""
+    forms: list[str] = []
+    counted, opening = [], ""
+    for typed, fields in _words(file, sentence):
+        # Without tags, punctuation is known by its look.
+        if fields[UPOS] != "PUNCT" and (fields[UPOS] != "_" or re.search(r"\w", fields[FORM])):
+            forms.append(opening + typed)
+            counted.append(fields)
+            opening = ""
+        elif forms:
+            forms[-1] += typed
+        else:
+            opening += typed
+    return forms, counted
+
+
+def _batch(origin: Origin, file: File, sentences: list[Sentence], reading: Reading) -> Batch:
     records: list[list[Token]] = []
-    tags: list[str] = []
-    relations: list[str] = []
-    heads: list[int] = []
-    for sentence in _sentences(file):
-        forms: list[str] = []
-        counted: list[list[str]] = []
-        opening = ""
-        for typed, fields in _words(file, sentence):
-            if fields[UPOS] != "PUNCT":
-                forms.append(opening + typed)
-                counted.append(fields)
-                opening = ""
-            elif forms:
-                forms[-1] += typed
-            else:
-                opening += typed
+    tags, relations, heads = [], [], []
+    for sentence in sentences:
+        forms, counted = _counted(file, sentence)
         places = {fields[ID]: place for place, fields in enumerate(counted)}
-        numbers.append(sentence[0][0])
         records.append([(form, _word(f, reading)) for form, f in zip(forms, counted, strict=True)])
         tags += [fields[UPOS] for fields in counted]
         relations += [fields[DEPREL] for fields in counted]
         heads += [places.get(fields[HEAD], at) - at for at, fields in enumerate(counted)]
-        if len(tags) > BATCH_TOKENS:
-            yield Batch(origin, numbers, records, {}, {"tag": tags, "relation": relations}, heads)
-            numbers, records, tags, relations, heads = [], [], [], [], []
-    if records:
-        yield Batch(origin, numbers, records, {}, {"tag": tags, "relation": relations}, heads)
+    documents = [sentence.document or "" for sentence in sentences]
+    columns = {DOCUMENT: documents} if any(documents) and reading.unit != "file" else {}
+    numbers, follows = [s.lines[0][0] for s in sentences], [s.follows for s in sentences]
+    return Batch(
+        origin, numbers, records, columns, {"tag": tags, "relation": relations}, heads, follows
+    )
+
+
+def read_conllu(file: File, reading: Reading) -> Iterator[Batch]:
+    """Yield the sentences with their tags, relations and heads."""
+    origin, tests = (
+        Origin(file.name, "line", in_sentences=True),
+        list(map(Condition.parse, reading.where)),
+    )
+    for name in (*reading.keep_columns, *(test.column for test in tests)):
+        if column_key(name) != DOCUMENT:
+            raise OptionError(f"{file.name} has no column {name!r}. A treebank has {DOCUMENT!r}.")
+    sentences = (s for s in _sentences(file) if all(t.holds(s.document or "") for t in tests))
+    while some := list(islice(sentences, BATCH_SENTENCES)):
+        yield _batch(origin, file, some, reading)

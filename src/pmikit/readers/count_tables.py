@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from pmikit.errors import InputError
-from pmikit.labels import normalise
 from pmikit.readers.delimited import Row, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
@@ -46,7 +45,7 @@ class CountEntries:
 
 
 def _label(cell: str, reading: Reading) -> str:
-    return normalise(" ".join(cell.split()), lower=not reading.keep_case)
+    return reading.folding(" ".join(cell.split()))
 
 
 class _Numbers:

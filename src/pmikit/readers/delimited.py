@@ -6,7 +6,7 @@ import datetime
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pmikit import limits
@@ -17,7 +17,9 @@ from pmikit.readers.settings import Reading
 
 DELIMITERS = ",;\t|"
 SAMPLE_LINES = 200
-LONG_LINE = 80  # characters; a shorter line is left to the csv module
+SAMPLE_CHARACTERS = 2**20
+# How R, pandas, Excel and databases write a value that is missing.
+NO_VALUE = frozenset(["", "NA", "N/A", "#N/A", "<NA>", "NaN", "nan", "NULL", "\\N"])
 FORMATS = ("csv", "tsv", "excel")
 
 
@@ -41,7 +43,10 @@ def read_cells(file: File, reading: Reading, *, ragged: bool = False) -> Iterato
         rows = _sheet_rows(file, reading.sheet)
     else:
         lines = file.lines()
-        sample = list(islice(lines, SAMPLE_LINES))
+        sample, size = list[str](), 0
+        while size < SAMPLE_CHARACTERS and len(sample) < SAMPLE_LINES and (line := next(lines, "")):
+            sample.append(line)
+            size += len(line)
         delimiter = reading.delimiter
         if sample and (declared := re.fullmatch(r"sep=(.)\s*", sample[0])):  # Excel's convention
             delimiter, sample[0] = delimiter or declared[1], "\n"
@@ -58,12 +63,14 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
     if kind == "tsv" and any("\t" in line for line in sample):
         return "\t"
     usual = "\t" if kind == "tsv" else ","
-    lines = [line[:10_000] for line in sample if line.strip()]
+    lines = [line[:SAMPLE_CHARACTERS] for line in sample if line.strip()]
+    cut_off = len(sample) == SAMPLE_LINES or sum(map(len, sample)) >= SAMPLE_CHARACTERS
 
     def fit(delimiter: str) -> tuple[int, int, bool]:
         quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
         rows = csv.reader(lines, delimiter=delimiter, quoting=quoting)
         widths = [len(row) for row in rows]
+        widths = widths[: -1 if cut_off and len(widths) > 1 else None]  # the last row may go on
         split = Counter(width for width in widths if width > 1)
         if not split:
             return 0, 0, delimiter == usual
@@ -81,47 +88,25 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
     return max(DELIMITERS, key=fit)
 
 
-def _split(line: str, delimiter: str) -> list[str] | None:
-    """Cut a line that is a whole row with at most one quoted cell; None for any other line.
-
-    The csv module steps through a long cell one character at a time, where these searches leap.
-    """
-    before, opened, rest = line.partition('"')
-    if not opened:
-        return line[:-1].split(delimiter)
-    cell, closed, after = rest.rpartition('"')
-    if not closed or before[-1:] not in ("", delimiter) or after[0] not in ("\n", delimiter):
-        return None
-    if '"' in cell:
-        pieces = cell.split('"')
-        if len(pieces) % 2 == 0 or any(pieces[1::2]):  # a mark that is not doubled
-            return None
-        cell = '"'.join(pieces[::2])
-    return [*before.split(delimiter)[:-1], cell, *after[:-1].split(delimiter)[1:]]
-
-
 def _csv_rows(file: File, lines: Iterator[str], delimiter: str) -> Iterator[Row]:
-    returned: list[str] = []
+    size = 0
 
-    def take() -> str | None:
-        return returned.pop() if returned else next(lines, None)
+    def measured() -> Iterator[str]:
+        nonlocal size
+        for text in lines:
+            before, size = size, size + len(text)
+            if size >> 20 != before >> 20:
+                file.require_room(size)
+            yield text
 
-    reader = csv.reader(iter(take, None), delimiter=delimiter, strict=True, skipinitialspace=True)
-    long = LONG_LINE if delimiter != " " else limits.CELL_CHARACTERS  # runs of spaces count as one
-    line = 1
-    for number, text in enumerate(lines, 1):
-        if long < len(text) < limits.CELL_CHARACTERS and (cells := _split(text, delimiter)):
+    reader = csv.reader(measured(), delimiter=delimiter, strict=True, skipinitialspace=True)
+    number = line = 1
+    try:
+        for cells in reader:
             yield Row(number, line, cells)
-            line += 1
-            continue
-        returned.append(text)
-        before = reader.line_num
-        try:
-            row = Row(number, line, next(reader))
-        except csv.Error as error:
-            raise _unclosed(file, Row(number, line, []), error) from error
-        yield row
-        line += reader.line_num - before
+            number, line, size = number + 1, reader.line_num + 1, 0
+    except csv.Error as error:
+        raise _unclosed(file, Row(number, line, []), error) from error
 
 
 def _unclosed(file: File, row: Row, error: Exception) -> InputError:

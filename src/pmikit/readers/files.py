@@ -1,9 +1,8 @@
-"""Find the input files, and stream them as bytes, text or lines."""
+"""Stream a file as bytes, text or lines."""
 
 from __future__ import annotations
 
 import codecs
-import glob
 import importlib
 import io
 import os
@@ -12,38 +11,64 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from lzma import LZMAError
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias
 
-from pmikit.errors import InputError, MissingFileError, did_you_mean, file_error
+import webencodings
+
+from pmikit import limits
+from pmikit.errors import InputError, PmikitError, file_error
 from pmikit.readers.batch import BATCH_CHARACTERS
 from pmikit.readers.settings import Reading
-from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import current
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 STDIN = "-"
 MANIFEST = "manifest.json"
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
+PACKED_TARS = {".tgz": "gzip", ".tbz": "bz2", ".tbz2": "bz2", ".txz": "lzma", ".tzst": ZSTD}
 EXTENSIONS = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".xlsx": "excel",
-    ".xlsm": "excel",
-    ".xls": "excel",
-    ".ods": "excel",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".parquet": "parquet",
-    ".conllu": "conllu",
+    f".{extension}": format
+    for format, extensions in {
+        "csv": "csv",
+        "tsv": "tsv tab",
+        "excel": "xlsx xlsm xls ods",
+        "jsonl": "jsonl ndjson",
+        "json": "json",
+        "parquet": "parquet",
+        "conllu": "conllu conllup",
+        "html": "html htm xhtml",
+        "xml": "xml tei",
+        "docx": "docx docm",
+        "odt": "odt",
+        "epub": "epub",
+        "pdf": "pdf",
+        "subtitles": "srt vtt ass ssa",
+    }.items()
+    for extension in extensions.split()
 }
+RECORD_BYTES = 12  # of memory, for each character of a record while it is parsed
+
+
+class InArchive(Protocol):
+    """A file's place in an archive."""
+
+    @property
+    def archive(self) -> File:
+        """The archive."""
+
+    @property
+    def size(self) -> int:
+        """The file's bytes."""
+
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        """Yield the file's stream."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +80,9 @@ class File:
     span: tuple[int, int] | None = None
     first_line: int = 1
     shown_as: str = ""
+    errors: str = "strict"  # what becomes of bytes that the encoding lacks
+    found: bool = False  # in a folder, glob or archive, and not named by itself
+    member: InArchive | None = None
     on_read: Callable[[float], None] | None = field(default=None, compare=False)
 
     @property
@@ -65,41 +93,63 @@ class File:
     @property
     def compression(self) -> str | None:
         """The module that unpacks the file, if its extension calls for one."""
-        return COMPRESSIONS.get(Path(self.path).suffix.lower())
+        return (COMPRESSIONS | PACKED_TARS).get(Path(self.path).suffix.lower())
 
     @property
     def extension(self) -> str:
         """The extension under that of any compression."""
         path = Path(self.path.lower())
-        return (path.with_suffix("") if self.compression else path).suffix
+        return (path.with_suffix("") if path.suffix in COMPRESSIONS else path).suffix
 
     @property
     def format(self) -> str:
         """The format that the extension implies."""
         return EXTENSIONS.get(self.extension, "text")
 
+    @property
+    def on_disk(self) -> File:
+        """The file itself, or the outermost archive that holds it."""
+        return self.member.archive.on_disk if self.member else self
+
+    @property
+    def depth(self) -> int:
+        """The number of archives around the file."""
+        return self.member.archive.depth + 1 if self.member else 0
+
+    @property
+    def most_unpacked(self) -> int:
+        """The most bytes that the file may unpack to."""
+        return max(limits.SMALL_UNPACKED, limits.EXPANSION * self.on_disk.size())
+
     def size(self) -> int:
-        """Return the bytes on disk; zero for a pipe."""
+        """Return the bytes on disk or in the archive; zero for a pipe."""
         if self.span:
             return self.span[1] - self.span[0]
+        if self.member:
+            return self.member.size
         return os.path.getsize(self.path) if os.path.isfile(self.path) else 0
 
+    def changed(self) -> int:
+        """Return when the file was last written."""
+        return os.stat(self.on_disk.path).st_mtime_ns
+
+    def is_plain_utf8(self) -> bool:
+        """Tell whether the file would be read as UTF-8, from any line on."""
+        with self.opened() as (stream, _):
+            marked = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return not marked and codecs.lookup(self.encoding).name == "utf-8"
+
     @contextmanager
-    def opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        """Yield the unpacked stream and the one beneath it, and restate any failure to read."""
+    def restating_failures(self) -> Iterator[None]:
+        """Turn a failure to read or unpack the file into a message."""
+        failures: tuple[type[Exception], ...] = (EOFError, LZMAError, zlib.error, OSError)
+        if self.compression == ZSTD:
+            failures += (importlib.import_module(ZSTD).ZstdError,)
         try:
-            with ExitStack() as stack:
-                raw = (
-                    sys.stdin.buffer
-                    if self.path == STDIN
-                    else stack.enter_context(open(self.path, "rb"))
-                )
-                if self.compression:
-                    module = importlib.import_module(self.compression)
-                    yield stack.enter_context(module.open(raw)), raw
-                else:
-                    yield raw, raw
-        except (EOFError, LZMAError, zlib.error, OSError) as error:
+            yield
+        except PmikitError:
+            raise
+        except failures as error:
             if isinstance(error, OSError) and (error.errno or not self.compression):
                 raise file_error("read", self.name, error) from error
             fault = "is cut off" if isinstance(error, EOFError) else "cannot be unpacked"
@@ -108,26 +158,65 @@ class File:
                 "or mend its extension if it is not compressed."
             ) from error
 
+    @contextmanager
+    def opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """Yield the unpacked stream and the one beneath it."""
+        with self.restating_failures(), ExitStack() as stack:
+            raw: IO[bytes] = (
+                sys.stdin.buffer
+                if self.path == STDIN
+                else stack.enter_context(
+                    self.member.open() if self.member else open(self.path, "rb")  # noqa: SIM115
+                )
+            )
+            if not self.compression:
+                yield raw, raw
+                return
+            module, options = importlib.import_module(self.compression), {}
+            if self.compression == ZSTD:  # the dumps of social sites have the largest window
+                options = {"options": {module.DecompressionParameter.window_log_max: 31}}
+            yield stack.enter_context(module.open(raw, **options)), raw
+
     def blocks(self) -> Iterator[bytes]:
         """Yield the unpacked bytes."""
+        # The first release read a lone .gz, .bz2 or .xz file whatever its size, so that stays.
+        limited = self.compression and (self.member or self.compression == ZSTD)
+        room = self.most_unpacked if limited and self.on_disk.size() else sys.maxsize
         with self.opened() as (stream, raw):
             done, stop = self.span or (0, sys.maxsize)
             if done:
                 stream.seek(done)
             while block := stream.read(min(BATCH_CHARACTERS, stop - done)):
+                if (room := room - len(block)) < 0:
+                    raise too_packed(self)
                 reached = raw.tell() if self.compression and raw.seekable() else done + len(block)
                 if self.on_read:
                     self.on_read(reached - done)
                 done = reached
                 yield block
 
-    def text(self) -> Iterator[str]:
-        """Yield the decoded text, with every kind of line ending as a line feed."""
-        utf8 = codecs.lookup(self.encoding).name == "utf-8"
-        decoder = codecs.getincrementaldecoder("utf-8-sig" if utf8 else self.encoding)()
+    def whole(self) -> bytes:
+        """Return all the bytes, for a format that cannot be streamed."""
+        data = io.BytesIO()
+        for block in self.blocks():
+            data.write(block)
+            if max(data.tell(), self.size()) > limits.DOCUMENT_BYTES:
+                raise InputError(
+                    f"{self.name} is over {limits.DOCUMENT_BYTES >> 20:,} MB, the limit for a "
+                    "file that must be held whole. Split it, or save its text as plain text."
+                )
+            if data.tell() > BATCH_CHARACTERS:
+                current().require(data.tell() / 4, f"reading {self.name}")
+        return data.getvalue()
+
+    def decoded(self, blocks: Iterable[bytes]) -> Iterator[str]:
+        """Decode the file's bytes, with every kind of line ending as a line feed."""
+        decoder: Any = codecs.getincrementaldecoder(self.encoding)(self.errors)
+        if codecs.lookup(self.encoding).name == "utf-8":  # a byte order mark may say UTF-16
+            decoder = webencodings.IncrementalDecoder("utf-8", self.errors)
         newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
         line = self.first_line
-        for block in chain(self.blocks(), [b""]):
+        for block in chain(blocks, [b""]):
             try:
                 piece = newlines.decode(block, final=not block)
             except UnicodeError as error:
@@ -138,10 +227,22 @@ class File:
             if piece:
                 yield piece
 
+    def text(self) -> Iterator[str]:
+        """Yield the decoded text."""
+        return self.decoded(self.blocks())
+
+    def require_room(self, characters: int) -> None:
+        """Refuse a record so long that parsing it would overrun the budget."""
+        if characters > 2 * BATCH_CHARACTERS:
+            stage = f"reading a record of over {characters >> 20} MB in {self.name}"
+            current().require(
+                RECORD_BYTES * characters, stage, "save that text as a file of its own"
+            )
+
     def _binary(self, line: int) -> InputError:
         return InputError(
             f"{self.name}, line {line:,}: this is binary data, not {self.encoding} text. "
-            "Save it as plain text, give a compressed file its extension (.gz, .bz2 or .xz), "
+            "Save it as plain text, give a compressed file its extension (.gz, .bz2, .xz, .zst), "
             "or pass --encoding utf-16 if that is its encoding."
         )
 
@@ -169,6 +270,7 @@ class File:
                 yield "".join([*waiting, piece[:cut]])
                 waiting = []
             waiting.append(piece[cut:])
+            self.require_room(sum(map(len, waiting)))
         if rest := "".join(waiting):
             yield rest + "\n"
 
@@ -178,6 +280,8 @@ class File:
 
     def seekable(self) -> Any:
         """Return a path or buffer for a library that must jump about in the file."""
+        if self.member:
+            return io.BytesIO(self.whole())
         if self.path != STDIN and not self.compression:
             with self.opened():
                 return self.path
@@ -187,39 +291,12 @@ class File:
         return copy
 
 
-def find_files(inputs: Iterable[PathLike], encoding: str = "utf-8") -> list[File]:
-    """Expand folders and globs, in name order. A file that is named twice is read once."""
-    paths = [path for item in inputs for path in _expand(os.path.expanduser(os.fspath(item)))]
-    distinct: dict[str, str] = {}
-    for path in paths:
-        distinct.setdefault(os.path.realpath(path), path)
-    if len(distinct) < len(paths):
-        note(f"{plural(len(paths) - len(distinct), 'file')} named twice will be read once.")
-    if not paths:
-        raise InputError("there is no input. Name a file, a folder or a glob.")
-    return [File(path, encoding) for path in distinct.values()]
-
-
-def _expand(item: str) -> list[str]:
-    if os.path.isdir(item):
-        if is_model(item):
-            raise InputError(f"{item} is a model, not text. Use `pmikit embed` or `pmikit merge`.")
-        if not (found := _walk(item)):
-            raise InputError(f"the folder {item} holds no files. Name one that does.")
-        return found
-    if item == STDIN or os.path.exists(item):
-        return [item]
-    matches = sorted(glob.glob(item, recursive=True)) if any(c in item for c in "*?[") else []
-    if found := [path for path in matches if os.path.isfile(path)]:
-        return found
-    if found := [path for folder in matches for path in _walk(folder)]:
-        return found
-    folder, name = os.path.split(item)
-    siblings = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-    hint = did_you_mean(name, siblings) or " Check the path."
-    if " " in item and not folder and not os.path.splitext(item)[1][1:].isalnum():
-        hint += " In Python, pass strings of text through Corpus.from_texts."
-    raise MissingFileError(f"there is no file or folder {item[:200]!r}.{hint}")
+def too_packed(file: File) -> InputError:
+    """Describe a file that unpacks to far more than text does."""
+    return InputError(
+        f"{file.name} unpacks to over {limits.EXPANSION} times its size, which is the limit, and "
+        "far more than text does. If you trust it, unpack it yourself."
+    )
 
 
 def is_model(folder: PathLike) -> bool:
@@ -229,24 +306,6 @@ def is_model(folder: PathLike) -> bool:
             return bool(re.search(rb'"kind":\s*"pmikit"', manifest.read(1 << 24)))
     except OSError:
         return False
-
-
-def _walk(top: str) -> list[str]:
-    """List a folder's files, except for hidden ones and saved models."""
-
-    def fail(error: OSError) -> None:
-        raise file_error("read", error.filename, error)
-
-    found = []
-    for folder, subfolders, files in os.walk(top, onerror=fail):
-        subfolders[:] = sorted(
-            name
-            for name in subfolders
-            if not name.startswith((".", "__MACOSX")) and not is_model(os.path.join(folder, name))
-        )
-        visible = (name for name in sorted(files) if not name.startswith((".", "~$")))
-        found += [os.path.join(folder, name) for name in visible]
-    return found
 
 
 def one_file(path: PathLike, encoding: str | None = None) -> File:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from pmikit.errors import OptionError
 from pmikit.readers.arrow import parquet_sheet
 from pmikit.readers.baskets import read_baskets
 from pmikit.readers.batch import Batch
 from pmikit.readers.conllu import read_conllu
+from pmikit.readers.documents import read_document
 from pmikit.readers.files import File
 from pmikit.readers.json_rows import json_lines_sheet, json_sheet
 from pmikit.readers.rows import read_rows
-from pmikit.readers.settings import ROW_FORMATS, Reading
+from pmikit.readers.settings import DOCUMENT_FORMATS, ROW_FORMATS, Reading
 from pmikit.readers.sheet import Sheet, delimited_sheet
 from pmikit.readers.text import read_text
 from pmikit.wording import flag
@@ -34,6 +36,7 @@ SHEETS: dict[str, Callable[[File, Reading], Sheet]] = {
 }
 READERS: dict[str, Reader] = {
     "text": read_text,
+    **{name: partial(read_document, name) for name in DOCUMENT_FORMATS},
     **{name: _rows(open_sheet) for name, open_sheet in SHEETS.items()},
     "conllu": read_conllu,
     "baskets": read_baskets,
@@ -42,12 +45,13 @@ TOKEN_FORMATS = ("conllu", "baskets")
 
 # Options that would be ignored in silence by the other formats.
 ONLY_FOR = {
-    "column": ROW_FORMATS,
-    "keep_columns": ROW_FORMATS,
-    "where": ROW_FORMATS,
+    "column": (*ROW_FORMATS, "baskets"),
+    "keep_columns": (*ROW_FORMATS, "conllu"),
+    "where": (*ROW_FORMATS, "conllu"),
+    "basket_column": ("baskets",),
     "lemmas": ("conllu",),
     "mark_pos": ("conllu",),
-    "pattern": ("text", *ROW_FORMATS),
+    "pattern": ("text", *DOCUMENT_FORMATS, *ROW_FORMATS),
 }
 
 

@@ -128,6 +128,7 @@ class _Values:
     def _more(self) -> bool:
         """Drop what has been decoded, and at least double the rest."""
         rest = self._text[self._at :]
+        self._file.require_room(2 * len(rest))
         pieces = list(islice(self._pieces, 1 + (len(rest) >> 20)))
         if pieces:
             self._line += self._text.count("\n", 0, self._at)

@@ -7,7 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from pmikit.errors import InputError, OptionError
-from pmikit.readers.columns import Condition, day_comes_first, plain
+from pmikit.readers.columns import Condition, plain
+from pmikit.readers.dates import day_comes_first
 from pmikit.readers.delimited import as_text
 from pmikit.readers.files import File, one_file
 from pmikit.readers.formats import SHEETS
@@ -16,7 +17,7 @@ from pmikit.readers.sheet import Sheet, column_key, listed
 from pmikit.runtime.report import first_few, note, plural
 
 FILE = "file"
-KEY_HEADINGS = ("file", "filename", "file name", "path", "name", "id")
+FILE_HEADINGS = ("file", "filename", "file name", "path", "file path", "filepath")
 
 
 def names_of(path: str) -> list[str]:
@@ -60,6 +61,7 @@ def _open(reading: Reading) -> _Table:
 def _rows_of(files: list[File], table: _Table) -> tuple[str, dict[str, int]]:
     """Return the column that names the most files, and the row of each file that has one."""
     called = defaultdict(list)
+    folders = {plain(os.path.basename(os.path.dirname(file.path))) for file in files}
     for file in files:
         for name in names_of(os.path.abspath(file.path)):
             called[name].append(file.name)
@@ -67,18 +69,35 @@ def _rows_of(files: list[File], table: _Table) -> tuple[str, dict[str, int]]:
     def named(cell: str) -> list[str]:
         # The table may have been made in another folder, so the start of a path may differ.
         parts = plain(cell).replace("\\", "/").split("/")
-        ends = ("/".join(parts[n:]) for n in range(len(parts)))
+        ends = (
+            "/".join(parts[n:]) for n in range(len(parts)) if not n or parts[n - 1] not in folders
+        )
         return next((called[end] for end in ends if end in called), [])
 
     found = {name: list(map(named, cells)) for name, cells in table.columns.items()}
-    key = max(
-        found, key=lambda n: (len(set(map(tuple, found[n])) - {()}), column_key(n) in KEY_HEADINGS)
-    )
+
+    def fit(name: str) -> tuple[bool, bool, int]:
+        """A month or a number may match a file's name by chance, but not with its extension."""
+        matches = {
+            cell: names[0]
+            for cell, names in zip(table.columns[name], found[name], strict=True)
+            if names
+        }
+        exact = any(os.path.splitext(cell)[1][1:].isalpha() for cell in matches)
+        return (
+            bool(matches) and column_key(name) in FILE_HEADINGS,
+            exact,
+            len(set(matches.values())),
+        )
+
+    key = max(found, key=fit)
     if not any(found[key]):
         raise InputError(
             f"no column of {table.name} names an input file, such as "
             f"{os.path.basename(files[0].name)!r}. Add one. Its columns: {listed(list(found))}."
         )
+    if column_key(key) not in FILE_HEADINGS:
+        note(f"{table.name}: took the column {key!r} for the names of the files.")
     rows: dict[str, int] = {}
     for row, (cell, names) in enumerate(zip(table.columns[key], found[key], strict=True)):
         place = f"{table.name}, row {table.numbers[row]:,}"

@@ -10,7 +10,7 @@ from typing import Any
 from pmikit.errors import InputError, OptionError
 from pmikit.readers.batch import Batch, Origin, one_a_line
 from pmikit.readers.columns import Condition
-from pmikit.readers.delimited import as_text
+from pmikit.readers.delimited import NO_VALUE, as_text
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import Sheet, column_key, find_column, listed
 from pmikit.runtime.report import note, plural
@@ -78,6 +78,9 @@ def read_rows(sheet: Sheet, reading: Reading) -> Iterator[Batch]:
         for place, holds in tested:
             numbers, cells = _only(_each(holds, cells[place], numbers, origin), numbers, cells)
         passed += len(numbers)
+        for place in text if sheet.spells_missing else ():
+            if not NO_VALUE.isdisjoint(cell for cell in cells[place] if len(cell) < 5):
+                cells[place] = ["" if cell in NO_VALUE else cell for cell in cells[place]]
         if len(text) > 1:
             cells[-1] = list(map(" ".join, zip(*(cells[place] for place in text), strict=True)))
         record = -1 if len(text) > 1 else text[0]

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from pmikit.errors import OptionError
+from pmikit.folding import Folding
 from pmikit.options import Settings, names, one_of, option, path, several, switch, text
 
 ROW_FORMATS = ("csv", "tsv", "excel", "jsonl", "json", "parquet")
 COUNT_FORMATS = ("table", "triples")
-FORMATS = ("text", *ROW_FORMATS, "conllu", "baskets", *COUNT_FORMATS)
-TOKENIZERS = ("words", "whitespace", "segment")
+DOCUMENT_FORMATS = ("html", "xml", "docx", "odt", "epub", "pdf", "subtitles")
+FORMATS = ("text", *DOCUMENT_FORMATS, *ROW_FORMATS, "conllu", "baskets", *COUNT_FORMATS)
+TOKENIZERS = ("words", "social", "whitespace", "segment")
 
 
 def _encoding(name: str, value: Any) -> str:
@@ -35,6 +38,12 @@ def _delimiter(name: str, value: Any) -> str:
 
 def _tokenizer(name: str, value: Any) -> Any:
     return value if callable(value) else one_of(*TOKENIZERS)(name, value)
+
+
+def _language(name: str, value: Any) -> str:
+    if not (match := re.fullmatch(r"([a-z]{2})([-_].+)?", str(value).lower())):
+        raise OptionError(f"--language must be a code of two letters, such as fr, not {value!r}.")
+    return match[1]
 
 
 def _pattern(name: str, value: Any) -> str:
@@ -70,7 +79,10 @@ class Reading(Settings):
         "words",
         _tokenizer,
         "NAME",
-        "words, whitespace, or segment (for Chinese, Japanese and Thai).",
+        "words, social (links, hashtags, emoji), whitespace, or segment (Chinese, Japanese, Thai).",
+    )
+    language: str | None = option(
+        None, _language, "CODE", "Use a language's case, elision and abbreviations: de, fr, tr..."
     )
     pattern: str | None = option(
         None, _pattern, "REGEX", "Take each match of this as a word.", accepts="str | Pattern[str]"
@@ -101,6 +113,9 @@ class Reading(Settings):
     no_header: bool = option(False, switch, "", "The first row is data; columns are 1, 2, 3...")
     sheet: str | None = option(None, text, "NAME", "The sheet of an Excel workbook.")
     skip_malformed: bool = option(False, switch, "", "Skip malformed rows, and name them.")
+    basket_column: str | None = option(
+        None, text, "NAME", "Baskets: a row is one item, and this column says in which basket."
+    )
     lemmas: bool = option(False, switch, "", "CoNLL-U: count lemmas instead of forms.")
     mark_pos: bool = option(False, switch, "", "CoNLL-U: mark each word, as in drink/verb.")
 
@@ -108,6 +123,16 @@ class Reading(Settings):
         super().__post_init__()
         if self.pattern is not None and self.tokenizer != "words":
             raise OptionError("--pattern and --tokenizer each say what a word is. Give only one.")
+
+    @property
+    def folding(self) -> Folding:
+        """How typed words become counted ones."""
+        return Folding(not self.keep_case, self.language)
+
+    @property
+    def by_rules(self) -> bool:
+        """Whether the words are those of a tokeniser that also runs in native code."""
+        return self.pattern is None and self.tokenizer in ("words", "whitespace")
 
     def record(self) -> dict[str, Any]:
         """Return the options as plain data; a tokenising function is recorded by its name."""

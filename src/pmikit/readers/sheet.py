@@ -61,6 +61,7 @@ class Sheet:
     columns: list[str]
     blocks: Callable[[list[int]], Iterator[Block]]
     doubtful_header: bool = False  # whether the names might be a row of data
+    spells_missing: bool = False  # whether a missing value is written as text, such as NA
 
 
 def in_blocks(items: Iterator[Item], size: Callable[[list[Item]], int]) -> Iterator[list[Item]]:
@@ -159,7 +160,14 @@ def delimited_sheet(file: File, reading: Reading) -> Sheet:
             yield numbers, [flat[at::width] for at in places]
         malformed.report()
 
-    return Sheet(file.name, "row", columns, blocks, doubtful_header=not reading.no_header)
+    return Sheet(
+        file.name,
+        "row",
+        columns,
+        blocks,
+        doubtful_header=not reading.no_header,
+        spells_missing=True,
+    )
 
 
 def _wrong_width(cells: int, width: int) -> str:

@@ -13,5 +13,5 @@ def read_text(file: File, reading: Reading) -> Iterator[Batch]:
     """Yield a file's lines."""
     origin, line = Origin(file.name, "line", flows=True), file.first_line
     for text in file.whole_lines(or_words=True):
-        yield Batch(origin, line, text)
+        yield Batch(origin, line, text, continued=True)
         line += text.count("\n")

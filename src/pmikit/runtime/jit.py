@@ -3,23 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic as _intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, which compiles again where its files are damaged or cannot be written."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # a broken pickle fails in many ways
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().save_overload(*arguments)
+
+
 def kernel(function: F, **flags: Any) -> F:
     """Compile on first use, release the interpreter's lock, and cache where a folder allows."""
-    try:
-        return cast(F, numba.njit(function, nogil=True, cache=True, error_model="numpy", **flags))
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return cast(F, numba.njit(function, nogil=True, error_model="numpy", **flags))
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **flags)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's cache can be written
+        compiled._cache = _Cache(function)  # noqa: SLF001
+    return cast(F, compiled)
 
 
 def float_kernel(function: F) -> F:

@@ -6,19 +6,13 @@ import ctypes
 import math
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
 from pmikit.errors import OptionError
+from pmikit.runtime import containers
 from pmikit.wording import flag
 
 UNITS = {"": 1, "k": 2**10, "m": 2**20, "g": 2**30, "t": 2**40}
-
-# The folder, limit and usage files of control groups, versions 2 and 1.
-CONTAINERS = (
-    (Path("/sys/fs/cgroup"), "memory.max", "anon"),
-    (Path("/sys/fs/cgroup/memory"), "memory.limit_in_bytes", "total_rss"),
-)
 
 
 def size(name: str, value: Any) -> int:
@@ -47,16 +41,7 @@ def available() -> int:
     """Return the bytes that the machine, or the container if that is fewer, has free."""
     import psutil
 
-    free = int(psutil.virtual_memory().available)
-    for folder, limit, usage in CONTAINERS:
-        try:
-            figures = dict(
-                line.split() for line in (folder / "memory.stat").read_text().splitlines()
-            )
-            free = min(free, int((folder / limit).read_text()) - int(figures[usage]))
-        except (OSError, ValueError, KeyError):  # not in such a group, or its limit is "max"
-            continue
-    return free
+    return int(min(psutil.virtual_memory().available, containers.free_memory()))
 
 
 def trim() -> None:

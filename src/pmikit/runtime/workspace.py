@@ -21,7 +21,7 @@ from pmikit import limits
 from pmikit.errors import ResourceError, file_error
 from pmikit.option_types import ResourceOptions
 from pmikit.options import Settings, one_of, option, path, whole
-from pmikit.runtime import memory
+from pmikit.runtime import containers, memory
 from pmikit.runtime.cluster import Cluster
 from pmikit.signatures import public
 
@@ -61,10 +61,14 @@ class Workspace:
 
     def __init__(self, settings: Resources) -> None:
         self.settings = settings
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.threads = settings.threads or cores or 1
         self.cluster: Cluster | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
+
+    @cached_property
+    def threads(self) -> int:
+        """The most threads to run: by default, the cores that the process may use."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.settings.threads or int(min(cores or 1, containers.cores()))
 
     @cached_property
     def budget(self) -> int:

@@ -177,7 +177,7 @@ def score(counts: Counts, scoring: Scoring, *, clip: bool = True, unseen: str = 
             f"scores are made from Counts, not {type(counts).__name__}. Make them with "
             "pmikit.count or Counts.from_table."
         )
-    if counts.whole_unit and (scoring.add or scoring.subsample):
+    if counts.with_pairs().whole_unit and (scoring.add or scoring.subsample):
         raise OptionError(
             "--add and --subsample change a table's sums, but the totals of --window all are "
             "numbers of units. Leave them out."

@@ -11,7 +11,7 @@ import numpy as np
 
 from pmikit.arrays import Array, unit_rows
 from pmikit.collocations.measures import Z_95
-from pmikit.labels import normalise
+from pmikit.folding import LOWER_CASE
 from pmikit.options import Settings, option, switch, whole
 from pmikit.readers.gold import AnalogySet, PairSet
 from pmikit.results import Results
@@ -51,7 +51,7 @@ class Evaluation:
 
 def folded(word: str) -> str:
     """Return the form in which a gold set's words meet the vectors'."""
-    return normalise(word, lower=True)
+    return LOWER_CASE(word)
 
 
 def _tally(used: int, total: int) -> tuple[int, int, float]:

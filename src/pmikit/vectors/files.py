@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -12,12 +14,14 @@ import numpy as np
 from pmikit import limits
 from pmikit.arrays import Array
 from pmikit.errors import InputError
+from pmikit.folding import Folding
 from pmikit.labels import Labels
 from pmikit.readers.files import File, PathLike, one_file
-from pmikit.runtime.report import note, plural
+from pmikit.runtime.report import first_few, note, plural
 from pmikit.signatures import public
 from pmikit.vectors.vectors import Vectors
 
+SHORTEST_CUT = 40  # bytes; a shorter word of ASCII and one more byte is in another encoding
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +(\d+) *\r?\n")
 
 
@@ -44,7 +48,7 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
     >>> pmikit.load_vectors("words.vec")
     <Vectors: 23 words, 4 dimensions>
     """
-    file = one_file(path, encoding)
+    file = replace(one_file(path, encoding), errors="surrogateescape")
     promised = None
     if file.extension == ".npz":
         entries = _npz(file)
@@ -61,9 +65,11 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
             blocks.close()  # type: ignore[attr-defined]
             entries = _text(file, dim)
     rows: dict[str, None] = {}
-    data, found = bytearray(), 0
+    data, found, cut, word = bytearray(), 0, [], ""
     for word, vector in entries:
         found += 1
+        if re.search("[\udc80-\udcff]", word):
+            cut.append(word := _without_cut_end(file, word, found))
         if not np.isfinite(vector).all():
             raise InputError(
                 f"{file.name}: the vector of {word!r} is not finite. Mend or remove it."
@@ -71,13 +77,35 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
         if word not in rows:
             rows[word] = None
             data += vector.tobytes()
+    if cut:
+        note(
+            f"{file.name}: {plural(len(cut), 'word')} had been cut inside a character: "
+            f"{first_few(cut)}."
+        )
+    if promised and word == "<unk>" and found == promised + 1:  # GloVe's header leaves it out
+        promised = found
     if not found or promised not in (None, found):
         said = f", but its first line says {promised:,}" if promised else ""
         raise InputError(f"{file.name} holds {plural(found, 'vector')}{said}. Copy it again.")
     if found > len(rows):
         note(f"{file.name}: kept the first vector of {plural(found - len(rows), 'repeated word')}.")
-    words = Labels.of(rows, lower=all(word == word.lower() for word in rows))
+    words = Labels.of(rows, folding=Folding(lower=all(word == word.lower() for word in rows)))
     return Vectors(words, np.frombuffer(data, np.float32).reshape(len(rows), -1))
+
+
+def _without_cut_end(file: File, word: str, number: int) -> str:
+    """Mend a word that word2vec cut off at so many bytes. It is marked, so that it stays apart."""
+    try:
+        data = word.encode(file.encoding, file.errors)
+        whole = codecs.getincrementaldecoder(file.encoding)().decode(data)
+        if len(data) >= SHORTEST_CUT or not whole.isascii():
+            return whole + "\ufffd"
+    except UnicodeError:
+        pass
+    raise InputError(
+        f"{file.name}: word {number:,} is not valid {file.encoding}. Open the file with "
+        "pmikit.load_vectors(path, encoding=...), and export it to have it in UTF-8."
+    )
 
 
 def _check_width(file: File, dim: int) -> int:
@@ -124,18 +152,11 @@ def _is_number(field: str) -> bool:
 
 
 def _binary(file: File, blocks: Iterator[bytes], dim: int) -> Iterator[tuple[str, Array]]:
-    waiting, count = b"", 0
+    waiting = b""
     for block in blocks:
         waiting, at = waiting + block, 0
         while 0 <= (space := waiting.find(b" ", at)) < len(waiting) - 4 * dim:
-            count += 1
-            try:
-                word = waiting[at:space].lstrip(b"\n").decode(file.encoding)
-            except UnicodeError as error:
-                raise InputError(
-                    f"{file.name}: word {count:,} is not valid {file.encoding}. Name the file's "
-                    "encoding with --encoding."
-                ) from error
+            word = waiting[at:space].lstrip(b"\n").decode(file.encoding, file.errors)
             yield word, np.frombuffer(waiting, "<f4", dim, space + 1).astype(np.float32)
             at = space + 1 + 4 * dim
         waiting = waiting[at:]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Unpack
 
 from pmikit import option_types
@@ -13,10 +14,11 @@ from pmikit.collocations.network import network
 from pmikit.collocations.pairs import pairs
 from pmikit.collocations.ranking import Collocate, Ranking
 from pmikit.collocations.words import Word, list_words
+from pmikit.errors import InputError
 from pmikit.model.stages import Stages, Tests
 from pmikit.phrases.find import Phrase, find_phrases
 from pmikit.phrases.settings import Phrasing
-from pmikit.readers.word_lists import Groups, word_groups
+from pmikit.readers.groups import Groups, word_groups
 from pmikit.results import Results
 from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.settings import Scoring
@@ -311,4 +313,11 @@ class CollocationQuestions(Stages):
         0.636
         """
         text = self._source.counts.text("coherence").corpus.words, self._tokens
-        return coherence(*text, word_groups(topics, encoding), CoherenceOptions.of(options))
+        rows = coherence(*text, word_groups(topics, encoding), CoherenceOptions.of(options))
+        if isinstance(topics, str | os.PathLike) and all(row.npmi is None for row in rows):
+            raise InputError(
+                f"no topic in {topics} has two words of the corpus; the first was read as "
+                f"{[*rows[0].words, *rows[0].unknown][:5]}. Write one topic a line, as "
+                "`name: word word`."
+            )
+        return rows

@@ -8,8 +8,9 @@ from pmikit.diagnostics.table_statistics import table_statistics
 from pmikit.model.info import Info, info
 from pmikit.model.parts import counts_to_embed
 from pmikit.model.stages import Stages
-from pmikit.readers.word_lists import Groups, word_groups
+from pmikit.readers.groups import Groups, word_groups
 from pmikit.results import Results
+from pmikit.runtime.report import note
 from pmikit.runtime.workspace import in_workspace
 from pmikit.signatures import public
 
@@ -17,6 +18,7 @@ from pmikit.signatures import public
 class DiagnosticQuestions(Stages):
     """The methods of `Model` that report on it."""
 
+    @public()
     def info(self) -> Info:
         """Describe the model and its settings.
 
@@ -102,5 +104,7 @@ class DiagnosticQuestions(Stages):
         scoring = scoring if alpha is None else scoring.replace(alpha=alpha)
         apart = None if groups is None else self.separation(groups, refit=refit, encoding=encoding)
         with in_workspace():
-            table = table_statistics(self.counts, scoring.alpha, scoring.shift)
+            if self._subset.tests:
+                note("the table has the whole model's words; those that are absent are unseen.")
+            table = table_statistics(self.counts.with_pairs(), scoring.alpha, scoring.shift)
             return diagnosis(table, self._parts.vectors, apart, self._parts.recipe.embedding.steps)

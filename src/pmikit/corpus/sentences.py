@@ -1,0 +1,81 @@
+"""Find where sentences start, from the forms on both sides of each gap.
+
+Each distinct form is looked at once. docs/quality.md compares these rules with two libraries.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+import regex
+
+from pmikit.arrays import Array, chunks
+from pmikit.corpus import languages
+from pmikit.corpus.forms import Forms
+from pmikit.corpus.rules import STARTS
+
+_MARKS = f"[^{STARTS}]*"
+_STOP = r"[.!?\u2026\u061f\u06d4]"
+_ENDS = regex.compile(rf"(?r){_STOP}{_MARKS}$")
+_ALWAYS_ENDS = regex.compile(rf"(?r)[\u3002\uff01\uff1f\u0964\u0965]{_MARKS}$")
+# A stop that stands apart, as in French, is typed before the next word, with any closing marks.
+_STOP_APART = regex.compile(
+    rf"\s+(?:[\p{{Pe}}\p{{Pf}}]\s*)*{_STOP}+(?:\s*[\p{{Pe}}\p{{Pf}}])*\"?(?=\s)"
+)
+_START = regex.compile(rf"{_MARKS}(?:(\p{{Ll}})|(\d))?")
+_BEFORE_NUMBER = regex.compile(
+    rf"(?i){_MARKS}(?:{'|'.join(languages.BEFORE_NUMBERS.split())})\.,?\s*"
+)
+
+ENDS, ALWAYS_ENDS, SPACE_AFTER, WANTS_NUMBER = 1, 2, 4, 8
+STOP_BEFORE, SPACE_BEFORE, LOWER, NUMBER = 16, 32, 64, 128
+
+
+def _never_ending(language: str | None) -> regex.Pattern[str]:
+    """Match a title, an initial, letters with stops between them, or an ordinal number."""
+    titles = f"{languages.TITLES['']} {languages.TITLES.get(language or '', '')}".split()
+    titles += [title.capitalize() for title in titles]
+    ordinal = r"|\d{1,3}|\d\d?\.\d\d?" * (language in languages.ORDINAL_STOP)
+    letters = r"(?!I\.\s*$)(?:\p{L}{1,2}\.)*[\p{Lu}\p{Ll}]"
+    return regex.compile(rf"{_MARKS}(?:{'|'.join(titles)}|{letters}{ordinal})\.\s*")
+
+
+def _flags(never_ending: regex.Pattern[str], form: str) -> int:
+    flags = SPACE_BEFORE * form[:1].isspace() + SPACE_AFTER * form[-1:].isspace()
+    if start := _START.match(form):
+        flags += LOWER * bool(start[1]) + NUMBER * bool(start[2])
+    flags += STOP_BEFORE * bool(_STOP_APART.match(form))
+    if form[-1:].isalnum():
+        return flags
+    if _ENDS.search(form) and not never_ending.fullmatch(form):
+        flags += ENDS + WANTS_NUMBER * bool(_BEFORE_NUMBER.fullmatch(form))
+    return flags + ALWAYS_ENDS * bool(_ALWAYS_ENDS.search(form))
+
+
+def sentence_starts(forms: Forms, language: str | None) -> Array:
+    """A stop and a space end a sentence, but not after an abbreviation or before lower case."""
+    flags = np.fromiter(map(partial(_flags, _never_ending(language)), forms.labels), np.uint8)
+    if all(form == form.lower() for form in forms.labels[:10_000]):
+        flags &= ~np.uint8(LOWER)
+    found = [np.empty(0, np.int64)]
+    for start, chunk in chunks(forms.codes[1:]):
+        before, after = flags[forms.codes[start : start + len(chunk)]], flags[chunk]
+        spaced = (before & SPACE_AFTER > 0) | (after & SPACE_BEFORE > 0)
+        stops = (before & ENDS > 0) & spaced & ~((before & WANTS_NUMBER > 0) & (after & NUMBER > 0))
+        stops = (stops | (after & STOP_BEFORE > 0)) & (after & LOWER == 0)
+        found.append(np.flatnonzero(stops | (before & ALWAYS_ENDS > 0)) + start + 1)
+    return np.concatenate(found)
+
+
+def with_stops_in_place(forms: Forms, starts: Array) -> Forms:
+    """Move a stop that stands apart from the start of a sentence to the end of the one before."""
+    codes, changes = forms.codes[starts], dict[int, tuple[str, str]]()
+    distinct = np.unique(codes)
+    apart = distinct[[bool(_STOP_APART.match(form)) for form in forms.labels.take(distinct)]]
+    for at in starts[np.isin(codes, apart)].tolist():
+        stop = _STOP_APART.match(forms.at(at))[0]  # type: ignore[index]
+        last, word = changes.get(at - 1) or (forms.at(at - 1), forms.word_at(at - 1))
+        changes[at - 1] = last + stop, word
+        changes[at] = forms.at(at).removeprefix(stop), forms.word_at(at)
+    return forms.edited(changes, starts[:0])

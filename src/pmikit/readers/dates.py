@@ -1,0 +1,81 @@
+"""Read a date in any spelling that has only one reading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+
+_ISO = r"\d{4}-(0[1-9]|1[0-2])(-[0-3]\d)?"
+_YEAR_LAST = r"(\d\d?)[/-](\d\d?)[/-]\d{4}"
+_ZONE = r"(?:\s*(?:z|utc?|gmt|[a-z]{1,3}[sd]?t)\b)?(?:\s*[+-]\d\d(?::?\d\d)?\b)?"
+_TIME = rf"(?:(?<=\d)t|\b)(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(?:\s*([ap])\.?m\b\.?)?{_ZONE}"
+# What a text leaves out is filled from these, and so differs between them.
+_FILLERS = datetime(2000, 1, 1), datetime(2004, 3, 3)
+
+
+@lru_cache(2**16)
+def _day(text: str, day_first: bool | None) -> str | None:
+    if re.fullmatch(_ISO, text):
+        return text
+    if (
+        len(text) > 40
+        or not re.search(r"(?<!\d)\d{4}(?!\d)", text)
+        or re.fullmatch(r"[\d.]{,7}", text)
+    ):
+        return None
+    from dateutil.parser import parse
+
+    orders = [False, True] if day_first is None else [day_first]
+    if not re.fullmatch(_YEAR_LAST, text):
+        orders = [not re.match(r"\d{4}", text)]  # 5.3.1950 has the day first, and 1950/3/5 last
+    try:
+        read = {tuple(parse(text, default=d, dayfirst=order) for d in _FILLERS) for order in orders}
+    except (ValueError, OverflowError):
+        return None
+    one, other = read.pop()
+    if read or one.year != other.year or one.month != other.month:
+        return None
+    return one.date().isoformat()[: 10 if one.day == other.day else 7]
+
+
+def date_of(cell: str, day_first: bool | None = None) -> str | None:
+    """Return the date in a lower-case cell as ISO 8601 text. A time zone is left out of account.
+
+    >>> [date_of(cell) for cell in ("5th march 1950", "5.3.1950", "3/25/1950 9:30 pm", "3/5/1950")]
+    ['1950-03-05', '1950-03-05', '1950-03-25 21:30:00', None]
+    """
+    if not (time := re.search(_TIME, cell)):
+        return _day(cell, day_first)
+    day = _day(
+        f"{cell[: time.start()]} {cell[time.end() :]}".strip(" ,").removesuffix(" at"), day_first
+    )
+    hour = int(time[1]) % 12 + 12 * (time[4] == "p") if time[4] else int(time[1])
+    return day and f"{day} {hour:02}:{time[2]}{time[3] or ':00'}"
+
+
+def bound_of(value: str, day_first: bool | None) -> str | None:
+    """Return a test's date, to the precision in which it was typed."""
+    date = value if re.fullmatch(r"\d{4}", value) else date_of(value, day_first)
+    time = re.search(_TIME, value)
+    return date[:16] if date and time and not time[3] else date
+
+
+def span_of(date: str, precision: int) -> tuple[str, str]:
+    """Return the first and last moments that a date stands for, to some characters."""
+    first = date + "0000-01-01 00:00:00"[len(date) :]
+    last = date + "9999-12-31 00:00:00"[len(date) :]
+    return first[:precision], last[:precision]
+
+
+def is_ambiguous(cell: str) -> bool:
+    """Tell whether a cell would be a date if the order of day and month were known."""
+    return date_of(cell) is None and date_of(cell, day_first=True) is not None
+
+
+def day_comes_first(cells: Iterable[str]) -> bool | None:
+    """Tell from the days past the twelfth whether a column's 3/5/1950 is in May, if they agree."""
+    matches = [match for cell in cells if (match := re.match(_YEAR_LAST, cell))]
+    first, second = (any(int(match[n]) > 12 for match in matches) for n in (1, 2))
+    return None if first == second else first

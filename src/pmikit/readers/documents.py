@@ -1,0 +1,184 @@
+"""Web pages, XML, word processors' files, e-books, PDF and subtitles."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from html import unescape
+from typing import Any, TypeAlias
+from urllib.parse import unquote
+
+from pmikit.errors import InputError
+from pmikit.extras import import_extra
+from pmikit.readers import markup
+from pmikit.readers.batch import Batch, Origin, one_a_line
+from pmikit.readers.files import File, too_packed
+from pmikit.readers.settings import Reading
+from pmikit.readers.sheet import in_blocks
+from pmikit.runtime.report import first_few, note
+from pmikit.runtime.workspace import current
+
+TREE_BYTES = 20  # of memory, for each byte of markup
+
+# A record's page or 0, whether it carries on the paragraph before it, and its text.
+Records: TypeAlias = Iterable[tuple[int, bool, str]]
+
+
+def _library(module: str, file: File) -> Any:
+    return import_extra(module, "documents", f"reading {file.name}")
+
+
+def _tree(file: File, data: bytes, *, html: bool = False, encoding: str | None = None) -> Any:
+    """Parse markup. No other file is loaded, and libxml2 bounds the growth of entities."""
+    current().require(TREE_BYTES * len(data), f"reading {file.name}")
+    etree = _library("lxml.etree", file)
+    if html:
+        parser = etree.HTMLParser(encoding=encoding, huge_tree=True)
+    else:
+        parser = etree.XMLParser(encoding=encoding, resolve_entities="internal", no_network=True)
+    try:
+        root = etree.fromstring(data, parser) if data.strip() else None
+        if fatal := [entry for entry in parser.error_log if entry.level_name == "FATAL"]:
+            raise etree.XMLSyntaxError(f"{fatal[0].message}, line {fatal[0].line}", 0, 0, 0)
+    except etree.XMLSyntaxError as error:
+        raise InputError(
+            f"{file.name} cannot be read as {'HTML' if html else 'XML'}: {error.msg.strip()}. Mend "
+            "it, or pass --from text to read it as it is."
+        ) from error
+    return etree.Element("empty") if root is None else root
+
+
+def _marked_up(file: File, *, html: bool) -> Any:
+    """Parse a file in the encoding that it declares, unless the user has named another."""
+    data = file.whole()
+    declares = re.search(rb"(?i)<(meta|\?xml)[^>]+(charset|encoding)\s*=", data[:4096])
+    if declares and file.encoding == "utf-8" and b"utf-8" not in data[: declares.end() + 8].lower():
+        return _tree(file, data, html=html)
+    return _tree(file, "".join(file.decoded([data])).encode(), html=html, encoding="utf-8")
+
+
+def _html(file: File) -> Records:
+    return markup.paragraphs(_marked_up(file, html=True), markup.HTML)
+
+
+def _xml(file: File) -> Records:
+    root = _marked_up(file, html=False)
+    return markup.paragraphs(root, markup.HTML if root.tag.endswith("html") else markup.XML)
+
+
+@contextmanager
+def _package(file: File, kind: str) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.whole())) as package:
+            if sum(part.file_size for part in package.infolist()) > file.most_unpacked:
+                raise too_packed(file)
+            yield package
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, NotImplementedError) as error:
+        raise InputError(
+            f"{file.name} is not {kind} that can be read ({error}). Save it again, without a "
+            "password, or name its real format with --from."
+        ) from error
+
+
+def _docx(file: File) -> Records:
+    with _package(file, "a Word document") as package:
+        names = package.namelist()
+        main = [name for name in names if re.fullmatch(r"word/document\d*\.xml", name)]
+        notes = [name for name in ("word/footnotes.xml", "word/endnotes.xml") if name in names]
+        for name in (main or ["word/document.xml"]) + notes:
+            yield from markup.paragraphs(_tree(file, package.read(name)), markup.WORD)
+
+
+def _odt(file: File) -> Records:
+    with _package(file, "an OpenDocument text") as package:
+        return markup.paragraphs(_tree(file, package.read("content.xml")), markup.OPEN_DOCUMENT)
+
+
+def _epub(file: File) -> Records:
+    with _package(file, "an e-book") as package:
+        container = _tree(file, package.read("META-INF/container.xml"))
+        path = "".join(container.xpath("(//@full-path)[1]"))
+        index, folder = _tree(file, package.read(path)), posixpath.dirname(path)
+        items = {item.get("id"): item.get("href") for item in index.iter("{*}item")}
+        for entry in index.iter("{*}itemref"):
+            name = posixpath.normpath(posixpath.join(folder, unquote(items[entry.get("idref")])))
+            try:
+                chapter = package.read(name).decode("utf-8-sig")
+            except UnicodeError as error:
+                raise InputError(f"{file.name} is locked (DRM). Use a copy that is not.") from error
+            # XHTML closes an empty <title/> or <script/> in a way that HTML does not know.
+            data = re.sub(r"<(title|script|style)\b[^<>]*/>", "", chapter).encode()
+            yield from markup.paragraphs(
+                _tree(file, data, html=True, encoding="utf-8"), markup.HTML
+            )
+
+
+def _pdf(file: File) -> Records:
+    pdfium, bare, number = _library("pypdfium2", file), [], 0
+    try:
+        with pdfium.PdfDocument(file.whole()) as document:
+            for number, page in enumerate(document, 1):
+                # PDFium puts a mark in place of a hyphen at the end of a line, and of that end.
+                text = re.sub("[\x02\ufffe](\r\n)?", "-\n", page.get_textpage().get_text_range())
+                if text.strip():
+                    yield number, True, text.replace("\r\n", "\n")
+                else:
+                    bare.append(str(number))
+                page.close()
+    except pdfium.PdfiumError as error:
+        raise InputError(
+            f"{file.name} is not a PDF that can be read ({str(error).rstrip('.')}). Copy it again, "
+            "or save it without a password."
+        ) from error
+    if len(bare) == number:
+        scan = f"{file.name} has no text layer, so it is probably a scan. Run OCR on it first."
+        if not file.found:
+            raise InputError(scan)
+        note(scan)
+    elif bare:
+        note(f"{file.name}: these pages are empty or scanned, with no text: {first_few(bare)}.")
+
+
+def _subtitles(file: File) -> Records:
+    pysubs2 = _library("pysubs2", file)
+    try:
+        cues = pysubs2.SSAFile.from_string("".join(file.text()))
+    except (pysubs2.Pysubs2Error, ValueError) as error:
+        raise InputError(
+            f"{file.name} holds no subtitles that can be read. Name its real format with --from."
+        ) from error
+    # WebVTT has entities, and pysubs2 adds to a cue the notes and names that stand after it.
+    texts = (cue.plaintext.strip().partition("\n\n")[0] for cue in cues if not cue.is_comment)
+    return ((0, True, unescape(text)) for text in texts)
+
+
+DOCUMENTS: dict[str, Callable[[File], Records]] = {
+    "html": _html,
+    "xml": _xml,
+    "docx": _docx,
+    "odt": _odt,
+    "epub": _epub,
+    "pdf": _pdf,
+    "subtitles": _subtitles,
+}
+
+
+def read_document(format: str, file: File, reading: Reading) -> Iterator[Batch]:
+    """Yield a document's paragraphs, numbered by their page if it has pages."""
+    records = list(DOCUMENTS[format](file))
+    paged = any(page for page, _, _ in records)
+    origin = Origin(file.name, "page" if paged else "cue" if format == "subtitles" else "paragraph")
+    # Cues run on into sentences, but a film is not one paragraph.
+    runs_on = format != "subtitles" or reading.unit == "sentence"
+    numbered = (
+        (page if paged else number, follows and runs_on, text)
+        for number, (page, follows, text) in enumerate(records, 1)
+    )
+    for block in in_blocks(numbered, lambda some: sum(len(text) for _, _, text in some)):
+        numbers, follows, texts = map(list, zip(*block, strict=True))
+        yield Batch(origin, numbers, one_a_line(texts), follows=follows)

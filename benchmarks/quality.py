@@ -26,7 +26,7 @@ TARGETS = {
     "quick": {"SIM": 0.55, "ANA": 0.47},
     "textbook": {},
 }
-PEERS = [("CBOW", 5), ("skip-gram", 1), ("skip-gram", 5), ("skip-gram", 15), ("fastText", 5)]
+PEERS = [("CBOW", 5), ("skip-gram", 1), ("skip-gram", 2), ("skip-gram", 5), ("fastText", 5)]
 
 
 def look(vectors):

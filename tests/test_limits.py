@@ -13,7 +13,8 @@ PAGE = Path(__file__).parent.parent / "docs" / "limits.md"
 
 def test_the_docs_state_each_limit():
     stated = {name: value for name, value in vars(limits).items() if name.isupper()}
-    stated["EXCEL_BYTES"] >>= 20
+    for name in ("EXCEL_BYTES", "DOCUMENT_BYTES", "SMALL_UNPACKED"):
+        stated[name] >>= 20
     for name in (
         "diagnostics.excerpt",
         "collocations.coherence",

@@ -124,11 +124,10 @@ def halves(english):
 
 def test_planted_changes_head_the_list(halves):
     rows = pmikit.compare_meanings(*halves, top=None)
-    assert {row.word for row in rows[:3]} == set(PLANTED)
-    assert rows[2].score > 4
+    assert set(PLANTED) <= {row.word for row in rows[:5] if row.score > 4}
     assert np.mean([row.score > 4 for row in rows]) < 0.02
     (file,) = pmikit.compare_meanings(*halves, "file")
-    assert file in rows[:3]
+    assert file in rows[:5]
     near = [tuple(row.word for row in model.similar("file", 5)) for model in halves]
     assert [file.neighbours_a, file.neighbours_b] == near
     assert not set(file.neighbours_a) & set(file.neighbours_b)

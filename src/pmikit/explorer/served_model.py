@@ -16,6 +16,7 @@ from pmikit.diagnostics.table_statistics import TableStatistics, table_statistic
 from pmikit.errors import ResourceError
 from pmikit.model.model import Model
 from pmikit.model.stages import parts_of, row_space
+from pmikit.runtime.workspace import in_workspace
 
 R = TypeVar("R")
 
@@ -62,10 +63,10 @@ class ServedModel:
         self._results: dict[str, Future[Any]] = {name: Future() for name in jobs}
         threading.Thread(target=self._work, args=[jobs], daemon=True).start()
 
-    def _work(self, jobs: Mapping[str, Callable[[], Any]]) -> None:
+    def _work(self, jobs: Mapping[str, Callable[[], object]]) -> None:
         for name, job in jobs.items():
             try:
-                with job():
+                with in_workspace():
                     self._results[name].set_result(job())
             except Exception as error:  # the request that needs the result reports it
                 self._results[name].set_exception(error)

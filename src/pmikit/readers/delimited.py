@@ -66,8 +66,7 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
     lines = [line[:SAMPLE_CHARACTERS] for line in sample if line.strip()]
     cut_off = len(sample) == SAMPLE_LINES or sum(map(len, sample)) >= SAMPLE_CHARACTERS
 
-    def fit(delimiter: str) -> tuple[int, int, bool]:
-        quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+    def fit(delimiter: str, quoting: int) -> tuple[int, int, bool]:
         rows = csv.reader(lines, delimiter=delimiter, quoting=quoting)
         widths = [len(row) for row in rows]
         widths = widths[: -1 if cut_off and len(widths) > 1 else None]  # the last row may go on
@@ -85,7 +84,8 @@ def _delimiter_of(sample: list[str], kind: str, ragged: bool) -> str:
             return 0, 0, delimiter == usual
         return agreeing, width, delimiter == usual  # so `a;b;1,5` is cut at its semicolons
 
-    return max(DELIMITERS, key=fit)
+    ways = [*((mark, csv.QUOTE_MINIMAL) for mark in DELIMITERS), ("\t", csv.QUOTE_NONE)]
+    return max(ways, key=lambda way: fit(*way))[0]
 
 
 def _csv_rows(file: File, lines: Iterator[str], delimiter: str) -> Iterator[Row]:

@@ -80,9 +80,10 @@ def peer_marks(bench, peer, epochs, tokens):
 def whole(bench):
     points = []
     for recipe, targets in TARGETS.items():
-        seconds = bench.timed_build(recipe, "--recipe", recipe).seconds
+        built = bench.timed_build(recipe, "--recipe", recipe)
+        seconds = built.seconds
         vectors = pmikit.load(bench.work / recipe).vectors
-        scores = marks(bench, f"{recipe}, {seconds:.1f} s", vectors)
+        scores = marks(bench, f"{recipe}, {seconds:.1f} s, {built.peak / 1e9:.2f} GB", vectors)
         points.append({"tool": "pmikit", "label": recipe, "seconds": seconds, **scores})
         if targets:
             unseen = marks(bench, f"{recipe}, held-out half", vectors, held_out=True)

@@ -32,6 +32,8 @@ def test_items_separated_by_spaces(tmp_path, caplog):
         (",milk,bread,jam\n0,1,2,0\n1,1.0,0.0,1.0\n", {}),
         ("Sales\n\ntid;milk;bread;jam\n7;yes;yes;no\n8;yes;no;yes\n", {}),
         (",0,1,2\n0,milk,bread,\n1,milk,jam,\n", {}),
+        ("name,date,milk,bread,jam\nann,2020-01-01,1,1,0\nbo,2020-01-02,1,0,1\n", {}),
+        ("Item(s),Item 1,Item 2\n2,milk,bread\n2,milk,jam\n", {}),
         ("0,1\nmilk,bread\nmilk,jam\n", {}),
         ('"","V1","V2","V3"\n"1","milk","bread",NA\n"2","milk","jam",NA\n', {}),
         ("March baskets\nitem1,item2\nmilk,bread\nmilk,jam\n", {}),
@@ -49,8 +51,15 @@ def test_other_layouts(tmp_path, content, options):
     assert list(corpus.units()) == [["milk", "bread"], ["milk", "jam"]]
 
 
-@pytest.mark.parametrize("header", ["", "order_id,item\n", "Sales\nInvoiceNo,Description\n"])
+@pytest.mark.parametrize(
+    "header", ["", "order_id,item\n", "BillNo,Itemname\n", "Sales\nInvoiceNo,Description\n"]
+)
 def test_one_item_a_row_is_not_taken_for_baskets(tmp_path, header):
     (tmp_path / "a.csv").write_text(header + "1,milk\n1,bread\n2,milk\n2,jam\n")
     with pytest.raises(pmikit.PmikitError, match="basket_column="):
         pmikit.read(tmp_path / "a.csv", format="baskets")
+
+
+def test_items_that_are_numbers_have_no_header(tmp_path):
+    (tmp_path / "a.csv").write_text("0,1,2\n1,2,5\n")
+    assert pmikit.read(tmp_path / "a.csv", format="baskets").unit_count == 2

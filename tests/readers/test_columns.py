@@ -21,6 +21,7 @@ from pmikit.readers.columns import Condition, type_of
             ["2020-01-25 1:00 pm"],
         ),
         ("at>=2020-01-01", ["Fri Mar 05 10:00:00 +0000 2021", "2020", "March 2020"], ["2019-12"]),
+        ("at>=2020-01-01", ["20200305", "20200305T100000Z", "2020年3月5日"], ["20191231"]),
         ("season=1950", ["1950"], ["1950-51"]),
         ("id>1500000000000000001", ["1500000000000000002"], ["1500000000000000001"]),
         ("id=12", ["12.0"], ["120"]),
@@ -37,7 +38,9 @@ def test_a_mistyped_test(test):
         Condition.parse(test)
 
 
-@pytest.mark.parametrize("cell", ["01/02/1950", "1,950", "c. 1950", "5/3/50", "March 5"])
+@pytest.mark.parametrize(
+    "cell", ["01/02/1950", "1,950", "c. 1950", "5/3/50", "3.25.1950", "March 5"]
+)
 def test_an_ambiguous_cell_is_not_guessed(cell):
     with pytest.raises(PmikitError, match="cannot be compared"):
         Condition.parse("year>1900").holds(cell)

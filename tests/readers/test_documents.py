@@ -80,6 +80,43 @@ ver<lb break="no"/>nor <del>not</del><pb n="12"/><fw>12</fw>leave. Then</p>
             pdf(["The govern-", "ment is well-", "known"], ["the government"]),
             "the government is well known|the government",
         ),
+        (
+            "a.vtt",
+            "WEBVTT\n\n00:01.000 --> 00:02.000\n \none<00:00:01.500><c> cue</c>\n\n00:02.000 --> 00:03.000\none cue\ntwo<00:00:02.500> cue\n",
+            "one cue|two cue",
+        ),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:03,500\nin\n1984", "in 1984"),
+        (
+            "a.htm",
+            '<title>é</title><meta charset="iso-8859-1"><p>otter\u2019s œuvre'.encode("cp1252"),
+            "otter's œuvre",
+        ),
+        (
+            "a.htm",
+            '<center>A</center><center>B</center></html>19<sup>th</sup> mill<sup>[1]</sup><i style="display: none">x</i>',
+            "a|b|19th mill",
+        ),
+        ("a.htm", "<font size=2>a<br>" * 3000, " ".join("a" * 3000)),
+        (
+            "a.xml",
+            '<!DOCTYPE p SYSTEM "tei.dtd"><p>caf&eacute; <persName><forename>A</forename><surname>B</surname></persName> <app><!-- c --><rdg>cat</rdg><rdg>dog</rdg></app> wo<gap><desc>ink</desc></gap>rd</p>',
+            "café a b cat word",
+        ),
+        (
+            "a.xml",
+            '<p>teapot tea-<lb/>\n<pb n="2"/><fw>HEAD</fw>pot ends</p>',
+            "teapot teapot|ends",
+        ),
+        (
+            "a.xml",
+            '<rss><description><![CDATA[<p class="x">caf&eacute;</p>]]></description></rss>',
+            "café",
+        ),
+        (
+            "a.xml",
+            '<alto><Description>pixel</Description><Page><TextBlock><TextLine><String CONTENT="A"/><String CONTENT="tea"/><HYP/></TextLine><TextLine><String CONTENT="pot"/></TextLine></TextBlock></Page></alto>',
+            "a teapot",
+        ),
     ],
     ids=lambda value: str(value)[:8],
 )
@@ -95,7 +132,7 @@ def test_a_word_document():
     w = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
     body = """<w:p><w:r><w:t>Ot</w:t></w:r>
     <w:r><w:t>ter</w:t><w:tab/><w:t>mill</w:t><w:instrText>PAGE</w:instrText></w:r>
-    <w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins><w:r><w:t> new</w:t></w:r></w:ins></w:p>
+    <w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins><w:r><w:t> new</w:t></w:r></w:ins><w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>1</w:t></w:r></w:p>
     <w:tbl><w:tr><w:tc><w:p><w:r><w:t>cell</w:t></w:r></w:p></w:tc></w:tr></w:tbl>"""
     parts = {
         "word/document.xml": f"<w:document {w}><w:body>{body}</w:body></w:document>",

@@ -19,7 +19,7 @@ FILES = {
     "b/two.csv": b"text\nweak tea\n",
     "a.txt": b"strong tea",
     "b/Thumbs.db": b"\0",
-    "c.jpg": b"\0",
+    "c.bin": b"\0",
 }
 
 
@@ -48,7 +48,7 @@ def test_an_archive_is_a_folder(name, caplog):
     model = pmikit.build(name, min_count=1, vectors=False, output="m")
     assert model.concordance("weak")[0].source == f"{name}/b/two.csv"
     assert list(model.groupby("file")) == ["a.txt", "b/two.csv"]
-    assert f"read 2 files, and skipped 1: {name}/c.jpg (an image)" in caplog.text
+    assert f"read 2 files, and skipped 1: {name}/c.bin (binary data)" in caplog.text
     assert sorted(os.listdir()) == [name, "m"]
 
 

@@ -34,6 +34,9 @@ LAYOUTS = {
     "r-tidy.csv": "topic,term,beta\n1,army,0.1\n2,rose,0.3\n1,war,0.2\n2,soil,1e-3\n",
     "r-stm.txt": "Topic 1 Top Words:\n \t Highest Prob: war, army \n \t FREX: x, y \n"
     "Topic 2 Top Words:\n \t Highest Prob: rose, soil \n \t Lift: x, y \n",
+    "long.csv": "topic_id,word,weight\n0,war,0.2\n0,army,0.1\n1,rose,0.2\n1,soil,0.1\n",
+    "top-topics.txt": str([([(w, word) for word, w in words], -1.5) for _, words in PAIRS]),
+    "get-topics.json": json.dumps({-1: [("a", 1.0)], 0: [*PAIRS[0][1], ("", 0.0)], 1: PAIRS[1][1]}),
     "rows.csv": ",Word 0,Word 1\nTopic 0,war,army\nTopic 1,rose,soil\n",
     "named-rows.csv": "Topic 0,war,army\nTopic 1,rose,soil\n",
 }
@@ -57,6 +60,11 @@ def test_a_layout_that_would_be_a_guess(content, cause):
     Path("topics.csv").write_text(content)
     with pytest.raises(PmikitError, match=cause):
         word_groups("topics.csv")
+
+
+def test_a_matrix_of_weights_gives_each_topics_top_words():
+    Path("a.csv").write_text(",war,army,rose\n0,0.5,0.9,0.1\n1,0.2,0.1,7.0\n")
+    assert word_groups("a.csv") == {"0": ["army", "war", "rose"], "1": ["rose", "war", "army"]}
 
 
 def test_a_file_with_nothing_to_score_is_an_error(topics_model):

@@ -43,11 +43,14 @@ _FIRST_WORD = (
     r"[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}]++|(?<=\d)[.,](?=\d)"
     r"|['\u2018\u2019_\u200c\u200d\u00ad\u05f3\u05f4](?=[\p{L}\p{N}\p{M}]))*+"
 )
-LINK = r"(?i:https?://|www\.)[^\s<>\"]*[^\s<>\"'.,;:!?)\]\u2026\u2019\u201d]"
+LINK = (
+    r"(?i:https?://|www\.|\b(?:[a-z0-9-]{1,63}\.){1,3}(?:com|org|net|co|ly|be)/)"
+    r"[^\s<>\"]*[^\s<>\"'.,;:!?)\]\u2026\u2019\u201d]"
+)
 ENTITY = r"&(?:amp;)*(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});"
 _ADDRESS = r"\w[\w.+-]{0,63}@\w[\w-]*(?:\.[\w-]+)+"
 _EMOJI = r"(?=\p{Emoji_Presentation}|\p{Extended_Pictographic}(?<![\u00a9\u00ae\u2122])|.\ufe0f)\X"
-_SOCIAL = rf"{LINK}|{_ADDRESS}|{_EMOJI}|(?<!\w)(?:[#@]\w+|\$\p{{Lu}}{{1,6}}\b)|{WORD}"
+_SOCIAL = rf"{LINK}|{_ADDRESS}|{_EMOJI}|(?:(?<!\w)|(?<=[#\uff03]\w+))(?:[#@\uff03\uff20]\w+|\$\p{{Lu}}{{1,6}}\b)|{WORD}"
 
 # A word joiner keeps an elided word's apostrophe in it, and a space of no width then ends it.
 ELISION_MARKS = "\u2060\u200b"

@@ -16,9 +16,9 @@ from pmikit.corpus.forms import Forms
 from pmikit.corpus.rules import STARTS
 
 _MARKS = f"[^{STARTS}]*"
-_STOP = r"[.!?\u2026\u061f\u06d4]"
+_STOP = r"[.!?\u2026\u0589\u061f\u06d4]"
 _ENDS = regex.compile(rf"(?r){_STOP}{_MARKS}$")
-_ALWAYS_ENDS = regex.compile(rf"(?r)[\u3002\uff01\uff1f\u0964\u0965]{_MARKS}$")
+_ALWAYS_ENDS = regex.compile(rf"(?r)[\u3002\uff01\uff1f\u0964\u0965\u104b\u1362]{_MARKS}$")
 # A stop that stands apart, as in French, is typed before the next word, with any closing marks.
 _STOP_APART = regex.compile(
     rf"\s+(?:[\p{{Pe}}\p{{Pf}}]\s*)*{_STOP}+(?:\s*[\p{{Pe}}\p{{Pf}}])*\"?(?=\s)"

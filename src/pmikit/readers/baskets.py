@@ -23,7 +23,8 @@ TITLE_ROWS = 5
 _ITEM = r"(item|product|tag|article|description)s?( ?(name|description))?"
 _NUMBERED = r"(?:item|product|tag|column|v|x)? ?(\d+)"
 _BASKET = (
-    r"(order|transaction|invoice|basket|receipt|member|session|customer|user) ?(id|no|number)?|t?id"
+    r"(order|transaction|invoice|basket|receipt|bill|member|session|customer|user)"
+    r" ?(id|no|number)?|t?id"
 )
 _ABSENT = r"|0(\.0*)?|false|f|no|n|\?"
 _PRESENT = r"\d+(\.\d*)?|true|t|yes|y|x"
@@ -34,34 +35,42 @@ def _filled(cells: Iterable[str]) -> list[str]:
 
 
 def _names_baskets(heading: str) -> bool:
-    return bool(re.fullmatch(f"{_BASKET}|(unnamed: 0)?", column_key(heading)))
+    return bool(re.fullmatch(rf"{_BASKET}|item\(s\)|(unnamed: 0)?", column_key(heading)))
 
 
-def _is_header(cells: list[str]) -> bool:
+def _is_header(cells: list[str], rows: list[Row]) -> bool:
     """Tell a row such as `item1,item2` or pandas's `0,1,2` from a basket."""
     keys = [column_key(cell) for cell in cells[_names_baskets(cells[0]) :] if cell.strip()]
     if len(keys) == 1 and re.fullmatch(_ITEM, keys[0]):
         return True
     numbers = [int(match[1]) if (match := re.fullmatch(_NUMBERED, key)) else -1 for key in keys]
-    bare = keys == list(map(str, numbers)) and cells[0].strip() == "1"  # items may be numbers
+    coded = all(item.isdecimal() for item in _filled(chain(cells, *(row.cells for row in rows))))
     counted = numbers in (list(range(len(keys))), list(range(1, len(keys) + 1)))
-    return bool(keys) and counted and not bare
+    return bool(keys) and counted and not (coded and cells[0].strip())
 
 
-def _is_one_hot(header: list[str], rows: list[Row]) -> bool:
-    skip = _names_baskets(header[0])
-    marks = {cell.strip().lower() for row in rows for cell in row.cells[skip:]}
-    named = all(re.search(r"[^\W\d]", cell) for cell in header[skip:])
-    rectangular = all(len(row.cells) == len(header) > skip + 1 for row in rows)
-    known = all(re.fullmatch(f"{_ABSENT}|{_PRESENT}|nan?", mark) for mark in marks)
-    return named and rectangular and known and bool(marks)
+def _marked_columns(header: list[str], rows: list[Row]) -> list[int]:
+    """Return the columns that say whether a basket has an item, if the file is laid out so."""
+    if not rows or any(len(row.cells) != len(header) for row in rows):
+        return []
+    marks = [{row.cells[at].strip().lower() for row in rows} for at in range(len(header))]
+    places = [
+        at
+        for at, cells in enumerate(marks)
+        if not _names_baskets(header[at])
+        and all(re.fullmatch(f"{_ABSENT}|{_PRESENT}|nan?", cell) for cell in cells)
+    ]
+    named = all(re.search(r"[^\W\d]", header[at]) for at in places)
+    spelled = any(marks[at] & {"true", "false"} for at in places)
+    some_absent = any(re.fullmatch(_ABSENT, cell) for at in places for cell in marks[at])
+    headed = not any(re.fullmatch(_NUMBERED, column_key(header[at])) for at in places) or spelled
+    return places if len(places) > 1 and headed and (spelled or (named and some_absent)) else []
 
 
-def _one_hot(file: File, header: list[str], rows: Iterable[Row]) -> Baskets:
-    skip = _names_baskets(header[0])
+def _one_hot(file: File, header: list[str], places: list[int], rows: Iterable[Row]) -> Baskets:
     for row in rows:
         items = []
-        for item, cell in zip(header[skip:], row.cells[skip:], strict=False):
+        for item, cell in ((header[at], row.cells[at]) for at in places if at < len(row.cells)):
             if cell.strip() in NO_VALUE or re.fullmatch(_ABSENT, mark := cell.strip().lower()):
                 continue
             if not re.fullmatch(_PRESENT, mark):
@@ -75,17 +84,17 @@ def _one_hot(file: File, header: list[str], rows: Iterable[Row]) -> Baskets:
 def _refuse_an_item_a_row(file: File, first: list[str], rows: list[Row]) -> None:
     if not rows or not all(len(row.cells) == len(first) > 1 for row in rows):
         return
+    if len(first) > 2 and _is_header(first, rows):
+        return
+    has_items = any(re.fullmatch(_ITEM, column_key(heading)) for heading in first)
     for place, heading in enumerate(first):
         cells = [row.cells[place].strip() for row in rows]
-        others = (
-            cell for row in rows for cell in row.cells if cell.strip() != row.cells[place].strip()
-        )
-        headed = heading.strip() and _names_baskets(heading)
-        numbered = (
-            not place and all(map(str.isdecimal, cells)) and not all(map(str.isdecimal, others))
-        )
-        if (headed or numbered) and len(set(cells)) < len(cells):
-            hint = "'1' and --no-header" if heading.strip().isdecimal() else repr(heading)
+        repeats = len(set(cells)) < len(cells)
+        headed = heading.strip() and _names_baskets(heading) and (repeats or has_items)
+        coded = not place and all(re.fullmatch(r"\D{,3}\d+", cell) for cell in cells)
+        named = not all(re.search(r"\d", row.cells[-1]) for row in rows)
+        if headed or (coded and named and repeats):
+            hint = "'1' and --no-header" if re.search(r"\d", heading) else repr(heading)
             raise OptionError(
                 f"{file.name} seems to have one item in each row. Name the column that says in "
                 f"which basket, with --basket-column {hint}."
@@ -98,13 +107,13 @@ def _in_rows(file: File, reading: Reading) -> Baskets:
     rows = (r for r in read_cells(file, reading, ragged=True) if not r.cells[0].startswith("# "))
     sample, skip = list(islice(rows, SAMPLE_ROWS)), 0
     for at, row in enumerate([] if reading.no_header else sample[:TITLE_ROWS]):
-        one_hot = _is_one_hot(row.cells, below := sample[at + 1 :])
+        one_hot = _marked_columns(row.cells, below := sample[at + 1 :])
         if not one_hot:
             _refuse_an_item_a_row(file, row.cells, below)
-        if one_hot or _is_header(row.cells):
+        if one_hot or _is_header(row.cells, below):
             note(f"{file.name}: took row {row.number} as a header. If not, pass --no-header.")
             if one_hot:
-                return _one_hot(file, row.cells, chain(below, rows))
+                return _one_hot(file, row.cells, one_hot, chain(below, rows))
             sample, skip = below, _names_baskets(row.cells[0])
             break
         if len(_filled(row.cells)) > 1:  # a title has one cell

@@ -11,6 +11,11 @@ _ISO = r"\d{4}-(0[1-9]|1[0-2])(-[0-3]\d)?"
 _YEAR_LAST = r"(\d\d?)[/-](\d\d?)[/-]\d{4}"
 _ZONE = r"(?:\s*(?:z|utc?|gmt|[a-z]{1,3}[sd]?t)\b)?(?:\s*[+-]\d\d(?::?\d\d)?\b)?"
 _TIME = rf"(?:(?<=\d)t|\b)(\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?(?:\s*([ap])\.?m\b\.?)?{_ZONE}"
+_RESPELLED = {
+    r"^([12]\d{3})(0[1-9]|1[0-2])([0-3]\d)(?=$|t\d)": r"\1-\2-\3",
+    r"(?<=\d)t(\d\d)(\d\d)(\d\d)": r" \1:\2:\3",
+    r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]": r"\1/\2/\3",
+}
 # What a text leaves out is filled from these, and so differs between them.
 _FILLERS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 
@@ -19,6 +24,8 @@ _FILLERS = datetime(2000, 1, 1), datetime(2004, 3, 3)
 def _day(text: str, day_first: bool | None) -> str | None:
     if re.fullmatch(_ISO, text):
         return text
+    if re.match(r"\d\d?\.(1[3-9]|[23]\d)\.", text):  # with points, the day always comes first
+        return None
     if (
         len(text) > 40
         or not re.search(r"(?<!\d)\d{4}(?!\d)", text)
@@ -46,6 +53,8 @@ def date_of(cell: str, day_first: bool | None = None) -> str | None:
     >>> [date_of(cell) for cell in ("5th march 1950", "5.3.1950", "3/25/1950 9:30 pm", "3/5/1950")]
     ['1950-03-05', '1950-03-05', '1950-03-25 21:30:00', None]
     """
+    for spelling, usual in _RESPELLED.items():
+        cell = re.sub(spelling, usual, cell)
     if not (time := re.search(_TIME, cell)):
         return _day(cell, day_first)
     day = _day(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import io
 import posixpath
 import re
@@ -9,15 +10,20 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from html import unescape
+from dataclasses import replace
+from functools import partial
+from html import escape, unescape
+from html.entities import html5
 from typing import Any, TypeAlias
 from urllib.parse import unquote
+
+import webencodings
 
 from pmikit.errors import InputError
 from pmikit.extras import import_extra
 from pmikit.readers import markup
 from pmikit.readers.batch import Batch, Origin, one_a_line
-from pmikit.readers.files import File, too_packed
+from pmikit.readers.files import File, is_utf8, too_packed
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import in_blocks
 from pmikit.runtime.report import first_few, note
@@ -53,22 +59,48 @@ def _tree(file: File, data: bytes, *, html: bool = False, encoding: str | None =
     return etree.Element("empty") if root is None else root
 
 
-def _marked_up(file: File, *, html: bool) -> Any:
-    """Parse a file in the encoding that it declares, unless the user has named another."""
+def _decoded(file: File) -> str:
+    """Decode a file as it declares, with a browser's reading of the name, unless it is UTF-8."""
     data = file.whole()
-    declares = re.search(rb"(?i)<(meta|\?xml)[^>]+(charset|encoding)\s*=", data[:4096])
-    if declares and file.encoding == "utf-8" and b"utf-8" not in data[: declares.end() + 8].lower():
-        return _tree(file, data, html=html)
-    return _tree(file, "".join(file.decoded([data])).encode(), html=html, encoding="utf-8")
+    label = re.search(rb"(?i)<(?:meta|\?xml)[^>]+(?:charset|encoding)\s*=\W*([\w-]+)", data[:4096])
+    declared = label and webencodings.lookup(label[1].decode())
+    if is_utf8(data):
+        file = replace(file, encoding="utf-8")
+    elif declared and not declared.name.startswith("utf") and not data.startswith(codecs.BOM_UTF8):
+        file = replace(file, encoding=declared.codec_info.name)
+    return "".join(file.decoded([data]))
+
+
+def _html_tree(file: File, text: str) -> Any:
+    # Old pages leave fonts open and go on after their end, and XHTML has an empty <script/>.
+    tags = r"(?i)</?font\b[^<>]*>|</(body|html)\s*>|<(title|script|style)\b[^<>]*/>"
+    return _tree(file, re.sub(tags, "", text).encode(), html=True, encoding="utf-8")
+
+
+def _paragraphs(file: File, root: Any, kind: markup.Markup) -> Records:
+    try:
+        return markup.paragraphs(root, kind, partial(_html_tree, file))
+    except RecursionError:
+        raise InputError(
+            f"{file.name} has elements nested too deep. Save it as plain text."
+        ) from None
 
 
 def _html(file: File) -> Records:
-    return markup.paragraphs(_marked_up(file, html=True), markup.HTML)
+    return _paragraphs(file, _html_tree(file, _decoded(file)), markup.HTML)
 
 
 def _xml(file: File) -> Records:
-    root = _marked_up(file, html=False)
-    return markup.paragraphs(root, markup.HTML if root.tag.endswith("html") else markup.XML)
+    text = _decoded(file)
+    own = {"amp", "lt", "gt", "quot", "apos", *re.findall(r"<!ENTITY\s+(\w+)", text)}
+
+    def character(match: re.Match[str]) -> str:  # no DTD is loaded, so HTML's names stand for it
+        known = match[1] not in own and html5.get(f"{match[1]};")
+        return escape(known) if known else match[0]
+
+    root = _tree(file, re.sub(r"&(\w+);", character, text).encode(), encoding="utf-8")
+    kinds = {"html": markup.HTML, "alto": markup.ALTO}
+    return _paragraphs(file, root, kinds.get(root.tag.rpartition("}")[2], markup.XML))
 
 
 @contextmanager
@@ -91,12 +123,12 @@ def _docx(file: File) -> Records:
         main = [name for name in names if re.fullmatch(r"word/document\d*\.xml", name)]
         notes = [name for name in ("word/footnotes.xml", "word/endnotes.xml") if name in names]
         for name in (main or ["word/document.xml"]) + notes:
-            yield from markup.paragraphs(_tree(file, package.read(name)), markup.WORD)
+            yield from _paragraphs(file, _tree(file, package.read(name)), markup.WORD)
 
 
 def _odt(file: File) -> Records:
     with _package(file, "an OpenDocument text") as package:
-        return markup.paragraphs(_tree(file, package.read("content.xml")), markup.OPEN_DOCUMENT)
+        return _paragraphs(file, _tree(file, package.read("content.xml")), markup.OPEN_DOCUMENT)
 
 
 def _epub(file: File) -> Records:
@@ -111,11 +143,7 @@ def _epub(file: File) -> Records:
                 chapter = package.read(name).decode("utf-8-sig")
             except UnicodeError as error:
                 raise InputError(f"{file.name} is locked (DRM). Use a copy that is not.") from error
-            # XHTML closes an empty <title/> or <script/> in a way that HTML does not know.
-            data = re.sub(r"<(title|script|style)\b[^<>]*/>", "", chapter).encode()
-            yield from markup.paragraphs(
-                _tree(file, data, html=True, encoding="utf-8"), markup.HTML
-            )
+            yield from _paragraphs(file, _html_tree(file, chapter), markup.HTML)
 
 
 def _pdf(file: File) -> Records:
@@ -147,14 +175,23 @@ def _pdf(file: File) -> Records:
 def _subtitles(file: File) -> Records:
     pysubs2 = _library("pysubs2", file)
     try:
-        cues = pysubs2.SSAFile.from_string("".join(file.text()))
+        # pysubs2 takes a word's own time for a cue's, and a last line of digits for a cue's number.
+        text, timed = re.subn(r"<\d\d:[\d:.]+>", "", "".join(file.text()))
+        text = re.sub(r"(?m)(?<=\S\n)[ \t]+\n(?!\S*\n?.*-->)", "", text) + "\n\n0\n" * (
+            "-->" in text
+        )
+        cues = pysubs2.SSAFile.from_string(text)
     except (pysubs2.Pysubs2Error, ValueError) as error:
         raise InputError(
             f"{file.name} holds no subtitles that can be read. Name its real format with --from."
         ) from error
     # WebVTT has entities, and pysubs2 adds to a cue the notes and names that stand after it.
     texts = (cue.plaintext.strip().partition("\n\n")[0] for cue in cues if not cue.is_comment)
-    return ((0, True, unescape(text)) for text in texts)
+    shown = ""
+    for lines in (unescape(text).splitlines() for text in texts):
+        # Captions that are timed by the word roll upwards, so each repeats the line before it.
+        yield 0, True, "\n".join(lines[1:] if timed and lines[:1] == [shown] else lines)
+        shown = lines[-1] if lines else shown
 
 
 DOCUMENTS: dict[str, Callable[[File], Records]] = {

@@ -291,6 +291,11 @@ class File:
         return copy
 
 
+def is_utf8(data: bytes) -> bool:
+    """Tell whether some bytes are text in UTF-8."""
+    return b"\0" not in data and data.decode("utf-8", "ignore").encode() == data
+
+
 def too_packed(file: File) -> InputError:
     """Describe a file that unpacks to far more than text does."""
     return InputError(

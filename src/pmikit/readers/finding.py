@@ -25,7 +25,7 @@ UNREADABLE = {
         "an e-book": "azw azw3 djvu mobi",
         "an archive": "7z lz4 rar",
         "a statistics package's file": "dta rda rdata rds sas7bdat sav",
-        "part of a web page": "css js otf ttf woff woff2",
+        "part of a web page": "css download js mht mhtml otf ttf woff woff2",
     }.items()
     for extension in (f".{name}" for name in extensions.split())
 }
@@ -105,10 +105,11 @@ def _kind_if_unreadable(file: File, reading: Reading) -> str | None:
         return "a broken link or a device"
     if kind := UNREADABLE.get(file.extension):
         return None if reading.format == "text" or (reading.format and not file.found) else kind
-    unknown = file.extension not in (*EXTENSIONS, ".txt") and not file.member
+    unknown = file.extension not in (*EXTENSIONS, ".txt")
     if file.found and unknown and not file.compression and not reading.format:
         with file.opened() as (stream, _):
-            return "binary data" if b"\0" in stream.read(4096) and file.is_plain_utf8() else None
+            head = stream.read(4096)
+        return "binary data" if b"\0" in head and file.is_plain_utf8() else None
     return None
 
 

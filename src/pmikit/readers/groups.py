@@ -28,7 +28,7 @@ def word_groups(source: Any, encoding: str | None = None) -> dict[str, list[str]
     A file has one list a line, with an optional `name:` before it; or a header such as
     `group,word`; or is JSON.
     """
-    name = "the list of groups"
+    name, from_file = "the list of groups", isinstance(source, str | os.PathLike)
     if isinstance(source, str | os.PathLike):
         file = one_file(source, encoding)
         name, source = file.name, read_json(file) if file.format == "json" else _read_groups(file)
@@ -38,7 +38,10 @@ def word_groups(source: Any, encoding: str | None = None) -> dict[str, list[str]
     for label, words in source.items() if isinstance(source, Mapping) else enumerate(source, 1):
         if isinstance(words, str) or not isinstance(words, Iterable):
             raise InputError(f"{name}: group {label} is {words!r}. Make it a list of words.")
-        groups[str(label)] = list(dict.fromkeys(topics.bare_words(words)))
+        groups[str(label)] = list(dict.fromkeys(filter(None, topics.bare_words(words))))
+    if from_file and {"-1", "0"} <= set(groups):
+        del groups["-1"]
+        note(f"{name}: left out topic -1, which holds BERTopic's outliers.")
     if not groups:
         raise InputError(f"{name} holds no words. Write one list a line, as `name: word word`.")
     return groups

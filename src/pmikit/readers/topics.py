@@ -40,6 +40,8 @@ def unwrapped(value: Any) -> Any:
         value = value.get("topic_representations", value)
     elif isinstance(value, list | tuple) and all(map(_is_numbered, value)):
         value = dict(value)
+    elif isinstance(value, list | tuple) and all(map(_is_scored, value)):
+        value = [words for words, _ in value]
     if not isinstance(value, Mapping):
         return value
     return {
@@ -50,6 +52,11 @@ def unwrapped(value: Any) -> Any:
 
 def _is_numbered(item: Any) -> bool:
     return isinstance(item, list | tuple) and len(item) == 2 and isinstance(item[0], int)
+
+
+def _is_scored(item: Any) -> bool:
+    """Tell an item of gensim's `top_topics`: some words, and their coherence."""
+    return isinstance(item, list | tuple) and list(map(type, item)) == [list, float]
 
 
 def _added(topics: Topics, label: str, words: list[str], name: str) -> None:
@@ -77,7 +84,9 @@ def of_gensim(name: str, lines: list[str]) -> Topics | None:
 
 def of_table(name: str, rows: list[list[str]]) -> Topics | None:
     """Read BERTopic's table, or one with a topic in each column, in each row, or in many rows."""
-    header = [cell.strip().lower() for cell in rows[0]]
+    header = [
+        re.sub(r"^topic[ _]?(id|no|num|number)$", "topic", c.strip().lower()) for c in rows[0]
+    ]
     if len(rows) > 1 and len(rows[1]) == len(header) + 1:  # R gives its row names no heading
         header.insert(0, "")
     body = [row + [""] * (len(header) - len(row)) for row in rows[1:] if row != rows[0]]
@@ -89,10 +98,7 @@ def of_table(name: str, rows: list[list[str]]) -> Topics | None:
                 f"{name} is BERTopic's table without the words in a Representation column. Save "
                 "get_topics() as JSON."
             )
-        topics = dict(zip(columns["topic"], map(bare_words, listed), strict=True))
-        if topics.pop("-1", None):
-            note(f"{name}: left out topic -1, which holds BERTopic's outliers.")
-        return {label: list(filter(None, words)) for label, words in topics.items()}
+        return dict(zip(columns["topic"], map(bare_words, listed), strict=True))
     words = next((columns[h] for h in ("term", "word", "token", "feature") if h in columns), None)
     weights = next((columns[heading] for heading in _WEIGHT_HEADINGS if heading in columns), None)
     if "topic" in columns and words and weights and _are_numbers(weights):
@@ -103,11 +109,19 @@ def of_table(name: str, rows: list[list[str]]) -> Topics | None:
             cells = ((h, *pair) for h in named for pair in zip(words, columns[h], strict=True))
             return _by_weight(name, cells)
         return {h: list(filter(None, columns[h])) for h in named if not _are_numbers(columns[h])}
+    weighed = len(header) > 2 and body and all(_are_numbers(row[1:]) for row in body)
+    if weighed and any("." in cell for cell in body[0]) and not _are_numbers(header[1:]):
+        skip = header[0] in ("", "topic") or not _are_numbers(columns[header[0]])
+        labels = [row[0] if skip else str(number) for number, row in enumerate(body)]
+        pairs = (zip(header[skip:], row[skip:], strict=False) for row in body)
+        return _by_weight(
+            name, ((n, *p) for n, some in zip(labels, pairs, strict=True) for p in some)
+        )
     numbered = [re.sub(r"^(v|x|word|term)[ _.]?", "", heading) for heading in header[-2:]]
     if len(header) > 1 and all(map(str.isdecimal, numbered)):
         if all(re.fullmatch(_NAME, row[0]) for row in body) or header[-1][:1] in "wt":
-            skip = int(not header[0][-1:].isdecimal())
-            labels = (row[0] if skip else str(number) for number, row in enumerate(body, 1))
+            skip = not header[0][-1:].isdecimal()
+            labels = [row[0] if skip else str(number) for number, row in enumerate(body, 1)]
             return {n: list(filter(None, row[skip:])) for n, row in zip(labels, body, strict=True)}
         raise InputError(
             f"{name} is a table with numbered columns, so a topic may be a row or a column. Head "

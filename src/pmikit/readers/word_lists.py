@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from pmikit.errors import ArgumentTypeError, InputError, MissingFileError
 from pmikit.readers import delimited, function_words
-from pmikit.readers.files import File, PathLike, one_file
+from pmikit.readers.files import File, PathLike, is_utf8, one_file
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 
@@ -61,8 +61,7 @@ def side_encoding(path: PathLike, named: str | None) -> str | None:
 
     Lists come from elsewhere, so the first release took them as UTF-8 beside any corpus.
     """
-    data = one_file(path).whole()
-    return None if data.decode("utf-8", "ignore").encode() == data and b"\0" not in data else named
+    return None if is_utf8(one_file(path).whole()) else named
 
 
 def word_list(source: Any, encoding: str | None = None) -> tuple[str, ...]:

@@ -22,6 +22,8 @@ LAYOUTS = {
     "gensim.csv": ',0,1\n0,0,"{}"\n1,1,"{}"\n'.format(*(t.replace('"', '""') for t in (A, B))),
     "bertopic.csv": "Topic,Count,Name,Representation\n-1,9,-1_a,\"['a', 'the']\"\n"
     "0,3,0_war,\"['war', 'army', '']\"\n1,3,1_rose,\"['rose', 'soil']\"\n",
+    "titled.csv": "Topics\nTopic,Count,Representation\n0,3,\"['war', 'army']\"\n"
+    "1,3,\"['rose', 'soil']\"\n",
     "bertopic.json": json.dumps({"topic_representations": dict(PAIRS), "topic_sizes": {0: 3}}),
     "sklearn.txt": "Fitting LDA...\ndone in 0.3s.\n\nTopics in LDA model:\nTopic #0: war army\n"
     "Topic #1: rose soil\ndone in 0.1s.\n",

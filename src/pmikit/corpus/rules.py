@@ -50,7 +50,8 @@ LINK = (
 ENTITY = r"&(?:amp;)*(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});"
 _ADDRESS = r"\w[\w.+-]{0,63}@\w[\w-]*(?:\.[\w-]+)+"
 _EMOJI = r"(?=\p{Emoji_Presentation}|\p{Extended_Pictographic}(?<![\u00a9\u00ae\u2122])|.\ufe0f)\X"
-_SOCIAL = rf"{LINK}|{_ADDRESS}|{_EMOJI}|(?:(?<!\w)|(?<=[#\uff03]\w+))(?:[#@\uff03\uff20]\w+|\$\p{{Lu}}{{1,6}}\b)|{WORD}"
+_TAG = r"(?:(?<!\w)|(?<=[#\uff03]\w+))(?:[#@\uff03\uff20]\w+|\$\p{Lu}{1,6}\b)"
+_SOCIAL = f"{LINK}|{_ADDRESS}|{_EMOJI}|{_TAG}|{WORD}"
 
 # A word joiner keeps an elided word's apostrophe in it, and a space of no width then ends it.
 ELISION_MARKS = "\u2060\u200b"

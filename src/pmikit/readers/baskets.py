@@ -46,6 +46,7 @@ def _is_header(cells: list[str], rows: list[Row]) -> bool:
     numbers = [int(match[1]) if (match := re.fullmatch(_NUMBERED, key)) else -1 for key in keys]
     coded = all(item.isdecimal() for item in _filled(chain(cells, *(row.cells for row in rows))))
     counted = numbers in (list(range(len(keys))), list(range(1, len(keys) + 1)))
+    counted = counted or (not cells[0].strip() and min(numbers, default=-1) >= 0)
     return bool(keys) and counted and not (coded and cells[0].strip())
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile
 from typing import Any, TypeAlias
 
 from pmikit.errors import InputError
@@ -93,7 +94,9 @@ def _read_groups(file: File) -> dict[str, list[str]]:
         return {match[1]: match[2].split() for match in keys}
     if found := topics.of_gensim(file.name, lines) or topics.of_r_matrix(lines):
         return found
-    if found := topics.of_table(file.name, _table(file, lines)):
+    rows = _table(file, lines)
+    untitled = list(dropwhile(lambda row: sum(map(bool, row)) < 2, rows))
+    if found := topics.of_table(file.name, untitled if len(untitled) > 1 else rows):
         return found
     groups: dict[str, list[str]] = {}
     for place, line in enumerate(lines[:5]):

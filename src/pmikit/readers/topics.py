@@ -91,7 +91,7 @@ def of_table(name: str, rows: list[list[str]]) -> Topics | None:
         header.insert(0, "")
     body = [row + [""] * (len(header) - len(row)) for row in rows[1:] if row != rows[0]]
     columns = {heading: [row[at].strip() for row in body] for at, heading in enumerate(header)}
-    if {"topic", "count", "name"} <= set(header):
+    if {"topic", "count"} <= set(header) and {"name", "representation"} & set(header):
         listed = [literal(cell) for cell in columns.get("representation", [])]
         if not listed or not all(isinstance(words, list) for words in listed):
             raise InputError(

@@ -267,6 +267,19 @@ def subcorpus(model, test):
         }
 
 
+def articles(text, output):
+    """Write each article, which ends at an empty line, as a row, with ten random halves."""
+    import numpy as np
+    import pandas as pd
+
+    with open(text, encoding="utf-8") as file:
+        frame = pd.DataFrame({"text": [part for part in file.read().split("\n\n") if part.strip()]})
+    frame["tenth"] = frame.index * 10 // len(frame)
+    for split in range(10):
+        frame[f"half{split}"] = np.random.default_rng(split).permutation(len(frame)) % 2
+    frame.to_parquet(output)
+
+
 def pmikit_read(path):
     import pmikit
 

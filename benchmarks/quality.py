@@ -90,7 +90,11 @@ def whole(bench):
             for key, target in targets.items():
                 report(recipe, f"{key}, the lower", min(scores[key], unseen[key]), at_least=target)
             report(recipe, "LOOK", scores["LOOK"], at_most=0.17)
-    timed = {peer: train(bench, bench.tokens(), peer, 1) for peer in dict(PEERS)}
+    timed = {peer: train(bench, bench.tokens(), peer, 1) for peer in ("CBOW", "skip-gram")}
+    part = bench.tokens(4_000_000)  # fastText is timed on a part, and scaled up
+    seconds = train(bench, part, "fastText", 1)["training"]
+    scale = bench.tokens().stat().st_size / part.stat().st_size
+    timed["fastText"] = {"vocabulary": 0, "training": seconds * scale}
     for peer, epochs in PEERS:
         seconds = timed[peer]["vocabulary"] + epochs * timed[peer]["training"]
         report(f"{peer}, {epochs} epochs", f"{seconds:.0f} s (one epoch timed, and multiplied)")

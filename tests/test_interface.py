@@ -21,7 +21,8 @@ from pmikit.explorer.app import QUESTIONS
 
 ROOT = Path(__file__).parent.parent
 RELEASE = json.loads((ROOT / "tests/data/release-1.json").read_text())
-NEWER = ["refit", "Model.where", "Model.groupby", "Model.why_similar"]
+NEWER = ["refit", "Model.where", "Model.groupby", "Model.why_similar", "plot.trend", "plot.change"]
+NEWER += [f"Model.{name}" for name in ("trend", "keywords", "change", "axis", "weat")]
 CALLS = [*RELEASE["calls"], *NEWER]
 
 
@@ -150,6 +151,8 @@ def good_arguments(name, model):
         "column": "file",
         "path": "written.vec",
         "times": 2,
+        "low": "flour",
+        "high": "sail",
     }
     if name in ("build", "read"):
         known["source"] = [["a", "b", "c"], ["a", "b"], ["d", "c"]] * 5
@@ -160,7 +163,11 @@ def good_arguments(name, model):
     owners["PhraseList"] = pmikit.PhraseList(["a b"])
     call = getattr(owners[owner], method) if owner in owners else find(name)
     needed = [p.name for p in parameters(name) if p.default is p.empty or p.name == "times"]
-    return call, {key: known.get(key) for key in needed if key not in ("gold", "words", "tests")}
+    return call, {
+        key: known.get(key)
+        for key in needed
+        if key not in ("gold", "tests", "queries") and (key != "words" or method == "weat")
+    }
 
 
 @pytest.mark.parametrize("name", [n for n in CALLS if parameters(n) and "sklearn" not in n])

@@ -51,11 +51,16 @@ from .runtime.workspace import resources as resources
 from .scores.scores import Scores as Scores
 from .scores.scores import pmi as pmi
 from .scores.scores import ppmi as ppmi
+from .semantics.axis import Placement as Placement
+from .semantics.axis import Weat as Weat
 from .semantics.bootstrap import BootstrapNeighbour as BootstrapNeighbour
 from .semantics.change import Movement as Movement
 from .semantics.evaluate import Evaluation as Evaluation
 from .semantics.similarity import Similarity as Similarity
 from .semantics.spaces import SharedContext as SharedContext
+from .studies.change import Change as Change
+from .studies.keywords import Keyness as Keyness
+from .studies.trend import Trend as Trend
 from .vectors.files import load_vectors as load_vectors
 from .vectors.svd import refit as refit
 from .vectors.svd import svd as svd

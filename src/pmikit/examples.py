@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import random
 import re
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.read import read
 
 TOPICS = {
     "cooking": "flour sugar butter eggs oven bake stir whisk dough pan",
     "sailing": "sail wind boat harbour anchor tide mast rope deck crew",
+}
+PERIOD_TOPICS = {
+    "farming": "seed field sow barley plough soil harvest oats furrow spring",
+    "radio": "station signal news music listen voice aerial evening concert speech",
+    "trade": "price market ship cargo bank port coal cotton duty loan",
 }
 SHARED = ("and", "the", "we")
 _DOCSTRING = re.compile(r'(?:\A|:\n|\n\n)[ \t]*r?"""(.*?)"""', re.DOTALL)
@@ -79,6 +86,37 @@ def two_topics() -> Corpus:
         for ring in topic_groups().values()
         for line in range(12)
     )
+
+
+def two_periods() -> Corpus:
+    """Return 120 made-up reports with a `year`, three for each year from 1900 to 1939.
+
+    Until 1919, *broadcast* belongs to farming. From 1920 it belongs to radio, and *wire* appears.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> pmikit.examples.two_periods().unit_count
+    420
+    """
+    import pyarrow
+
+    generator, years, texts = random.Random(0), [], []
+    for year in sorted(list(range(1900, 1940)) * 3):
+        sentences = []
+        for topic, words in PERIOD_TOPICS.items():
+            chosen = sorted(words.split(), key=lambda _: generator.random())[:6]
+            chosen += ["broadcast"] * (topic == ("radio" if year >= 1920 else "farming"))
+            sentences.append(
+                " ".join(sorted(chosen, key=lambda _: generator.random())).capitalize()
+            )
+        years.append(year)
+        texts.append(". ".join(sentences + ["Wire"] * (year >= 1920)) + ".")
+    return read(pyarrow.table({"year": years, "text": texts}), keep_columns="year", unit="sentence")
 
 
 def _python_paragraphs() -> Iterator[str]:

@@ -16,3 +16,4 @@ ARCHIVE_DEPTH = 2
 ARCHIVE_MEMBERS = 1_000_000
 EXPANSION = 200  # times its size, to which a file may unpack once it is past SMALL_UNPACKED
 SMALL_UNPACKED = 100 * 2**20
+SHUFFLES = 100_000

@@ -63,9 +63,36 @@ class BuildOptions(TypedDict, total=False):
     device: str | None
 
 
+class ChangeOptions(TypedDict, total=False):
+    by: str | None
+    step: float | str | None
+    document: str | None
+    min_count: int | None
+    function_words: bool | None
+    shuffles: int | None
+    seed: int | None
+
+
 class CoherenceOptions(TypedDict, total=False):
     window: int | None
     exact: bool | None
+
+
+class CollocateOptions(TypedDict, total=False):
+    window: int | str | None
+    left: int | None
+    right: int | None
+    measure: str | None
+    min_pair_count: float | None
+    min_score: float | None
+    stopwords: str | PathLike[str] | Iterable[str] | None
+    pos: str | Iterable[str] | None
+    relation: str | Iterable[str] | None
+    base: str | float | None
+    totals: str | None
+    encoding: str | None
+    by: str | None
+    step: float | str | None
 
 
 class ConcordanceOptions(TypedDict, total=False):
@@ -125,6 +152,16 @@ class EvaluateOptions(TypedDict, total=False):
     apostrophes: bool | None
 
 
+class KeywordOptions(TypedDict, total=False):
+    by: str | None
+    step: float | str | None
+    document: str | None
+    length: int | None
+    min_count: int | None
+    shuffles: int | None
+    seed: int | None
+
+
 class PhraseOptions(TypedDict, total=False):
     measure: str | None
     min_score: float | None
@@ -132,6 +169,7 @@ class PhraseOptions(TypedDict, total=False):
     max_length: int | None
     connectors: str | PathLike[str] | Iterable[str] | None
     sort: str | None
+    across_punctuation: bool | None
     encoding: str | None
 
 
@@ -146,6 +184,7 @@ class RankOptions(TypedDict, total=False):
     pos: str | Iterable[str] | None
     relation: str | Iterable[str] | None
     base: str | float | None
+    totals: str | None
     encoding: str | None
 
 
@@ -190,3 +229,9 @@ class SvdOptions(TypedDict, total=False):
     power: float | None
     spelling: float | None
     seed: int | None
+
+
+class TrendOptions(TypedDict, total=False):
+    by: str | None
+    step: float | str | None
+    document: str | None

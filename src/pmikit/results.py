@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, ClassVar, Generic, TypeVar, overload
 
-from pmikit.display import figure, html_table, printable, text_table
+from pmikit.display import brief, figure, html_table, printable, text_table
 from pmikit.extras import import_extra
+from pmikit.wording import for_reader
 
 Row = TypeVar("Row")
 
@@ -29,8 +31,9 @@ def plain(value: Any) -> Any:
 class Results(Sequence[Row], Generic[Row]):
     """A list of typed rows. It prints as a table, in a terminal and in a notebook.
 
-    A row's class may name, in `unprinted`, columns that only JSON, CSV and pandas get, and in
-    `flush_right`, columns of text to align on the right. A column with no value is not printed.
+    A row's class may name, in `unprinted`, columns that only JSON, CSV and pandas get; in
+    `flush_right`, columns of text to align on the right; and in `labels`, columns that hold names,
+    such as a year. A column with no value is not printed. `headings` renames columns and labels.
     """
 
     def __init__(
@@ -40,7 +43,9 @@ class Results(Sequence[Row], Generic[Row]):
         *,
         caption: str = "",
         unprinted: Iterable[str] = (),
+        headings: Mapping[str, str] | None = None,
     ) -> None:
+        self._headings = headings or {}
         self._kind = kind
         self._rows = list(rows)
         self._unprinted = {*getattr(kind, "unprinted", ()), *unprinted}
@@ -65,7 +70,8 @@ class Results(Sequence[Row], Generic[Row]):
 
     def with_rows(self, rows: Iterable[Row]) -> Results[Row]:
         """Return a list like this one, of other rows."""
-        return Results(self._kind, rows, caption=self.caption, unprinted=self._unprinted)
+        how: dict[str, Any] = {"unprinted": self._unprinted, "headings": self._headings}
+        return type(self)(self._kind, rows, caption=self.caption, **how)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Results | list) and self._rows == list(other)
@@ -113,16 +119,20 @@ class Results(Sequence[Row], Generic[Row]):
             known = [value for value in values if value not in (None, (), {})]
             if name in self._unprinted or not known:
                 continue
+            if name in getattr(self._kind, "labels", ()):
+                values = [self._headings.get(str(value), str(value)) for value in values]
             if type(known[0]) in (int, float) or name in getattr(self._kind, "flush_right", ()):
                 right.add(len(cells))
             if all(type(value) is float and value.is_integer() and value > 1 for value in known):
                 values = [value and int(value) for value in values]
-            cells.append([name.replace("_", " "), *map(figure, values)])
+            cells.append(
+                [printable(self._headings.get(name, name.replace("_", " "))), *map(figure, values)]
+            )
         return [list(row) for row in zip(*cells, strict=True)], right
 
     def _footer(self, limit: int | None) -> str:
         more = f"... and {len(self) - limit:,} more. " if limit and len(self) > limit else ""
-        return (more + printable(self.caption)).strip()
+        return (more + printable(for_reader(self.caption))).strip()
 
     def _text(self, limit: int | None) -> str:
         table = text_table(*self._cells(limit)) if self._rows else "(nothing found)"
@@ -137,6 +147,20 @@ class Results(Sequence[Row], Generic[Row]):
     def _repr_html_(self) -> str:
         table = html_table(*self._cells(REPR_ROWS)) if self._rows else "<p>(nothing found)</p>"
         return f"{table}<p>{html.escape(self._footer(REPR_ROWS))}</p>"
+
+
+class SideBySide(Results[Row]):
+    """Collocates of several groups, printed with a column for each group."""
+
+    def _cells(self, limit: int | None) -> tuple[list[list[str]], set[int]]:
+        columns: dict[str, list[str]] = {}
+        for row in self.to_dicts():
+            cell = f"{printable(row['context'])} ({brief(row['count'])})"
+            columns.setdefault(printable(str(row["group"])), []).append(cell)
+        return [list(columns), *map(list, zip_longest(*columns.values(), fillvalue=""))], set()
+
+    def _footer(self, limit: int | None) -> str:
+        return printable(self.caption)
 
 
 class Report:

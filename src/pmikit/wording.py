@@ -13,7 +13,7 @@ from contextvars import ContextVar
 
 SWITCHES = (
     "center close-gaps distinct keep-case lemmas mark-pos no-header overwrite refit removed "
-    "skip-malformed phrases"
+    "skip-malformed phrases across-punctuation function-words"
 )
 IN_PYTHON = {
     "--from": "format=",
@@ -23,6 +23,8 @@ IN_PYTHON = {
     "--memory-limit": "--memory-limit",  # Dask's own flag
     "`pmikit words`": "model.words()",
     "`pmikit embed`": "model.embed()",
+    "`pmikit keywords`": "model.keywords()",
+    "`pmikit change`": "model.change()",
     "`pmikit merge`": "pmikit.merge()",
     "`pmikit evaluate`": "pmikit.evaluate()",
     "`pmikit pairs --each`": "model.pairs(each=True)",

@@ -105,7 +105,7 @@ def test_the_three_kinds_of_compare(run):
         ("evaluate notes absent.tsv", "absent.tsv"),
         ("compare notes more --min-count 3", "only with --meaning"),
         ("compare notes more --meaning", "Lower --min-count"),
-        ("compare notes more tea --meaning", "in model A"),
+        ("compare notes more tea --meaning", "in model notes"),
         ("compare notes absent", "absent"),
     ],
 )

@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 
+import numpy as np
 import pytest
 import reference
 from hypothesis import assume, given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import pmikit
 from pmikit.collocations.measures import MEASURES
+from pmikit.readers.function_words import ENGLISH
 
 UNITS = reference.topical_units(4, units=150, words=120)
 BASKETS = [["beer", "nuts", "beer"], ["beer", "nuts", "oat milk"], ["beer"], ["milk", "oat milk"]]
@@ -184,3 +186,47 @@ def test_where_counts_only_the_units_that_pass(tickets):
     assert {row.context: row.expected for row in rows} == pytest.approx(
         {"lost": 2 * 1 / 6, "stolen": 2 * 2 / 6}
     )
+
+
+def test_with_no_measure_thin_evidence_and_the_word_itself_come_last(english):
+    model = pmikit.build(english, vectors=False)
+    rows, named = (model.collocates("socket", None, measure=m) for m in (None, "log-dice"))
+    assert list(rows) == sorted(named, key=lambda row: (row.context == "socket", row.thin))
+    assert list(rows) != list(named)
+
+
+def test_word_totals_give_the_published_formulas(english):
+    from nltk.collocations import BigramAssocMeasures as Nltk
+
+    model = pmikit.build(english, vectors=False)
+    size, f = (
+        english.token_count,
+        dict(zip(english.words, english.frequencies.tolist(), strict=True)),
+    )
+    formulas = {
+        "log-dice": lambda n, x, y: 14 + np.log2(2 * n / (x + y)),
+        "pmi": lambda n, x, y: Nltk.pmi(n, (x, y), size),
+        "t": lambda n, x, y: Nltk.student_t(n, (x, y), size),
+    }
+    for measure, formula in formulas.items():
+        options = {"measure": measure, "totals": "words", "base": 2}
+        for row in (*model.collocates("socket", None, **options), *model.pairs(50, **options)):
+            assert row.score == pytest.approx(formula(row.count, f[row.word], f[row.context]))
+
+
+def test_collocates_of_each_group_side_by_side():
+    model = pmikit.build(pmikit.examples.two_periods(), vectors=False)
+    rows = model.collocates("broadcast", 3, by="year", step=20)
+    for start, part in model.groupby("year", step=20).items():
+        own = [(row.context, row.score) for row in rows if row.group == start]
+        assert own == [(row.context, row.score) for row in part.collocates("broadcast", 3)]
+    assert str(rows).split()[:2] == ["1900", "1920"]
+
+
+def test_with_no_measure_pairs_of_function_words_come_last(english):
+    model = pmikit.build(english, vectors=False)
+    words = [
+        {w for row in model.pairs(20, measure=m) for w in (row.word, row.context)}
+        for m in (None, "ll")
+    ]
+    assert not words[0] & set(ENGLISH) and words[1] & set(ENGLISH)

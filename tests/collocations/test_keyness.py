@@ -83,8 +83,8 @@ def test_collocates_gained_and_lost(units, models):
         sides.append((*columns, table[at].sum()))
     (count_a, pmi_a, total_a), (count_b, pmi_b, total_b) = sides
     expected = {}
-    for context in count_a | count_b:
-        in_a, in_b = count_a.get(context, 0), count_b.get(context, 0)
+    for context in count_a.keys() & count_b.keys():
+        in_a, in_b = count_a[context], count_b[context]
         before, after = pmi_a.get(context, -np.inf), pmi_b.get(context, -np.inf)
         g2 = signed_g2(in_a, total_a, in_b, total_b) if in_a + in_b else 0
         if (g2 > 0 and after > max(before, 0)) or (g2 < 0 and before > max(after, 0)):
@@ -92,7 +92,15 @@ def test_collocates_gained_and_lost(units, models):
             change = "gained" if g2 > 0 else "lost"
             expected[context] = (change, in_a, in_b, *pmis, pytest.approx(g2, abs=1e-7))
     rows = pmikit.compare_collocates(*models, "w1", top=None)
-    assert {row["context"]: tuple(row.values())[2:] for row in rows.to_dicts()} == expected
+    found = {row["context"]: tuple(row.values())[2:] for row in rows.to_dicts()}
+    assert {
+        context: found[context] for context in found if context in count_a and context in count_b
+    } == expected
+    for some, side in zip(units, ("count_a", "count_b"), strict=True):  # rare contexts too
+        words = reference.vocabulary(some, 1)
+        seen = dict(zip(words, reference.count(some, words)[words.index("w1")], strict=True))
+        assert [getattr(row, side) for row in rows] == [seen.get(row.context, 0) for row in rows]
+    assert any(row.count_a and row.pmi_a is None for row in rows)
     gained, lost = pmikit.compare_collocates(*models, "w1", top=1)
     assert gained.log_likelihood == max(row.log_likelihood for row in rows)
     assert lost.log_likelihood == min(row.log_likelihood for row in rows)
@@ -104,6 +112,15 @@ def test_collocates_need_one_window_and_the_word_on_both_sides(units, models):
     only_b = next(word for word in models[1].counts.words if word not in models[0].counts.words)
     with pytest.raises(KeyError, match=f"in model A, '{only_b}'"):
         pmikit.compare_collocates(*models, only_b)
+
+
+def test_different_phrases_give_no_false_zero(cli):
+    units = [["we", "are", "here"], ["here", "we", "are"]] * 5
+    pmikit.build(units, phrases=["we are"], vectors=False, output="joined")
+    pmikit.build(units, vectors=False, output="plain")
+    rows = cli("compare", "plain", "joined", "--format", "json").json
+    assert {(row["count_a"], row["count_b"], row["log_ratio"]) for row in rows} == {(10, 10, 0)}
+    assert "count plain  count joined" in cli("compare", "plain", "joined").out
 
 
 def test_a_difference_of_case_is_noted(caplog):

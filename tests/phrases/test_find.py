@@ -64,7 +64,7 @@ def test_connectors_stand_only_inside(names):
 @pytest.mark.parametrize(
     ("options", "order"),
     [
-        ({}, "count"),
+        ({"sort": "count"}, "count"),
         ({"measure": "npmi"}, "score"),
         ({"sort": "score"}, "score"),
         ({"measure": "npmi", "sort": "count"}, "count"),
@@ -81,3 +81,12 @@ def test_the_order(names, options, order):
 
 def test_nothing_frequent(names, either_path):
     assert names.phrases(min_count=11) == names.phrases(min_count=100) == []
+
+
+def test_fragments_come_last_and_punctuation_ends_a_phrase():
+    texts = [f"x{n} Holy Roman Empire y{n} alas, poor z{n} green tea" for n in range(6)]
+    model = pmikit.build(pmikit.Corpus.from_texts(texts), vectors=False)
+    found = [row.phrase for row in model.phrases(None)]
+    assert found == ["green tea", "holy roman empire", "holy roman", "roman empire"]
+    for asked in ({"across_punctuation": True}, {"measure": "npmi"}):
+        assert "alas poor" in [row.phrase for row in model.phrases(None, **asked)]

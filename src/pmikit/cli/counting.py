@@ -17,6 +17,7 @@ from pmikit.options import check_top
 from pmikit.phrases.settings import Phrasing
 from pmikit.runtime.report import plural
 from pmikit.scores.settings import Scoring
+from pmikit.studies.settings import Grouping
 
 
 @command
@@ -49,6 +50,7 @@ def explain(model: ModelArgument, word: str, context: str, style: str, **options
 @click.argument("query", metavar="WORD")
 @flags.top(20, "collocates")
 @flags_of(Ranking, defaults={"measure": "log-dice", "min_pair_count": None})
+@flags_of(Grouping)
 @flags.format
 def collocates(model: ModelArgument, query: str, style: str, **options: Any) -> None:
     """Rank the words that occur beside a word.

@@ -15,7 +15,6 @@ from pmikit.cli.flags import Flag, ModelArgument, command, flags_of
 from pmikit.cli.output import say, show
 from pmikit.counts.settings import Counting
 from pmikit.errors import OptionError
-from pmikit.examples import python_docs
 from pmikit.model import recipe
 from pmikit.model.folder import check_target, stamp
 from pmikit.readers.settings import Reading
@@ -195,7 +194,7 @@ def tune(
 def demo(output: str | None, overwrite: bool) -> None:
     """Build from Python's own documentation, and show some results."""
     began = time.monotonic()
-    model = pmikit.build(python_docs(), dim=100, output=output, overwrite=overwrite)
+    model = pmikit.build(pmikit.examples.python_docs(), dim=100, output=output, overwrite=overwrite)
     print(
         f"Read {model.corpus.token_count:,} tokens of Python's documentation and made vectors for "
         f"{len(model.vectors):,} words, in {time.monotonic() - began:.1f} s."

@@ -13,7 +13,10 @@ from pmikit.cli import flags
 from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import show
 from pmikit.errors import OptionError, UnknownWordError
+from pmikit.model.compare import as_vectors
+from pmikit.options import names
 from pmikit.runtime.report import note
+from pmikit.semantics.axis import Axis
 from pmikit.semantics.evaluate import EvaluationOptions
 from pmikit.semantics.similarity import Similarity
 from pmikit.vectors.lookalikes import distinct_from
@@ -21,7 +24,8 @@ from pmikit.vectors.lookalikes import distinct_from
 
 @command
 @flags.model
-@click.argument("word")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option("--minus", multiple=True, metavar="WORD", help="Take this word's direction away.")
 @flags.top(10, "neighbours")
 @flags.space
 @click.option("--distinct", is_flag=True, help="Leave out the word's inflections and look-alikes.")
@@ -39,7 +43,8 @@ from pmikit.vectors.lookalikes import distinct_from
 @flags.threads_and_memory
 def similar(
     model: ModelArgument,
-    word: str,
+    words: tuple[str, ...],
+    minus: tuple[str, ...],
     top: int | None,
     space: str,
     distinct: bool,
@@ -50,7 +55,7 @@ def similar(
     style: str,
     **options: Any,
 ) -> None:
-    """List the words that keep the same company as a word.
+    """List the words that keep the same company as a word, or as several together.
 
     MODEL may also be a word2vec or GloVe file.
     """
@@ -59,7 +64,9 @@ def similar(
         "--fold-in": fold_in,
         "--text": text,
         "--bootstrap": bootstrap is not None,
+        "--minus" if minus else "a second word": bool(minus) or len(words) > 1,
     }
+    word, several = words[0], bool(minus) or len(words) > 1
     asked = [name for name, on in modes.items() if on]
     if len(asked) > 1:
         raise OptionError(f"{asked[0]} and {asked[1]} do not go together. Give only one.")
@@ -68,8 +75,12 @@ def similar(
     if keep:
         model.refuse_to_replace("--keep")
     with flags.machine_of(options):
-        opened = model.open_any(asked[0] if asked else None, vectors=not modes["--space"])
-        if isinstance(opened, pmikit.Vectors):
+        opened = model.open_any(
+            asked[0] if asked and not several else None, vectors=not modes["--space"]
+        )
+        if several:
+            show(as_vectors(opened).together(words, minus, top, distinct=distinct), style)
+        elif isinstance(opened, pmikit.Vectors):
             show(opened.similar(word, top, distinct=distinct), style)
         elif bootstrap is not None:
             opened.similar(word, top)  # a mistake should not wait for the resamples
@@ -78,8 +89,8 @@ def similar(
             show(opened.bootstrap(word, bootstrap, top=top, distinct=distinct), style)
         elif text:
             nearest = partial(opened.vectors.similar, opened.text_vector(word))
-            words = re.findall(r"[\w']+", word)
-            show(distinct_from(words, nearest, top) if distinct else nearest(top), style)
+            typed = re.findall(r"[\w']+", word)
+            show(distinct_from(typed, nearest, top) if distinct else nearest(top), style)
         elif fold_in and word not in opened.vectors:
             opened.counts.text("--fold-in")
             nearest = partial(opened.vectors.similar, opened.vector(word))
@@ -136,6 +147,30 @@ def similarity(
 def analogy(model: ModelArgument, a: str, b: str, c: str, style: str, **options: Any) -> None:
     """A is to B as C is to what?"""
     show(model.open_any().analogy(a, b, c, **options), style)
+
+
+@command
+@flags.model
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option("--low", required=True, metavar="WORD,...", help="The seeds of the negative pole.")
+@click.option("--high", required=True, metavar="WORD,...", help="The seeds of the positive pole.")
+@click.option("--against", metavar="WORD,...", help="Test the WORDs against these, by the WEAT.")
+@flags.format
+def axis(
+    model: ModelArgument,
+    words: tuple[str, ...],
+    low: str,
+    high: str,
+    against: str | None,
+    style: str,
+) -> None:
+    """Place words between two poles, such as poor and rich.
+
+    MODEL may also be a word2vec or GloVe file.
+    """
+    poles = Axis(as_vectors(model.open_any()), names("low", low), names("high", high))
+    targets = names("words", words)
+    show(poles.weat(targets, names("against", against)) if against else poles.place(targets), style)
 
 
 @command

@@ -18,6 +18,7 @@ from pmikit.exporters.vectors import WRITERS as VECTOR_WRITERS
 from pmikit.options import names
 from pmikit.readers.groups import word_groups
 from pmikit.scores.settings import Scoring
+from pmikit.studies.settings import ChangeOptions, Sampling
 from pmikit.wording import flag
 
 SCORE_FLAGS = ("alpha", "shift", "add", "base")
@@ -30,6 +31,8 @@ CHARTS: dict[str, tuple[str, ...]] = {  # and what each takes
     "spectrum": (),
     "separation": ("groups",),
     "map": ("words", "groups"),
+    "trend": ("words", "context", *Sampling.names()),
+    "change": ("words", "min_count", "shuffles", *Sampling.names()),
 }
 
 
@@ -83,6 +86,8 @@ def diagnose(model: ModelArgument, style: str, **options: Any) -> None:
     "--value", metavar="count|pmi|ppmi", help="heatmap: what the cells show (default: ppmi)."
 )
 @flags_of(Scoring, "For heatmap", SCORE_FLAGS)
+@click.option("--context", metavar="WORD", help="trend: draw each WORD's PMI with this one.")
+@flags_of(ChangeOptions, "For trend and change", (*Sampling.names(), "min_count", "shuffles"))
 @flags.groups
 @flags.encoding
 @flags.threads_and_memory
@@ -106,6 +111,8 @@ def plot(
       spectrum    the singular values and the reconstruction error
       separation  how well each space keeps the --groups apart
       map         some WORDs, or the --groups, in two dimensions
+      trend       the frequency of some WORDs in each group of --by
+      change      how one WORD's company changed over the groups of --by
     """  # noqa: D301
     from pmikit import plot as charts
 
@@ -116,6 +123,8 @@ def plot(
             raise OptionError(f"the {chart} chart takes no {what}. Leave that out.")
         if chart == "separation" and "groups" not in given:
             raise OptionError("the separation chart needs groups of words. Pass --groups FILE.")
+        if chart == "change" and len(words) != 1:
+            raise OptionError("the change chart follows one word. Name it.")
         for name in {"words", "contexts"} & set(given):
             given[name] = names(name, given[name])
         if "groups" in given:
@@ -123,6 +132,9 @@ def plot(
         draw = getattr(charts, "word_map" if chart == "map" else chart)
         path = output or f"{chart}.png"
         opened = model.open(vectors=chart in ("spectrum", "separation", "map"))
+        if chart in ("trend", "change"):
+            given.pop("words", None)
+            opened, given = getattr(opened, chart)(*words, **given), {}
         charts.save(draw(opened, **given), path, overwrite=overwrite)
     say(f"Saved {path}.")
 

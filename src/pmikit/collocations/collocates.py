@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,15 +13,18 @@ from pmikit.collocations.evidence import Surroundings
 from pmikit.collocations.measures import Contingency
 from pmikit.collocations.pairs import pairs
 from pmikit.collocations.query import Query, check_query, matching_ids
-from pmikit.collocations.ranking import Collocate, Ranking, make_results
+from pmikit.collocations.ranking import Collocate, Ranking, is_thin, later, make_results
 from pmikit.counts.counts import Counts
+from pmikit.counts.selection import found_ids
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import OptionError, UnknownWordError, did_you_mean
 from pmikit.labels import SUGGESTED_FROM, is_wildcard
 from pmikit.options import check_top
-from pmikit.results import Results
+from pmikit.results import Results, SideBySide
+from pmikit.runtime.report import first_few, note
 
 DEFAULT_MEASURE = "log-dice"
+LAST = "thin evidence and the word itself"
 
 
 def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> Results[Collocate]:
@@ -27,16 +32,44 @@ def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> 
     top = check_top(top)
     if _is_label(counts, check_query(text)):
         return pairs(counts, ranking, top, text, each=False)
+    tiered = ranking.measure is None
     ranking = ranking.replace(measure=ranking.measure or DEFAULT_MEASURE)
     counts = ranking.table(counts)
     table = counts.table
     if isinstance(table, WindowTable) and not counts.whole_unit:
-        return _in_window(counts, table, text, ranking, top)
+        return _in_window(counts, table, text, ranking, top, tiered)
     name, rows = _rows(counts, text)
     row, total = _summed(counts, rows)
-    chosen, cells = _choose(counts, ranking, row, total, top)
+    total = total if counts.whole_unit else ranking.margins(counts)[0][rows].sum().item()
+    chosen, cells = _choose(
+        counts, ranking, row, total, top, _itself(counts, rows) if tiered else None
+    )
     labels = [name] * len(chosen), counts.contexts.take(chosen)
-    return make_results(counts, ranking, labels, row[chosen], cells, {}, ["word"])
+    return make_results(counts, ranking, labels, row[chosen], cells, {}, ["word"], LAST * tiered)
+
+
+def side_by_side(
+    groups: Iterable[tuple[Any, Counts]], text: str, ranking: Ranking, top: int | None
+) -> Results[Collocate]:
+    """Rank a query's contexts in each group. A note names the groups that have none."""
+    rows, bare, caption, absent = [], list[str](), "", None
+    for label, counts in groups:
+        try:
+            found = collocates(counts, text, ranking, top) if counts.total else None
+        except UnknownWordError as error:  # words in a row may be missing from one group
+            found, absent = None, error
+        rows += [replace(row, group=label) for row in found or ()]
+        bare, caption = bare + [str(label)] * (not found), found.caption if found else caption
+    if absent and not rows:
+        raise absent
+    if bare:
+        note(f"{text!r} has no collocates in {first_few(bare)}.")
+    return SideBySide(Collocate, rows, caption=f"Each with its count. {caption}")
+
+
+def _itself(counts: Counts, rows: Array) -> Array:
+    """Return the columns that have the labels of some rows."""
+    return found_ids(counts.contexts, tuple(counts.words.take(rows)))
 
 
 def _is_label(counts: Counts, text: str) -> bool:
@@ -54,12 +87,21 @@ def _is_label(counts: Counts, text: str) -> bool:
 
 
 def _choose(
-    counts: Counts, ranking: Ranking, row: Array, total: float, top: int | None
+    counts: Counts,
+    ranking: Ranking,
+    row: Array,
+    total: float,
+    top: int | None,
+    itself: Array | None,
 ) -> tuple[Array, Contingency]:
-    """Return the best columns of a row, and their two-by-two tables."""
-    by_context = counts.context_totals
+    """Return the best columns of a row, and their two-by-two tables.
+
+    Given the columns that are the query `itself`, those and thin evidence come last.
+    """
+    _, by_context, whole = ranking.margins(counts)
     # Words in a row are not a row of the table, and may outweigh one that lacks their words.
-    whole = max(counts.total, total + np.max(by_context - row, where=row > 0, initial=0))
+    if ranking.totals == "table":
+        whole = max(whole, total + np.max(by_context - row, where=row > 0, initial=0))
 
     def cells(columns: Array) -> Contingency:
         return ranking.cells(row[columns], total, by_context[columns], whole)
@@ -67,28 +109,32 @@ def _choose(
     allowed = ranking.allowed_contexts(counts)
     seen = np.flatnonzero((row > 0) & (row >= ranking.min_pair_count) & allowed)
     scores, passing = ranking.scores(cells(seen))
+    if itself is not None:
+        scores = later(scores, is_thin(cells(seen)), np.isin(seen, itself))
     chosen = seen[passing[best(scores[passing], top)]]
     return chosen, cells(chosen)
 
 
 def _in_window(
-    counts: Counts, table: WindowTable, text: str, ranking: Ranking, top: int | None
+    counts: Counts, table: WindowTable, text: str, ranking: Ranking, top: int | None, tiered: bool
 ) -> Results[Collocate]:
     query = Query.parse(table.selection.corpus, text)
     if len(query.places) == 1:  # a word must be a row, and a wildcard stands for rows
         rows = matching_ids(counts.words, query.text)
         query = replace(query, places=[table.selection.ranked[rows]])
     around = Surroundings(table, query)
-    if len(query.places) > 1 and not around.found:
+    if len(query.places) > 1 and not around.matches:
         raise UnknownWordError(f"the words {query.text!r} never occur in a row. Try fewer of them.")
     left, right = around.sides()
     unscaled = table.window.unscaled
     row = unscaled(left + right)
-    chosen, cells = _choose(counts, ranking, row, row.sum().item(), top)
+    total = around.matches if ranking.totals == "words" else row.sum().item()
+    itself = table.selection.ranks[np.concatenate(query.places)] if tiered else None
+    chosen, cells = _choose(counts, ranking, row, total, top, itself)
     extra = {"left": unscaled(left[chosen]), "right": unscaled(right[chosen])}
     extra |= around.ranges(chosen)
     labels = [query.text] * len(chosen), counts.contexts.take(chosen)
-    return make_results(counts, ranking, labels, row[chosen], cells, extra, ["word"])
+    return make_results(counts, ranking, labels, row[chosen], cells, extra, ["word"], LAST * tiered)
 
 
 def _rows(counts: Counts, text: str) -> tuple[str, Array]:

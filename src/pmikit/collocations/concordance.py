@@ -109,7 +109,8 @@ def _linked(counts: Counts, selection: Selection, query: Query, context: str) ->
     return _joined(starts), _joined(partners) if partners else None
 
 
-def _hits(counts: Counts, query: Query, context: str | None, line_options: LineOptions) -> Hits:
+def hits(counts: Counts, query: Query, context: str | None, line_options: LineOptions) -> Hits:
+    """Find a query's matches, in order; with a context, once for each time that the pair counts."""
     selection = counts.text("a concordance")
     counting = selection.counting.replace(**line_options.changes(counts))
     selection = replace(selection, counting=counting)
@@ -216,7 +217,7 @@ def concordance(
     query = Query.parse(corpus, text)
     if context is None and line_options.changes(counts):
         raise OptionError("a span needs a context to look for. To show more words, pass --width.")
-    starts, partners = _hits(counts, query, context, line_options)
+    starts, partners = hits(counts, query, context, line_options)
     chosen = np.arange(len(starts))
     if units is not None:
         chosen = np.flatnonzero(_inside(corpus.tokens, units, starts))

@@ -61,9 +61,9 @@ class Surroundings:
             yield distance, weight, ids
 
     @property
-    def found(self) -> bool:
-        """Whether the query occurs at all."""
-        return any(True for _ in self._stretches())
+    def matches(self) -> int:
+        """How often the query occurs."""
+        return sum(len(starts) for starts, _ in self._stretches())
 
     def sides(self) -> tuple[Array, Array]:
         """Return each context's weight on the left and on the right, times the window's scale."""

@@ -63,10 +63,11 @@ class Contingency:
 
 def pmi_interval(t: Contingency) -> tuple[Array, Array]:
     """A 95% interval, from the Poisson interval of the count (Byar's approximation)."""
+    most = np.maximum(np.minimum(t.r, t.c), t.o)
 
     def bound(count: Array, z: float) -> Array:
         cube = np.maximum(1 - 1 / (9 * count) + z / (3 * np.sqrt(count)), 0.01) ** 3
-        return np.asarray(np.log(np.minimum(count * cube, np.minimum(t.r, t.c)) / t.e) / t.unit)
+        return np.asarray(np.log(np.minimum(count * cube, most) / t.e) / t.unit)
 
     return bound(t.o, -Z_95), bound(t.o + 1, Z_95)
 
@@ -154,6 +155,8 @@ MEASURES: dict[str, Callable[[Contingency], Array]] = {
     "confidence": lambda t: t.o / t.r,
     "lift": lambda t: t.lift,
 }
+# These use all four cells of the table, so no count may exceed its totals.
+NEED_WHOLE_TABLE = ("log-likelihood", "chi2", "fisher", "delta-p", "delta-p-reverse", "log-ratio")
 # These give a/b and b/a different scores, even in a symmetric table.
 DIRECTED = ("delta-p", "delta-p-reverse", "log-ratio", "confidence")
 ALIASES = {

@@ -8,9 +8,10 @@ import numpy as np
 
 from pmikit.arrays import Array, best
 from pmikit.collocations.evidence import pair_evidence
+from pmikit.collocations.grammatical import function_words
 from pmikit.collocations.measures import DIRECTED
 from pmikit.collocations.query import matching_ids
-from pmikit.collocations.ranking import Collocate, Ranking, make_results
+from pmikit.collocations.ranking import Collocate, Ranking, is_thin, make_results
 from pmikit.counts.counts import Counts
 from pmikit.counts.table import Block
 from pmikit.counts.window_table import WindowTable
@@ -18,6 +19,8 @@ from pmikit.options import check_top
 from pmikit.results import Results
 
 DEFAULT_MEASURE = "log-likelihood"
+LAST = "function words, numbers, repeats and thin evidence"
+TIER = 2.0**32  # taken off a score that is to come last; far above any log-likelihood
 
 Found = tuple[Array, Array, Array, Array]  # scores, rows, columns and counts
 
@@ -32,6 +35,7 @@ class _Search:
     once: bool  # whether to skip b/a, which is the same as a/b
     top: int | None
     each: bool
+    dull: Array | None  # flags the function words, if pairs with them are to come last
 
     def __call__(self, block: Block) -> Found:
         rows, columns = block.rows(), block.indices
@@ -42,6 +46,10 @@ class _Search:
         by_word, by_context, total = self.totals
         cells = self.ranking.cells(counts, by_word[rows], by_context[columns], total)
         scores, passing = self.ranking.scores(cells)
+        if self.dull is not None:
+            scores = scores - TIER * (
+                self.dull[rows] | self.dull[columns] | (rows == columns) | is_thin(cells)
+            )
         return self.cut((scores[passing], rows[passing], columns[passing], counts[passing]))
 
     def cut(self, found: Found) -> Found:
@@ -60,15 +68,20 @@ def pairs(
     counts: Counts, ranking: Ranking, top: int | None, context: str | None, each: bool
 ) -> Results[Collocate]:
     """Rank every pair, those with one context, or with `each` the best of every context."""
-    ranking = ranking.replace(measure=ranking.measure or DEFAULT_MEASURE)
-    counts = ranking.table(counts)
+    named, ranking = ranking.measure, ranking.replace(measure=ranking.measure or DEFAULT_MEASURE)
+    counts, dull = ranking.table(counts), None
+    in_windows = counts.counting and counts.counting.word_contexts and not counts.whole_unit
+    if in_windows and not named and context is None and not each:
+        assert counts.frequencies is not None and counts.token_count
+        labels = max(counts.words, counts.contexts, key=len)
+        dull = function_words(labels, counts.frequencies, counts.token_count)
     columns = ranking.allowed_contexts(counts)
     if context is not None:
         columns &= np.isin(np.arange(len(columns)), matching_ids(counts.contexts, context))
     once = counts.symmetric and ranking.measure not in DIRECTED and context is None and not each
-    totals = counts.word_totals, counts.context_totals, counts.total
+    totals = ranking.margins(counts)
     allowed = ranking.allowed_words(counts, counts.words), columns
-    search = _Search(ranking, totals, allowed, once, check_top(top), each)
+    search = _Search(ranking, totals, allowed, once, check_top(top), each, dull)
     found = zip(*counts.table.blocks(search), strict=True)
     _, rows, contexts, observed = search.cut(tuple(map(np.concatenate, found)))  # type: ignore[arg-type]
     extra = {}
@@ -78,6 +91,9 @@ def pairs(
             turn = extra["left"] > extra["right"]
             rows, contexts = np.where(turn, contexts, rows), np.where(turn, rows, contexts)
             extra["left"], extra["right"] = np.sort([extra["left"], extra["right"]], axis=0)
-    cells = ranking.cells(observed, totals[0][rows], totals[1][contexts], counts.total)
-    labels = counts.words.take(rows), counts.contexts.take(contexts)
-    return make_results(counts, ranking, labels, observed, cells, extra)
+    cells = ranking.cells(observed, totals[0][rows], totals[1][contexts], totals[2])
+    names, last = (
+        (counts.words.take(rows), counts.contexts.take(contexts)),
+        LAST * (dull is not None),
+    )
+    return make_results(counts, ranking, names, observed, cells, extra, last=last)

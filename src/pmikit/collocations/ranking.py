@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pmikit.arrays import Array
-from pmikit.collocations.explain import thin_evidence
-from pmikit.collocations.measures import MEASURES, Contingency, check_measure, pmi_interval
+from pmikit.collocations.explain import THIN, thin_evidence
+from pmikit.collocations.measures import (
+    MEASURES,
+    NEED_WHOLE_TABLE,
+    Contingency,
+    check_measure,
+    pmi_interval,
+)
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import found_ids
 from pmikit.counts.settings import WHOLE_UNIT, Counting, check_side
 from pmikit.errors import OptionError
 from pmikit.labels import Labels
-from pmikit.options import Settings, names, option, real, text
+from pmikit.options import Settings, names, one_of, option, real, text
 from pmikit.readers.word_lists import WORD_LIST, word_list
 from pmikit.results import Results
 from pmikit.runtime.report import plural
@@ -96,6 +102,12 @@ class Ranking(Span):
         "The base of the PMI measures: 2 gives bits.",
         accepts="str | float",
     )
+    totals: str = option(
+        "table",
+        one_of("table", "words"),
+        "table|words",
+        "Take totals from the table, or from word frequencies as Sketch Engine and NLTK do.",
+    )
     encoding: str | None = option(None, text, "NAME", "The encoding of the file of --stopwords.")
 
     def __post_init__(self) -> None:
@@ -158,7 +170,24 @@ class Ranking(Span):
 
     def cells(self, o: Any, r: Any, c: Any, n: float) -> Contingency:
         """Make two-by-two tables, in the chosen base."""
-        return Contingency.of(o, r, c, n, math.log(BASES[self.base]))
+        cells = Contingency.of(o, r, c, n, math.log(BASES[self.base]))
+        if self.totals == "words" and self.measure not in NEED_WHOLE_TABLE:
+            # One token may stand in several windows, so a pair can outnumber its words.
+            return replace(
+                cells,
+                r=np.broadcast_to(r, cells.o.shape) * 1.0,
+                c=np.broadcast_to(c, cells.o.shape) * 1.0,
+            )
+        return cells
+
+    def margins(self, counts: Counts) -> tuple[Array, Array, float]:
+        """Return the totals of the words, of the contexts and of everything."""
+        if self.totals == "table" or counts.whole_unit:
+            return counts.word_totals, counts.context_totals, counts.total
+        if not (counts.counting and counts.counting.word_contexts and counts.token_count):
+            raise OptionError("--totals needs text, with plain words as contexts. Leave it out.")
+        assert counts.frequencies is not None
+        return *(counts.frequencies[:size] for size in counts.shape), counts.token_count  # type: ignore[return-value]
 
     def scores(self, cells: Contingency) -> tuple[Array, Array]:
         """Return the scores, and the places of those that reach the minimum."""
@@ -177,7 +206,8 @@ class Collocate:
     """A word and a context, with the evidence for their score.
 
     `left` and `right` split the count by the side on which the context fell. `units` and
-    `documents` say in how many units and files the pair occurs. The last three are for baskets.
+    `documents` say in how many units and files the pair occurs. `support`, `confidence` and
+    `lift` are for baskets.
     """
 
     word: str
@@ -197,8 +227,20 @@ class Collocate:
     support: float | None = None
     confidence: float | None = None
     lift: float | None = None
+    group: str | int | float | None = None
 
     unprinted = ("left", "right", "thin")
+
+
+def later(scores: Array, *tiers: Array) -> Array:
+    """Return keys that keep the order of some scores, but put each tier of flags after the rest."""
+    step = np.ptp(scores) + 1 if len(scores) else 0
+    return np.asarray(scores - step * sum(2**n * flags for n, flags in enumerate(tiers)))
+
+
+def is_thin(cells: Contingency) -> Array:
+    """Flag the pairs that `explain` would warn of."""
+    return np.asarray((cells.o <= THIN) | ((cells.o <= cells.e) & (cells.e < THIN)))
 
 
 def describe_side(left: float, right: float) -> str:
@@ -214,6 +256,7 @@ def make_results(
     cells: Contingency,
     extra: Mapping[str, Array],
     unprinted: Iterable[str] = (),
+    last: str = "",
 ) -> Results[Collocate]:
     """Write the rows of some chosen pairs."""
     low, high = pmi_interval(cells)
@@ -230,7 +273,9 @@ def make_results(
         thin = thin_evidence(row["count"], row["expected"], state_of(row["count"], row["pmi"]))
         side = describe_side(row["left"], row["right"]) if "left" in row else None
         rows.append(Collocate(word, context, thin=thin is not None, side=side, **row))
-    caption = f"Ranked by {ranking.measure}{_scope(counts)}. "
+    caption = f"Ranked by {ranking.measure}{_scope(counts)}"
+    caption += ", with word frequencies as totals" * (ranking.totals == "words")
+    caption += f"; {last} come last. " if last else ". "
     caption += f"PMI is in {UNITS[ranking.base]}, with a 95% interval."
     return Results(Collocate, rows, caption=caption, unprinted=unprinted)
 

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, Unpack
 from pmikit.collocations.keyness import CollocateChange, Keyword, collocate_changes, keywords
 from pmikit.errors import InputError
 from pmikit.model.model import Model, load
+from pmikit.model.stages import name_of
 from pmikit.option_types import EvaluateOptions
 from pmikit.readers.files import PathLike
 from pmikit.readers.finding import find_files
@@ -43,6 +44,19 @@ def as_vectors(source: HasVectors) -> Vectors:
     if isinstance(source, str | os.PathLike) and os.path.isfile(os.path.expanduser(source)):
         return load_vectors(source)
     return as_model(source).vectors
+
+
+def _names(*sources: HasVectors) -> tuple[str, str]:
+    """Name two models by their tests or folders, or else as A and B."""
+    first, second = (
+        name_of(source)
+        if isinstance(source, Model)
+        else os.path.basename(os.path.abspath(source))
+        if isinstance(source, str | os.PathLike)
+        else ""
+        for source in sources
+    )
+    return ("A", "B") if first == second else (first or "A", second or "B")
 
 
 def gold_sets(paths: Any, encoding: str | None) -> list[GoldSet]:
@@ -121,7 +135,7 @@ def compare_words(
     >>> [(row.word, row.more_in) for row in pmikit.compare_words(a, b)][:1]
     [('rum', 'A')]
     """
-    return keywords(as_model(a).counts, as_model(b).counts, top)
+    return keywords(as_model(a).counts, as_model(b).counts, top, _names(a, b))
 
 
 @public()
@@ -153,7 +167,7 @@ def compare_collocates(
     >>> [(row.change, row.context) for row in pmikit.compare_collocates(a, b, "tea")]
     [('gained', 'strong'), ('lost', 'weak')]
     """
-    return collocate_changes(as_model(a).counts, as_model(b).counts, word, top)
+    return collocate_changes(as_model(a).counts, as_model(b).counts, word, top, _names(a, b))
 
 
 @public()
@@ -192,4 +206,4 @@ def compare_meanings(
     >>> len(pmikit.compare_meanings(model, model.embed(window=2), min_count=1, top=3))
     3
     """
-    return movements(as_vectors(a), as_vectors(b), top, min_count, word)
+    return movements(as_vectors(a), as_vectors(b), top, min_count, word, _names(a, b))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,6 +14,7 @@ from pmikit.model.parts import Parts, pack, scored, unpack, without_corpus
 from pmikit.model.questions.collocations import CollocationQuestions
 from pmikit.model.questions.diagnostics import DiagnosticQuestions
 from pmikit.model.questions.semantics import SemanticQuestions
+from pmikit.model.questions.studies import StudyQuestions
 from pmikit.model.recipe import RECIPE_SPECS
 from pmikit.model.stages import parts_of
 from pmikit.option_types import EmbedOptions
@@ -26,7 +28,7 @@ from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Vectors
 
 
-class Model(CollocationQuestions, SemanticQuestions, DiagnosticQuestions):
+class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQuestions):
     """Counts, with the corpus behind them and the vectors made from them, if it has those.
 
     Make one with `pmikit.build` or `pmikit.load`. A model never changes: `where`, `embed` and the
@@ -91,7 +93,13 @@ class Model(CollocationQuestions, SemanticQuestions, DiagnosticQuestions):
                 given["positions"] = 0
         recipe = recipe.changed(counts.counting, given)
         with in_workspace(**Resources.pick(given)):
-            parts = Parts(self.counts, recipe, self._source.reading, where=self._subset.tests)
+            parts = Parts(
+                self.counts,
+                recipe,
+                self._source.reading,
+                where=self._subset.tests,
+                name=self._source.name,
+            )
             return fitted(parts, embed)
 
     def without_corpus(self) -> Model:
@@ -161,6 +169,7 @@ def load(path: PathLike, *, verify: bool = False) -> Model:
         return Model(
             replace(
                 unpack(facts, arrays),
+                name=os.path.basename(os.path.abspath(path)),
                 check=partial(folder.refuse_if_changed, list(arrays.values())),
             )
         )

@@ -41,6 +41,7 @@ class Parts:
     vectors: Vectors | None = None
     resamples: Array | None = None
     where: tuple[str, ...] = ()  # the tests that made it, if it is a subcorpus
+    name: str = ""  # of the folder that it was opened from
     check: Callable[[], None] | None = None  # verifies the files that it was opened from
 
 

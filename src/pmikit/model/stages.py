@@ -172,3 +172,8 @@ def row_space(model: Stages, space: str) -> RowSpace:
     if space not in model._spaces:
         model._spaces[space] = RowSpace(model.counts if space == "counts" else model._row_scores)
     return model._spaces[space]
+
+
+def name_of(model: Stages) -> str:
+    """Return what a comparison calls a model: a subcorpus's tests, or else its folder."""
+    return " and ".join(model._subset.tests) or model._source.name

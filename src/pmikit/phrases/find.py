@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
 from pmikit.arrays import Array
+from pmikit.collocations.grammatical import function_words
 from pmikit.collocations.measures import MEASURES, Contingency
 from pmikit.corpus.corpus import Corpus
 from pmikit.counts.selection import found_ids
 from pmikit.options import check_top
 from pmikit.phrases.ngrams import Ngrams, frequent_ngrams
+from pmikit.phrases.punctuation import cut_at_punctuation
 from pmikit.phrases.settings import THRESHOLDS, Phrasing
 from pmikit.results import Results
 from pmikit.runtime.report import plural
+
+EXPLAINED = 2 / 3  # of a fragment's occurrences
 
 
 @dataclass(frozen=True)
@@ -70,9 +75,23 @@ def _weakest_link(
     return scores
 
 
+def _fragments(phrases: list[Phrase]) -> set[tuple[str, ...]]:
+    """Find the phrases that are mostly seen inside one longer phrase, as `well as` is."""
+    counts, fragments = {row.words: row.count for row in phrases}, set()
+    for words, count in counts.items():
+        for start, stop in combinations(range(len(words) + 1), 2):
+            if (part := words[start:stop]) != words and count >= EXPLAINED * counts.get(
+                part, np.inf
+            ):
+                fragments.add(part)
+    return fragments
+
+
 def find_phrases(corpus: Corpus, phrasing: Phrasing, top: int | None = None) -> Results[Phrase]:
     """List the phrases that reach the threshold."""
     top, measure = check_top(top), phrasing.measure or "npmi"
+    if not (phrasing.measure or phrasing.across_punctuation):
+        corpus = replace(corpus, unit_starts=cut_at_punctuation(corpus))
     levels = frequent_ngrams(corpus, phrasing.min_count, phrasing.max_length)
     lookup = _Lookup(levels)
     connectors = corpus.tokens.mask(found_ids(corpus.words, phrasing.connectors))
@@ -91,4 +110,17 @@ def find_phrases(corpus: Corpus, phrasing: Phrasing, top: int | None = None) -> 
     if order == "count":
         found.sort(key=lambda row: -row.count)
     caption = f"Found {plural(len(found), 'phrase')} with {measure} of {least:g} or more, "
-    return Results(Phrase, found[:top], caption=caption + f"sorted by {order}.")
+    caption += f"sorted by {order}"
+    if not (phrasing.measure or phrasing.sort):
+        kept = corpus.words.take(np.arange(len(names)))
+        dull = set(
+            kept.take(np.flatnonzero(function_words(kept, corpus.frequencies, corpus.token_count)))
+        )
+        fragments = _fragments(found)
+        found.sort(
+            key=lambda row: (row.words in fragments, bool({row.words[0], row.words[-1]} & dull))
+        )
+        caption += (
+            "; those with a function word at an end, and then fragments of longer ones, come last"
+        )
+    return Results(Phrase, found[:top], caption=caption + ".")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pmikit import limits
 from pmikit.collocations.measures import check_measure
 from pmikit.errors import OptionError
-from pmikit.options import Settings, one_of, option, real, text, whole
+from pmikit.options import Settings, one_of, option, real, switch, text, whole
 from pmikit.readers.word_lists import WORD_LIST, word_list
 
 CONNECTORS = tuple("a an and at by de for from in of on or the to with".split())  # noqa: SIM905
@@ -45,6 +45,9 @@ class Phrasing(Settings):
         one_of("score", "count"),
         "score|count",
         "The order of the list (default: score if --measure is given, else count).",
+    )
+    across_punctuation: bool = option(
+        False, switch, "", "Let a phrase run across punctuation, as it does if --measure is given."
     )
     encoding: str | None = option(None, text, "NAME", "The encoding of the file of --connectors.")
 

@@ -5,17 +5,20 @@ from pmikit.extras import import_extra
 import_extra("altair", "plot", "drawing a chart")
 
 from pmikit.plot.common import save  # noqa: E402
+from pmikit.plot.studies import change, trend  # noqa: E402
 from pmikit.plot.table import alpha, bias, heatmap, scores, split  # noqa: E402
 from pmikit.plot.vectors import separation, spectrum, word_map  # noqa: E402
 
 __all__ = [
     "alpha",
     "bias",
+    "change",
     "heatmap",
     "save",
     "scores",
     "separation",
     "spectrum",
     "split",
+    "trend",
     "word_map",
 ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pmikit.arrays import Array, best, unit_rows
-from pmikit.collocations.keyness import in_model, note_case, places_in
+from pmikit.collocations.keyness import Names, headings, in_model, note_case, places_in
 from pmikit.errors import InputError
 from pmikit.options import check_top, whole
 from pmikit.results import Results
@@ -71,7 +71,7 @@ def _side(vectors: Vectors, id: int) -> tuple[float | None, tuple[str, ...]]:
 
 
 def movements(
-    a: Vectors, b: Vectors, top: int | None, min_count: int, word: str | None
+    a: Vectors, b: Vectors, top: int | None, min_count: int, word: str | None, names: Names
 ) -> Results[Movement]:
     """Align two spaces (Hamilton, Leskovec and Jurafsky 2016), and rank the words that moved."""
     top, min_count = check_top(top), whole(1)("min_count", min_count)
@@ -79,7 +79,7 @@ def movements(
     in_b = places_in(b.words, list(a.words))
     asked = np.zeros(len(a), bool)
     if word is not None:
-        for side, vectors in (("A", a), ("B", b)):
+        for side, vectors in zip(names, (a, b), strict=True):
             with in_model(side):
                 vectors.direction(word)
         id = a.words.locate(word)
@@ -106,4 +106,6 @@ def movements(
         figures = float(scores[n]), float(distances[n]), count_a, count_b
         rows.append(Movement(a.words[in_a[n]], *figures, near_a, near_b))
     caption = f"Of {len(in_a):,} shared words. A score above 4 is unusual at any frequency."
-    return Results(Movement, rows, caption=caption)
+    caption += f" Noise alone gives a distance too: the median word has {np.median(distances):.4f}."
+    caption += " `pmikit change` tests a change against shuffled documents."
+    return Results(Movement, rows, caption=caption, headings=headings(names))

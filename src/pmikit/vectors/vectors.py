@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -250,6 +250,20 @@ class Vectors:
                 f"expected a word, or {self.dim} finite numbers that are not all zero."
             )
         return nearest(self.words, self.cosines(vector.astype(float)), self._others([]), top)
+
+    def together(
+        self, words: Sequence[str], minus: Sequence[str], top: int | None, *, distinct: bool
+    ) -> Results[Neighbour]:
+        """List the nearest words to the sum of some directions, less some others."""
+        added, taken = (
+            sum(map(self.direction, some), np.zeros(self.dim)) for some in (words, minus)
+        )
+        if not words or np.allclose(added, taken):
+            raise InputError("these words add up to nothing. Name one that is not taken away.")
+        found = partial(
+            nearest, self.words, self.cosines(added - taken), self._others([*words, *minus])
+        )
+        return distinct_from([*words, *minus], found, top) if distinct else found(top)
 
     def analogy(
         self, a: str, b: str, c: str, *, method: str = "add", top: int | None = 10

@@ -7,14 +7,14 @@ from typing import Unpack
 
 from pmikit import option_types
 from pmikit.collocations.coherence import Coherence, CoherenceOptions, coherence
-from pmikit.collocations.collocates import collocates
+from pmikit.collocations.collocates import collocates, side_by_side
 from pmikit.collocations.concordance import Line, LineOptions, concordance
 from pmikit.collocations.explain import Explanation, explain
 from pmikit.collocations.network import network
 from pmikit.collocations.pairs import pairs
 from pmikit.collocations.ranking import Collocate, Ranking
 from pmikit.collocations.words import Word, list_words
-from pmikit.errors import InputError
+from pmikit.errors import InputError, OptionError
 from pmikit.model.stages import Stages, Tests
 from pmikit.phrases.find import Phrase, find_phrases
 from pmikit.phrases.settings import Phrasing
@@ -23,6 +23,7 @@ from pmikit.results import Results
 from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.settings import Scoring
 from pmikit.signatures import public
+from pmikit.studies.settings import Grouping
 
 
 class CollocationQuestions(Stages):
@@ -96,14 +97,14 @@ class CollocationQuestions(Stages):
         behind = self.scores if self._parts.vectors and self._has_scores else None
         return explain(self.counts, word, context, Scoring.of(options), behind)
 
-    @public(Ranking)
+    @public(Ranking, Grouping)
     def collocates(
         self,
         query: str,
         top: int | None = 20,
         *,
         where: Tests | None = None,
-        **options: Unpack[option_types.RankOptions],
+        **options: Unpack[option_types.CollocateOptions],
     ) -> Results[Collocate]:
         """Rank the collocates of a word, a wildcard or words in a row; by logDice unless told.
 
@@ -130,8 +131,17 @@ class CollocationQuestions(Stages):
         >>> model.collocates("crew", measure="pmi")[0].count
         4
         """
+        ranking, grouping = Ranking(**Ranking.pick(options)), Grouping(**Grouping.pick(options))
+        within = self.where(where or ())
         with in_workspace():
-            return collocates(self.where(where or ()).counts, query, Ranking.of(options), top)
+            if grouping.by is None and grouping.step is None:
+                return collocates(within.counts, query, ranking, top)
+            if grouping.by is None:
+                raise OptionError("--step puts the values of a column in bins. Name it with --by.")
+            groups = within.groupby(grouping.by, step=grouping.step)
+            return side_by_side(
+                ((label, groups.pop(label).counts) for label in list(groups)), query, ranking, top
+            )
 
     @public(Ranking)
     def pairs(

@@ -5,21 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import Self, TypeAlias
 
 from pmikit import limits
 from pmikit.arrays import Array
+from pmikit.errors import OptionError
 from pmikit.model.fold_in import fold_in, text_vector
 from pmikit.model.stages import Stages, parts_of, row_space
-from pmikit.options import one_of, whole
+from pmikit.options import names, one_of, several, whole
 from pmikit.results import Results
 from pmikit.runtime.workspace import in_workspace
+from pmikit.semantics.axis import Axis, Placement, Weat
 from pmikit.semantics.bootstrap import BootstrapNeighbour, resample, with_intervals
 from pmikit.semantics.similarity import Similarity, without_spelling
 from pmikit.semantics.spaces import RowSpace, SharedContext
 from pmikit.signatures import public
 from pmikit.vectors.lookalikes import distinct_from
 from pmikit.vectors.vectors import Answer, Neighbour, Vectors
+
+Words: TypeAlias = str | Iterable[str]
 
 check_space = one_of("svd", "ppmi", "counts")
 
@@ -33,20 +37,28 @@ class SemanticQuestions(Stages):
 
     @public()
     def similar(
-        self, word: str, top: int | None = 10, *, space: str = "svd", distinct: bool = False
+        self,
+        word: Words,
+        top: int | None = 10,
+        *,
+        space: str = "svd",
+        distinct: bool = False,
+        minus: Words = (),
     ) -> Results[Neighbour]:
-        """List a word's nearest neighbours.
+        """List the nearest neighbours of a word, or of several together.
 
         Parameters
         ----------
-        word : str
-            A word of the vocabulary.
+        word : str or list of str
+            A word of the vocabulary, or several, whose directions are added.
         top : int, default=10
             How many rows to return. None returns them all.
         space : str, default="svd"
             "svd" for the vectors, or "ppmi" or "counts" for the rows of those tables.
         distinct : bool, default=False
             Leave out the word's inflections and look-alikes.
+        minus : str or list of str, default=()
+            Words whose directions are taken away.
 
         Returns
         -------
@@ -60,9 +72,14 @@ class SemanticQuestions(Stages):
         >>> model.similar("flour", top=1)[0].word
         'bake'
         """
-        nearest = partial(self._space(space).similar, word)
+        words, minus = several("word", word), several("minus", minus)
+        if len(words) != 1 or minus:
+            if check_space("space", space) != "svd":
+                raise OptionError("several words are added as vectors. Leave out --space.")
+            return self.vectors.together(words, minus, top, distinct=distinct)
+        nearest = partial(self._space(space).similar, words[0])
         with in_workspace():
-            return distinct_from([word], nearest, top) if distinct else nearest(top)
+            return distinct_from(list(words), nearest, top) if distinct else nearest(top)
 
     @public()
     def similarity(self, word: str, other: str, *, space: str = "svd") -> float:
@@ -191,6 +208,65 @@ class SemanticQuestions(Stages):
         3
         """
         return self.vectors.analogy(a, b, c, method=method, top=top)
+
+    @public()
+    def axis(self, *words: Words, low: Words, high: Words) -> Results[Placement]:
+        """Place words between two poles of seed words, with an interval over the seeds.
+
+        Parameters
+        ----------
+        *words : str or list of str
+            The words to place.
+        low : str or list of str
+            The seeds of the negative pole. A string may separate them with commas.
+        high : str or list of str
+            The seeds of the positive pole.
+
+        Returns
+        -------
+        Results of Placement
+            The nearest to the high pole first.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> rows = model.axis("oven", "mast", low="flour,sugar", high="sail,tide")
+        >>> [(row.word, row.score > 0) for row in rows]
+        [('mast', True), ('oven', False)]
+        """
+        listed = tuple(word for some in words for word in names("words", some))
+        return Axis(self.vectors, names("low", low), names("high", high)).place(listed)
+
+    @public()
+    def weat(self, words: Words, against: Words, *, low: Words, high: Words) -> Weat:
+        """Test whether some words lean more to the high pole than others do (the WEAT).
+
+        Parameters
+        ----------
+        words : str or list of str
+            The first set of targets. A string may separate them with commas.
+        against : str or list of str
+            The second set.
+        low : str or list of str
+            The attribute words of one pole.
+        high : str or list of str
+            Those of the pole that `words` are expected to lean to.
+
+        Returns
+        -------
+        Weat
+            The effect size, a permutation test, and each word's place.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.weat("mast,rope,deck", "oven,pan,eggs", low="flour,sugar", high="sail,tide").p
+        0.05
+        """
+        axis = Axis(self.vectors, names("low", low), names("high", high))
+        return axis.weat(names("words", words), names("against", against))
 
     @public()
     def vector(self, word: str) -> Array:

@@ -1,0 +1,1 @@
+"""Comparisons between the subcorpora of one model, with documents as the evidence."""

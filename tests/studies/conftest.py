@@ -12,9 +12,9 @@ def periods():
 
 @pytest.fixture(scope="session")
 def chapters(english):
-    """Real English in 150 documents, each of paragraphs in a row, with ten random halves."""
+    """Real English in 500 documents, each of paragraphs in a row, with ten random halves."""
     units = [" ".join(unit) for unit in english.units()]
-    frame = pd.DataFrame({"text": units, "document": np.arange(len(units)) * 150 // len(units)})
+    frame = pd.DataFrame({"text": units, "document": np.arange(len(units)) * 500 // len(units)})
     for split in range(10):
-        frame[f"half{split}"] = (np.random.default_rng(split).permutation(150) % 2)[frame.document]
+        frame[f"half{split}"] = (np.random.default_rng(split).permutation(500) % 2)[frame.document]
     return frame

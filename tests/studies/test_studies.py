@@ -110,7 +110,7 @@ def test_a_distance_is_the_dense_definition(periods):
 def test_a_words_path(periods):
     rows = periods.change("broadcast", by="year", step=10)
     assert [row.p and row.p < 0.01 for row in rows] == [None, False, True, True]
-    rare = periods.change("news", by="year", step=18, min_count=15)
+    rare = periods.change("news", by="year", step=16, min_count=15)
     assert [row.count >= 15 for row in rare] == [row.neighbours is not None for row in rare]
     assert rare[-1].distance is None
     assert periods.change(by="year", step=10)[0].word == "broadcast"

@@ -79,7 +79,9 @@ def trend(rows: Results[Trend]) -> Any:
         {**row, **places[row["group"]], "where": " and ".join(row["where"])}
         for row in rows.to_dicts()
     ]
-    colour = alt.Color("query:N", sort=None, legend=alt.Legend(title=None, orient="bottom"))
+    colour = alt.Color(
+        "query:N", sort=None, legend=alt.Legend(title=None, orient="bottom", symbolOpacity=1)
+    )
     base = data(points).encode(
         x=x, color=colour, **({"detail": "stretch:N"} if ordered else {"xOffset": "query:N"})
     )

@@ -61,7 +61,7 @@ class Company:
             sums[:, group] = table @ (dealt == group).astype(np.float32)
         sums[:, 0] = np.bincount(rows, weights, height)[:, None].astype(np.float32)
         sums[:, 0] -= sums[:, 1:].sum(axis=1)
-        return np.maximum(sums.reshape(height, -1), 0)
+        return np.maximum(sums.reshape(height, sums.shape[1] * sums.shape[2]), 0)
 
     def occurrences(self, ids: Array) -> list[Array]:
         """Return the positions of each of some words, whose ids are in order."""

@@ -230,3 +230,12 @@ def test_with_no_measure_pairs_of_function_words_come_last(english):
         for m in (None, "ll")
     ]
     assert not words[0] & set(ENGLISH) and words[1] & set(ENGLISH)
+
+
+def test_word_totals_give_one_pmi_whatever_the_measure():
+    model = pmikit.build([["a", "b", "a"]] * 6, vectors=False)
+    rows = [
+        model.collocates("b", measure=m, totals="words")[0] for m in ("pmi", "ll", "confidence")
+    ]
+    assert [row.pmi for row in rows] == pytest.approx([np.log(12 * 18 / (6 * 12))] * 3)
+    assert rows[0].pmi < rows[0].pmi_high and rows[2].score == 1

@@ -131,7 +131,7 @@ def test_a_subcorpus_without_a_pair_still_has_its_words(tmp_path):
             ask()
 
 
-@pytest.mark.parametrize("test", ["year!=1900,1901", "party!=A and party!=b"])
+@pytest.mark.parametrize("test", ["year!=1900,1901", "party!=A or party!=b"])
 def test_a_test_that_would_keep_everything_by_mistake(whole, test):
     with pytest.raises(PmikitError, match=r"\|"):
         whole.where(test)
@@ -139,6 +139,7 @@ def test_a_test_that_would_keep_everything_by_mistake(whole, test):
 
 def test_tests_add_up_and_the_keyword_is_the_same(whole):
     both = whole.where("year>=1950", "party=B")
+    assert both.words() == whole.where("year>=1950 and party=B").words()
     assert both.words() == whole.where("year>=1950").where("party=b").words()
     assert both.collocates("crew") == whole.collocates("crew", where=["year>=1950", "party=b"])
     with pytest.raises(PmikitError, match=r"no unit passes.*values of party are 'A', 'b'"):

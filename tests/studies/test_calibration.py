@@ -5,17 +5,18 @@ import pytest
 
 import pmikit
 
+# In one half, each first word is written in place of the second.
 PLANTED = {
-    "socket": "integer",
-    "thread": "character",
+    "socket": "string",
+    "thread": "list",
     "directory": "exception",
-    "server": "tuple",
-    "stream": "expression",
-    "header": "loop",
-    "encoding": "statement",
-    "process": "sequence",
-    "buffer": "attribute",
-    "command": "bytes",
+    "server": "argument",
+    "stream": "class",
+    "header": "function",
+    "encoding": "method",
+    "process": "value",
+    "buffer": "module",
+    "command": "object",
 }
 
 

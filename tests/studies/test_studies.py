@@ -1,3 +1,4 @@
+import io
 import json
 from collections import Counter
 from itertools import combinations
@@ -167,3 +168,18 @@ def test_the_commands(cli, periods):
             == 0
         )
         assert "broadcast" in Path(f"{chart}.svg").read_text()
+
+
+def test_a_word_that_a_small_group_lacks_does_not_mark_it():
+    texts = ["tea rum"] * 3 + [f"tea {'ale ' * (n < 5)}{'x ' * 300}" for n in range(30)]
+    rows = model_of(texts, [1] * 3 + [0] * 30).keywords("key=1", top=None, min_count=1)
+    assert {row.word for row in rows[:2]} == {"tea", "rum"}
+    assert all(row.low <= 0 for row in rows if not row.count)
+
+
+def test_a_row_of_csv_leads_to_its_lines(cli, periods):
+    periods.save("m")
+    table = cli("trend", "m", "wire", "--by", "year", "--step", 10, "--format", "csv").out
+    row = pd.read_csv(io.StringIO(table)).iloc[-1]
+    lines = cli("concordance", "m", "wire", "--where", row["where"], "--format", "json").json
+    assert len(lines) == row["count"] == 30

@@ -170,7 +170,10 @@ def axis(
     """
     poles = Axis(as_vectors(model.open_any()), names("low", low), names("high", high))
     targets = names("words", words)
-    show(poles.weat(targets, names("against", against)) if against else poles.place(targets), style)
+    if not against:
+        return show(poles.place(targets), style)
+    test = poles.weat(targets, names("against", against))
+    return show(test.rows() if style == "csv" else test, style)
 
 
 @command

@@ -26,7 +26,8 @@ def _flat(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         for key, item in value.items():
             yield from _flat(item, f"{name}.{key}" if name else str(key))
     else:
-        yield name, " ".join(map(str, value)) if isinstance(value, list) else value
+        joiner = " and " if name == "where" else " "
+        yield name, joiner.join(map(str, value)) if isinstance(value, list) else value
 
 
 def _cell(value: Any) -> Any:

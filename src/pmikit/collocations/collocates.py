@@ -49,16 +49,19 @@ def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> 
 
 
 def side_by_side(
-    groups: Iterable[tuple[Any, Counts]], text: str, ranking: Ranking, top: int | None
+    groups: Iterable[tuple[Any, tuple[str, ...], Counts]],
+    text: str,
+    ranking: Ranking,
+    top: int | None,
 ) -> Results[Collocate]:
     """Rank a query's contexts in each group. A note names the groups that have none."""
     rows, bare, caption, absent = [], list[str](), "", None
-    for label, counts in groups:
+    for label, where, counts in groups:
         try:
             found = collocates(counts, text, ranking, top) if counts.total else None
         except UnknownWordError as error:  # words in a row may be missing from one group
             found, absent = None, error
-        rows += [replace(row, group=label) for row in found or ()]
+        rows += [replace(row, group=label, where=where) for row in found or ()]
         bare, caption = bare + [str(label)] * (not found), found.caption if found else caption
     if absent and not rows:
         raise absent

@@ -33,6 +33,7 @@ class Contingency:
     c: Array
     n: float
     unit: float = 1.0  # the natural logarithm of the base of the PMI family
+    capped: bool = True  # whether `o` cannot exceed its totals
 
     @classmethod
     def of(cls, o: Any, r: Any, c: Any, n: float, unit: float = 1.0) -> Contingency:
@@ -63,7 +64,7 @@ class Contingency:
 
 def pmi_interval(t: Contingency) -> tuple[Array, Array]:
     """A 95% interval, from the Poisson interval of the count (Byar's approximation)."""
-    most = np.maximum(np.minimum(t.r, t.c), t.o)
+    most = np.minimum(t.r, t.c) if t.capped else np.inf
 
     def bound(count: Array, z: float) -> Array:
         cube = np.maximum(1 - 1 / (9 * count) + z / (3 * np.sqrt(count)), 0.01) ** 3
@@ -156,7 +157,15 @@ MEASURES: dict[str, Callable[[Contingency], Array]] = {
     "lift": lambda t: t.lift,
 }
 # These use all four cells of the table, so no count may exceed its totals.
-NEED_WHOLE_TABLE = ("log-likelihood", "chi2", "fisher", "delta-p", "delta-p-reverse", "log-ratio")
+NEED_WHOLE_TABLE = (
+    "log-likelihood",
+    "chi2",
+    "fisher",
+    "delta-p",
+    "delta-p-reverse",
+    "log-ratio",
+    "confidence",
+)
 # These give a/b and b/a different scores, even in a symmetric table.
 DIRECTED = ("delta-p", "delta-p-reverse", "log-ratio", "confidence")
 ALIASES = {

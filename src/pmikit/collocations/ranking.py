@@ -171,10 +171,11 @@ class Ranking(Span):
     def cells(self, o: Any, r: Any, c: Any, n: float) -> Contingency:
         """Make two-by-two tables, in the chosen base."""
         cells = Contingency.of(o, r, c, n, math.log(BASES[self.base]))
-        if self.totals == "words" and self.measure not in NEED_WHOLE_TABLE:
+        if self.totals == "words":
             # One token may stand in several windows, so a pair can outnumber its words.
             return replace(
                 cells,
+                capped=False,
                 r=np.broadcast_to(r, cells.o.shape) * 1.0,
                 c=np.broadcast_to(c, cells.o.shape) * 1.0,
             )
@@ -191,6 +192,8 @@ class Ranking(Span):
 
     def scores(self, cells: Contingency) -> tuple[Array, Array]:
         """Return the scores, and the places of those that reach the minimum."""
+        if not cells.capped and self.measure in NEED_WHOLE_TABLE:
+            cells = Contingency.of(cells.o, cells.r, cells.c, cells.n, cells.unit)
         scores = MEASURES[str(self.measure)](cells)
         return scores, np.flatnonzero(
             scores >= (-np.inf if self.min_score is None else self.min_score)
@@ -228,6 +231,7 @@ class Collocate:
     confidence: float | None = None
     lift: float | None = None
     group: str | int | float | None = None
+    where: tuple[str, ...] | None = None
 
     unprinted = ("left", "right", "thin")
 

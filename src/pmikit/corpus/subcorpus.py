@@ -25,6 +25,7 @@ from pmikit.runtime.report import first_few, note, plural
 
 Label: TypeAlias = str | int | float
 
+_AND = r"\s+and\s+(?=\w+\s*(?:!?=|<|>))"  # as results write several tests
 DATE_STEPS = {"year": 4, "month": 7, "day": 10}  # characters of an ISO date
 
 
@@ -47,7 +48,7 @@ class Subset:
 def passing(corpus: Corpus, subset: Subset, tests: tuple[str, ...]) -> Subset:
     """Keep the units that pass every test."""
     kept = subset
-    for text in tests:
+    for text in (one for joined in tests for one in re.split(_AND, joined)):
         test = Condition.parse(text)
         column = corpus.column(test.column)
         present = np.flatnonzero(tally(codes := kept.of(column.codes), len(column.labels)))

@@ -41,12 +41,16 @@ class Weat(Report):
     words: Results[Placement]
     against: Results[Placement]
 
-    def __str__(self) -> str:
+    def rows(self) -> Results[Placement]:
+        """Return both sets of words, with the test as their caption."""
         how = "every split" if self.exact else f"{PERMUTATIONS:,} random splits"
         verdict = (
             f"WEAT effect size {self.effect_size:.4f}, one-sided p = {self.p:.4g}, from {how}."
         )
-        return f"{self.words.with_rows([*self.words, *self.against])}\n{verdict}"
+        return Results(Placement, [*self.words, *self.against], caption=verdict)
+
+    def __str__(self) -> str:
+        return str(self.rows())
 
 
 def _directions(vectors: Vectors, words: tuple[str, ...], what: str) -> dict[str, Array]:

@@ -195,8 +195,9 @@ def change(
         )
     how, grouped = f"{options.shuffles:,} shuffles of the documents", options.by is not None
     if word is not None and grouped:
+        first = design.groups[study.groups_of(int(ids[0]))[0]].label
         return Results(
-            Change, study.path(int(ids[0])), caption=f"Each group against the first, in {how}."
+            Change, study.path(int(ids[0])), caption=f"Each group against {first}, in {how}."
         )
     rows = study.ranked(ids[most >= options.min_count], top, grouped=grouped)
     caption = f"{design.describe()}: {plural(study.tested, 'word')} tested, in {how}."

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pmikit.arrays import Array, best, edges
-from pmikit.collocations.measures import Z_95, Contingency, log_likelihood
+from pmikit.collocations.measures import Contingency, log_likelihood
 from pmikit.corpus.subcorpus import Label
 from pmikit.corpus.tokens import Tokens
 from pmikit.counts.selection import Selection
@@ -20,7 +20,7 @@ from pmikit.runtime.report import first_few, note
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.studies.documents import Design
 from pmikit.studies.settings import KeynessOptions
-from pmikit.studies.statistics import burstiness, q_values
+from pmikit.studies.statistics import burstiness, count_interval, q_values
 
 AT_ONCE = 125  # shuffles
 
@@ -132,11 +132,13 @@ def _p_values(terms: Terms, inside: Array, shuffles: int, seed: int) -> Array:
 
 
 def _side(terms: Terms, inside: Array) -> tuple[Array, float, Array, Array]:
-    """Return each term's count, the tokens, the variance of its log rate, and its documents."""
+    """Return each term's count, the tokens, its count's reach in bits, and its documents."""
     table, sizes = terms.table[:, inside].astype(np.float64), terms.sizes[inside]
     count = table.sum(axis=1)
     factor = burstiness(count, table.power(2).sum(axis=1), table @ sizes, sizes)
-    return count, sizes.sum(), factor / np.maximum(count, 0.5), np.diff(table.indptr)
+    some = np.maximum(count, 0.5)
+    reach = np.abs(np.log2(np.array(count_interval(some, factor)) / some))  # down, and up
+    return count, sizes.sum(), reach, np.diff(table.indptr)
 
 
 def keyness(
@@ -151,16 +153,20 @@ def keyness(
 ) -> Iterator[Keyness]:
     """Rank the terms that mark one of a design's groups against the others."""
     inside, group = design.labels == place, design.groups[place]
-    (count, size, variance, held), (other, other_size, other_variance, other_held) = (
+    (count, size, reach, held), (other, other_size, other_reach, other_held) = (
         _side(terms, side) for side in (inside, ~inside)
     )
     ratio = np.log2(np.maximum(count, 0.5) / size / (np.maximum(other, 0.5) / other_size))
-    margin = Z_95 * np.sqrt(variance + other_variance) / np.log(2)
-    low, high = ratio - margin, ratio + margin
+    # The two counts' own intervals are combined, as in Zou and Donner 2008.
+    low, high = (
+        ratio - np.hypot(reach[0], other_reach[1]),
+        ratio + np.hypot(reach[1], other_reach[0]),
+    )
+    low, high = np.where(count, low, np.minimum(low, 0)), np.where(other, high, np.maximum(high, 0))
     g2 = log_likelihood(Contingency.of(count, size, count + other, size + other_size))
     p = _p_values(terms, inside, shuffles, seed)
     sure = np.where(low > 0, low, np.minimum(high, 0))  # the end that is nearer to zero
-    chosen = best(np.where(sure, sure, 1e-9 * ratio / margin), top)
+    chosen = best(np.where(sure, sure, 1e-9 * np.copysign(ratio, g2) / (high - low)), top)
     columns = (
         count.astype(int),
         other.astype(int),

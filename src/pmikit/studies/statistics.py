@@ -22,14 +22,15 @@ def burstiness(count: Any, squares: Any, products: Any, sizes: Array) -> Array:
     return np.asarray(np.maximum(ratio, 1))
 
 
-def count_interval(count: float, factor: float) -> tuple[float, float]:
+def count_interval(count: Any, factor: Any) -> tuple[Array, Array]:
     """Return a 95% interval: Byar's, for a count that is worth only `count / factor` sightings."""
 
-    def bound(sightings: float, z: float) -> float:
-        cube = max(1 - 1 / (9 * sightings) + z / (3 * sightings**0.5), 0) ** 3
-        return float(factor * sightings * cube)
+    def bound(sightings: Any, z: float) -> Array:
+        cube = np.maximum(1 - 1 / (9 * sightings) + z / (3 * np.sqrt(sightings)), 0.01) ** 3
+        return np.asarray(factor * sightings * cube)
 
-    return bound(count / factor, -Z_95) if count else 0.0, bound(count / factor + 1, Z_95)
+    sightings = count / factor
+    return bound(np.maximum(sightings, 1e-9), -Z_95) * (count > 0), bound(sightings + 1, Z_95)
 
 
 def p_values(statistics: Array) -> Array:

@@ -13,6 +13,7 @@ from pmikit.corpus.subcorpus import Label
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
 from pmikit.results import Results
+from pmikit.runtime.report import note
 from pmikit.studies.documents import Group
 from pmikit.studies.statistics import burstiness, count_interval
 
@@ -62,8 +63,10 @@ def trend(
     """Count each query, or its pairs with a context, in each group."""
     corpus = counts.text("a trend").corpus
     parsed = [Query.parse(corpus, query) for query in queries]
-    for query in parsed if context is not None else ():
-        counts.locate(query.text, str(context))
+    plain = context is not None and counts.contexts.find(context) is not None
+    scored = {query.text for query in parsed if plain and query.text in counts.words}
+    if context is not None and len(scored) < len(parsed):
+        note("only a single word and a single context of the table have a PMI.")
     # A cell is the part of one document that lies in one group.
     units = np.concatenate([group.units for group in groups])
     places = np.repeat(np.arange(len(groups)), [len(group.units) for group in groups])
@@ -87,7 +90,10 @@ def trend(
         for query, in_cells in zip(parsed, found, strict=True):
             own, tokens = in_cells[first:stop], int(size.sum())
             count = int(own.sum())
-            bounds = count_interval(count, float(burstiness(count, own @ own, own @ size, size)))
+            least, most = map(
+                float, count_interval(count, float(burstiness(count, own @ own, own @ size, size)))
+            )
+            bounds = least, most
             rate, low, high = (
                 min(1e6 * n / tokens, np.inf if context else 1e6) for n in (count, *bounds)
             )
@@ -95,7 +101,7 @@ def trend(
             row = Trend(
                 group.label, query.text, count, tokens, rate, low, high, held, tests, context
             )
-            if context is not None and count:
+            if context is not None and count and query.text in scored:
                 table = table or recount(counts, "a trend", group.units)
                 pmi, pmi_low, pmi_high = _pmi(table, query.text, context, bounds, count)
                 row = replace(row, pmi=pmi, pmi_low=pmi_low, pmi_high=pmi_high)
@@ -105,4 +111,4 @@ def trend(
         caption += (
             f", except in the {lone:,} of {len(groups):,} groups with one document: there, tokens"
         )
-    return Results(Trend, rows, caption=caption + ".")
+    return Results(Trend, rows, caption=f"Pairs with {context}. " * bool(context) + caption + ".")

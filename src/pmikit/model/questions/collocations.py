@@ -15,7 +15,7 @@ from pmikit.collocations.pairs import pairs
 from pmikit.collocations.ranking import Collocate, Ranking
 from pmikit.collocations.words import Word, list_words
 from pmikit.errors import InputError, OptionError
-from pmikit.model.stages import Stages, Tests
+from pmikit.model.stages import Stages, Tests, parts_of
 from pmikit.phrases.find import Phrase, find_phrases
 from pmikit.phrases.settings import Phrasing
 from pmikit.readers.groups import Groups, word_groups
@@ -139,9 +139,9 @@ class CollocationQuestions(Stages):
             if grouping.by is None:
                 raise OptionError("--step puts the values of a column in bins. Name it with --by.")
             groups = within.groupby(grouping.by, step=grouping.step)
-            return side_by_side(
-                ((label, groups.pop(label).counts) for label in list(groups)), query, ranking, top
-            )
+            parts = ((label, parts_of(groups.pop(label))) for label in list(groups))
+            counted = ((label, part.where, part.counts) for label, part in parts)
+            return side_by_side(counted, query, ranking, top)
 
     @public(Ranking)
     def pairs(

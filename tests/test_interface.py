@@ -180,7 +180,8 @@ def test_an_argument_of_the_wrong_type_gets_a_pmikit_error(name, topics_model, c
                 continue
             try:
                 if parameter.kind is parameter.VAR_POSITIONAL:
-                    call(*good.values(), wrong)
+                    named = {key: good[key] for key in ("low", "high") if key in good}
+                    call(*(good[key] for key in good if key not in named), wrong, **named)
                 elif parameter.name != "scheduler":
                     call(**good | {parameter.name: wrong})
             except PmikitError:

@@ -60,6 +60,7 @@ def test_projector(tmp_path):
 
 
 def test_to_gensim(topics_model, monkeypatch):
+    gensim()
     vectors = topics_model.vectors
     cosine = vectors.to_gensim().similarity("flour", "bake")
     assert cosine == pytest.approx(vectors.similarity("flour", "bake"), abs=1e-6)

@@ -276,7 +276,7 @@ class File:
 
     def lines(self) -> Iterator[str]:
         """Yield the lines, each with its line feed."""
-        return chain.from_iterable(io.StringIO(t, newline="\n") for t in self.whole_lines())
+        return (line + "\n" for text in self.whole_lines() for line in text.split("\n")[:-1])
 
     def seekable(self) -> Any:
         """Return a path or buffer for a library that must jump about in the file."""

@@ -58,6 +58,7 @@ from .semantics.change import Movement as Movement
 from .semantics.evaluate import Evaluation as Evaluation
 from .semantics.similarity import Similarity as Similarity
 from .semantics.spaces import SharedContext as SharedContext
+from .sketches.sketch import SketchRow as SketchRow
 from .studies.change import Change as Change
 from .studies.keywords import Keyness as Keyness
 from .studies.trend import Trend as Trend

@@ -8,8 +8,12 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
+from pmikit.corpus.assemble import assemble
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.read import read
+from pmikit.readers.annotated import Entry, annotated
+from pmikit.readers.batch import Batch, Origin
+from pmikit.readers.settings import Reading
 
 TOPICS = {
     "cooking": "flour sugar butter eggs oven bake stir whisk dough pan",
@@ -20,6 +24,19 @@ PERIOD_TOPICS = {
     "radio": "station signal news music listen voice aerial evening concert speech",
     "trade": "price market ship cargo bank port coal cotton duty loan",
 }
+TREEBANK = [
+    "Ann//PROPN/2/nsubj drinks/drink/VERB/0/root strong//ADJ/4/amod tea//NOUN/2/obj",
+    "We//PRON/2/nsubj drank/drink/VERB/0/root tea//NOUN/2/obj and//CCONJ/5/cc coffee//NOUN/3/conj",
+    "Tea//NOUN/3/nsubj:pass was/be/AUX/3/aux:pass drunk/drink/VERB/0/root by//ADP/5/case "
+    "sailors/sailor/NOUN/3/obl:agent",
+    "Sailors/sailor/NOUN/2/nsubj drink//VERB/0/root rum//NOUN/2/obj with//ADP/5/case "
+    "water//NOUN/2/obl",
+    "They//PRON/2/nsubj drank/drink/VERB/0/root up//ADP/2/compound:prt the//DET/5/det "
+    "milk//NOUN/2/obj",
+    "We//PRON/2/nsubj drink//VERB/0/root strong//ADJ/4/amod tea//NOUN/2/obj",
+    "Ann//PROPN/2/nsubj made/make/VERB/0/root a//DET/5/det hot//ADJ/5/amod drink//NOUN/2/obj",
+    "Sailors/sailor/NOUN/2/nsubj make//VERB/0/root black//ADJ/4/amod coffee//NOUN/2/obj",
+]
 SHARED = ("and", "the", "we")
 _DOCSTRING = re.compile(r'(?:\A|:\n|\n\n)[ \t]*r?"""(.*?)"""', re.DOTALL)
 _NOT_PROSE = {
@@ -117,6 +134,29 @@ def two_periods() -> Corpus:
         years.append(year)
         texts.append(". ".join(sentences + ["Wire"] * (year >= 1920)) + ".")
     return read(pyarrow.table({"year": years, "text": texts}), keep_columns="year", unit="sentence")
+
+
+def treebank() -> Corpus:
+    """Return eight made-up sentences about drinks, with lemmas, tags and a parse.
+
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
+    >>> import pmikit
+    >>> next(pmikit.examples.treebank().units())
+    ['ann', 'drinks', 'strong', 'tea']
+    """
+
+    def entry(token: str) -> Entry:
+        word, lemma, tag, head, relation = token.split("/")
+        return Entry(f"{word} ", word, lemma or word, tag, "", relation, int(head) - 1, True)
+
+    records, layers, heads = annotated(list(map(entry, line.split())) for line in TREEBANK)
+    batch = Batch(Origin("the treebank", "item"), 1, records, {}, layers, heads)
+    return assemble(Corpus, [batch], Reading(), raw_text=False)
 
 
 def _python_paragraphs() -> Iterator[str]:

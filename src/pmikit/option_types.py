@@ -28,6 +28,8 @@ class BuildOptions(TypedDict, total=False):
     sheet: str | None
     skip_malformed: bool | None
     basket_column: str | None
+    attributes: str | Iterable[str] | None
+    tagger: object | None
     lemmas: bool | None
     mark_pos: bool | None
     window: int | str | None
@@ -93,14 +95,18 @@ class CollocateOptions(TypedDict, total=False):
     encoding: str | None
     by: str | None
     step: float | str | None
+    unbroken: bool | None
 
 
 class ConcordanceOptions(TypedDict, total=False):
     window: int | str | None
     left: int | None
     right: int | None
+    unbroken: bool | None
     width: int | None
     sort: str | None
+    relation: str | None
+    pos: str | None
     sample: bool | None
     seed: int | None
 
@@ -152,6 +158,15 @@ class EvaluateOptions(TypedDict, total=False):
     apostrophes: bool | None
 
 
+class ExplainOptions(TypedDict, total=False):
+    alpha: float | None
+    shift: float | None
+    add: float | None
+    subsample: float | None
+    base: str | float | None
+    unbroken: bool | None
+
+
 class KeywordOptions(TypedDict, total=False):
     by: str | None
     step: float | str | None
@@ -160,6 +175,10 @@ class KeywordOptions(TypedDict, total=False):
     min_count: int | None
     shuffles: int | None
     seed: int | None
+
+
+class MatchOptions(TypedDict, total=False):
+    unbroken: bool | None
 
 
 class PhraseOptions(TypedDict, total=False):
@@ -205,6 +224,8 @@ class ReadOptions(TypedDict, total=False):
     sheet: str | None
     skip_malformed: bool | None
     basket_column: str | None
+    attributes: str | Iterable[str] | None
+    tagger: object | None
     lemmas: bool | None
     mark_pos: bool | None
 
@@ -225,6 +246,11 @@ class ScoreOptions(TypedDict, total=False):
     base: str | float | None
 
 
+class SketchOptions(TypedDict, total=False):
+    pos: str | None
+    min_pair_count: int | None
+
+
 class SvdOptions(TypedDict, total=False):
     power: float | None
     spelling: float | None
@@ -235,3 +261,4 @@ class TrendOptions(TypedDict, total=False):
     by: str | None
     step: float | str | None
     document: str | None
+    unbroken: bool | None

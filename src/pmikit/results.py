@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import html
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import zip_longest
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from typing import Any, ClassVar, Generic, TypeVar, overload
 
 from pmikit.display import brief, figure, html_table, printable, text_table
@@ -161,6 +163,31 @@ class SideBySide(Results[Row]):
 
     def _footer(self, limit: int | None) -> str:
         return printable(self.caption)
+
+
+class Sections(Results[Row]):
+    """Rows that are printed under headings, which their first column gives."""
+
+    def _sections(self) -> Iterator[tuple[str, list[list[str]], set[int]]]:
+        if not self._rows:
+            return
+        (header, *rows), right = self._cells(None)
+        for heading, some in groupby(rows, itemgetter(0)):
+            yield heading, [row[1:] for row in (header, *some)], {place - 1 for place in right}
+
+    def _text(self, limit: int | None) -> str:
+        tables = [
+            f"{heading}\n{textwrap.indent(text_table(cells, right), '  ')}"
+            for heading, cells, right in self._sections()
+        ]
+        return "\n\n".join(filter(None, [*(tables or ["(nothing found)"]), self._footer(None)]))
+
+    def _repr_html_(self) -> str:
+        tables = (
+            f"<p><b>{html.escape(heading)}</b></p>{html_table(cells, right)}"
+            for heading, cells, right in self._sections()
+        )
+        return f"{''.join(tables)}<p>{html.escape(self._footer(None))}</p>"
 
 
 class Report:

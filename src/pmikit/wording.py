@@ -7,13 +7,14 @@ controls' labels, and Python gets keyword arguments.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 SWITCHES = (
     "center close-gaps distinct keep-case lemmas mark-pos no-header overwrite refit removed "
-    "skip-malformed phrases across-punctuation function-words"
+    "skip-malformed phrases across-punctuation function-words unbroken"
 )
 IN_PYTHON = {
     "--from": "format=",
@@ -61,6 +62,15 @@ def with_flags(labels: Mapping[str, str] | None = None) -> Iterator[None]:
 def in_python() -> bool:
     """Tell whether the reader is a Python program's user."""
     return _labels.get() is None
+
+
+def citation(question: str, arguments: Iterable[str], options: Mapping[str, object]) -> str:
+    """Write a question as its reader would put it: as a command, or as a call."""
+    if in_python():
+        given = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in options.items())]
+        return f"model.{question}({', '.join(given)})"
+    flags = (part for name, value in options.items() for part in (flag(name), str(value)))
+    return shlex.join(["pmikit", question, "MODEL", *arguments, *flags])
 
 
 def _keyword(match: re.Match[str]) -> str:

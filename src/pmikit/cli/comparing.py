@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-import pmikit
 from pmikit.cli import flags
 from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import show
+from pmikit.queries.query import Matching
 from pmikit.studies.settings import ChangeOptions, KeynessOptions, Sampling
 
 against = click.option(
@@ -22,11 +22,12 @@ against = click.option(
 @click.argument("queries", nargs=-1, required=True, metavar="QUERY...")
 @click.option("--context", metavar="WORD", help="Count pairs with this word, and give their PMI.")
 @flags_of(Sampling)
+@flags_of(Matching)
 @flags.format
 def trend(model: ModelArgument, queries: tuple[str, ...], style: str, **options: Any) -> None:
     """Give the frequency of words by year or any other column, with intervals.
 
-    A QUERY is a word, a wildcard or several words in a row. `pmikit plot MODEL trend` draws them.
+    A QUERY is as for `concordance`. `pmikit plot MODEL trend` draws them.
     """
     show(model.open().trend(*queries, **options), style)
 
@@ -41,7 +42,7 @@ def trend(model: ModelArgument, queries: tuple[str, ...], style: str, **options:
 def keywords(model: ModelArgument, style: str, **options: Any) -> None:
     """Find what marks a subcorpus (keyness), with a test that shuffles documents."""
     with flags.machine_of(options):
-        show(pmikit.load(model.path).keywords(model.where, **options), style)
+        show(model.whole().keywords(model.where, **options), style)
 
 
 @command
@@ -58,4 +59,4 @@ def change(model: ModelArgument, word: str | None, style: str, **options: Any) -
     With a WORD and --by, follow that word over the groups. `pmikit plot MODEL change` draws it.
     """
     with flags.machine_of(options):
-        show(pmikit.load(model.path).change(word, where=model.where, **options), style)
+        show(model.whole().change(word, where=model.where, **options), style)

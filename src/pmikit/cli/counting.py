@@ -15,21 +15,25 @@ from pmikit.collocations.concordance import LineOptions
 from pmikit.collocations.ranking import Ranking
 from pmikit.options import check_top
 from pmikit.phrases.settings import Phrasing
+from pmikit.queries.query import Matching
 from pmikit.runtime.report import plural
 from pmikit.scores.settings import Scoring
+from pmikit.sketches.sketch import SketchOptions
 from pmikit.studies.settings import Grouping
 
 
 @command
 @flags.model
-@click.argument("pattern", required=False)
+@click.argument("pattern", required=False, metavar="[QUERY]")
 @flags.top(20, "words")
 @click.option("--removed", is_flag=True, help="List the rare words and stop words too.")
+@flags_of(Matching)
 @flags.format
 def words(model: ModelArgument, pattern: str | None, style: str, **options: Any) -> None:
     """List words by frequency, with their range and dispersion.
 
-    PATTERN is a wildcard, such as 'democra*'.
+    With a QUERY, as for `concordance`, list its distinct matches: 'democra*', 'strong *', or
+    '[lemma="make"] [pos="NOUN"]'.
     """
     show(model.open().words(pattern, **options), style)
 
@@ -39,9 +43,13 @@ def words(model: ModelArgument, pattern: str | None, style: str, **options: Any)
 @click.argument("word")
 @click.argument("context")
 @flags_of(Scoring, only=("alpha", "shift", "add", "base"))
+@flags_of(Matching)
 @flags.format
 def explain(model: ModelArgument, word: str, context: str, style: str, **options: Any) -> None:
-    """Show the numbers and the arithmetic behind one score."""
+    """Show the numbers and the arithmetic behind one score.
+
+    WORD and CONTEXT may be queries, as for `concordance`.
+    """
     show(model.open().explain(word, context, **options), style)
 
 
@@ -51,11 +59,12 @@ def explain(model: ModelArgument, word: str, context: str, style: str, **options
 @flags.top(20, "collocates")
 @flags_of(Ranking, defaults={"measure": "log-dice", "min_pair_count": None})
 @flags_of(Grouping)
+@flags_of(Matching)
 @flags.format
 def collocates(model: ModelArgument, query: str, style: str, **options: Any) -> None:
     """Rank the words that occur beside a word.
 
-    WORD may be a wildcard ('democra*') or several words in a row ('civil war'). On a model built
+    WORD may be a query, as for `concordance`. On a model built
     with --by, it may be a label: the words that mark it are ranked, by log-likelihood.
     """
     show(model.open().collocates(query, **options), style)
@@ -87,10 +96,31 @@ def concordance(
 ) -> None:
     """Show keyword-in-context (KWIC) lines of a word or a pair.
 
-    WORD and CONTEXT may be wildcards or several words in a row. With a CONTEXT there is one line
-    for each time that the pair was counted.
+    With a CONTEXT there is one line for each time that the pair was counted. Both are queries:
+
+    \b
+      'democra*'  'civil war'  'freedom|liberty'  'civil war | revolution'
+      '[lemma="make"] [pos="DET"]? [pos="ADJ"]{0,2} [pos="NOUN"]'
     """
-    show(model.open().concordance(query, context, **options), style)
+    opened = pmikit.load(model.path).where(model.where)
+    show(opened.concordance(query, context, layer=model.layer, **options), style)
+
+
+@command
+@flags.model
+@click.argument("word")
+@click.argument("other", required=False)
+@flags.top(10, "collocates under each heading")
+@flags_of(SketchOptions)
+@flags.format
+def sketch(model: ModelArgument, word: str, other: str | None, style: str, **options: Any) -> None:
+    """List a word's objects, subjects, modifiers and more: its word sketch.
+
+    With OTHER, show what the two words share and where they differ. Lemmas are used where the
+    corpus has them, unless --layer word is given.
+    """
+    opened = pmikit.load(model.path).where(model.where)
+    show(opened.sketch(word, other, layer=model.layer, **options), style)
 
 
 @command

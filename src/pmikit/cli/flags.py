@@ -122,18 +122,25 @@ def top(default: int, what: str = "rows") -> Decorator:
 
 @dataclasses.dataclass(frozen=True)
 class ModelArgument:
-    """The MODEL of a command, and its `--where` tests."""
+    """The MODEL of a command, its `--where` tests and its `--layer`."""
 
     path: str
     where: tuple[str, ...] = ()
     stamp: bytes = b""  # of the model as the command found it
+    layer: str | None = None
+
+    def whole(self, *, verify: bool = False) -> pmikit.Model:
+        """Return the model, in the chosen layer, for a question that applies the tests itself."""
+        return pmikit.load(self.path, verify=verify).layer(self.layer)
 
     def open(self, *, verify: bool = False, vectors: bool = False) -> pmikit.Model:
         """Return the model or the subcorpus. With `vectors`, a subcorpus is given its own."""
-        opened = pmikit.load(self.path, verify=verify).where(self.where)
-        if not (self.where and vectors):
+        saved = pmikit.load(self.path, verify=verify)
+        opened = saved.layer(self.layer).where(self.where)
+        if opened is saved or not vectors:
             return opened
-        note("making vectors for the subcorpus. `pmikit embed --where TEST -o MODEL` keeps them.")
+        what, how = ("subcorpus", "--where TEST") if self.where else ("layer", "--layer NAME")
+        note(f"making vectors for the {what}. `pmikit embed {how} -o MODEL` keeps them.")
         return opened.embed()
 
     def open_any(
@@ -142,7 +149,7 @@ class ModelArgument:
         """Open a model or a file of vectors. `needs_model` is a flag that a file cannot serve."""
         if not os.path.isfile(os.path.expanduser(self.path)):
             return self.open(vectors=vectors)
-        if needs := needs_model or (self.where and "--where"):
+        if needs := needs_model or (self.where and "--where") or (self.layer and "--layer"):
             raise OptionError(f"{needs} needs a model, and {self.path} is a file. Name a model.")
         return pmikit.load_vectors(self.path)
 
@@ -151,11 +158,12 @@ class ModelArgument:
         save_over(model, self.path, self.stamp)
 
     def refuse_to_replace(self, what: str) -> None:
-        """Keep a subcorpus from being saved over the whole model."""
-        if self.where:
+        """Keep a subcorpus or another layer from being saved over the whole model."""
+        if self.where or self.layer:
+            part, how = ("subcorpus", "--where TEST") if self.where else ("layer", "--layer NAME")
             raise OptionError(
-                f"{what} would replace {self.path} with the subcorpus. Save that apart first, with "
-                "`pmikit embed --where TEST -o MODEL`."
+                f"{what} would replace {self.path} with the {part}. Save that apart first, with "
+                f"`pmikit embed {how} -o MODEL`."
             )
 
 
@@ -164,11 +172,12 @@ def _remember(context: click.Context, parameter: click.Parameter, value: Any) ->
 
 
 def _with_tests(context: click.Context, parameter: click.Parameter, path: str | None) -> Any:
-    return None if path is None else ModelArgument(path, context.meta["where"], stamp(path))
+    where, layer = context.meta["where"], context.meta["layer"]
+    return None if path is None else ModelArgument(path, where, stamp(path), layer)
 
 
 def model_argument(name: str = "model", *, required: bool = True) -> Decorator:
-    """Declare a MODEL and `--where`. The command gets a `ModelArgument`."""
+    """Declare a MODEL, `--where` and `--layer`. The command gets a `ModelArgument`."""
     return together(
         click.argument(name, required=required, callback=_with_tests),
         click.option(
@@ -179,6 +188,14 @@ def model_argument(name: str = "model", *, required: bool = True) -> Decorator:
             expose_value=False,
             callback=_remember,
             help="Use only the subcorpus that passes, such as 'year>=1950'. Repeatable.",
+        ),
+        click.option(
+            "--layer",
+            metavar="word|lemma|pos",
+            is_eager=True,
+            expose_value=False,
+            callback=_remember,
+            help="Count this layer of a tagged corpus (default: the model's own).",
         ),
     )
 

@@ -26,7 +26,7 @@ SECTIONS = {
     "making": ("Make a model", "demo build embed merge tune"),
     "counting": (
         "Ask about words and pairs",
-        "words explain collocates pairs concordance phrases coherence",
+        "words explain collocates sketch pairs concordance phrases coherence",
     ),
     "meaning": ("Ask about meaning", "similar similarity analogy axis evaluate compare"),
     "comparing": ("Compare periods or groups", "trend keywords change"),

@@ -226,7 +226,7 @@ def compare(
     """
     if min_count is not None and not meaning:
         raise OptionError("--min-count applies only with --meaning. Add that, or leave it out.")
-    other = ModelArgument(b, against or a.where)
+    other = ModelArgument(b, against or a.where, layer=a.layer)
     if meaning:
         given = {} if min_count is None else {"min_count": min_count}
         show(pmikit.compare_meanings(a.open_any(), other.open_any(), word, top=top, **given), style)

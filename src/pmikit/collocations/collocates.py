@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -10,16 +11,18 @@ import numpy as np
 
 from pmikit.arrays import Array, best
 from pmikit.collocations.evidence import Surroundings
+from pmikit.collocations.hits import counted
 from pmikit.collocations.measures import Contingency
 from pmikit.collocations.pairs import pairs
-from pmikit.collocations.query import Query, check_query, matching_ids
 from pmikit.collocations.ranking import Collocate, Ranking, is_thin, later, make_results
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import found_ids
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import OptionError, UnknownWordError, did_you_mean
-from pmikit.labels import SUGGESTED_FROM, is_wildcard
+from pmikit.labels import SUGGESTED_FROM
 from pmikit.options import check_top
+from pmikit.queries import simple
+from pmikit.queries.query import Matches, Query, check_query, is_cql
 from pmikit.results import Results, SideBySide
 from pmikit.runtime.report import first_few, note
 
@@ -27,7 +30,9 @@ DEFAULT_MEASURE = "log-dice"
 LAST = "thin evidence and the word itself"
 
 
-def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> Results[Collocate]:
+def collocates(
+    counts: Counts, text: str, ranking: Ranking, top: int | None, unbroken: bool = False
+) -> Results[Collocate]:
     """Rank the contexts of a query or, for one of a column's labels, the words that mark it."""
     top = check_top(top)
     if _is_label(counts, check_query(text)):
@@ -37,9 +42,9 @@ def collocates(counts: Counts, text: str, ranking: Ranking, top: int | None) -> 
     counts = ranking.table(counts)
     table = counts.table
     if isinstance(table, WindowTable) and not counts.whole_unit:
-        return _in_window(counts, table, text, ranking, top, tiered)
-    name, rows = _rows(counts, text)
-    row, total = _summed(counts, rows)
+        return _in_window(counts, table, around_query(counts, text, unbroken), ranking, top, tiered)
+    name, rows = rows_of(counts, text)
+    row, total = summed(counts, rows)
     total = total if counts.whole_unit else ranking.margins(counts)[0][rows].sum().item()
     chosen, cells = _choose(
         counts, ranking, row, total, top, _itself(counts, rows) if tiered else None
@@ -53,12 +58,13 @@ def side_by_side(
     text: str,
     ranking: Ranking,
     top: int | None,
+    unbroken: bool,
 ) -> Results[Collocate]:
     """Rank a query's contexts in each group. A note names the groups that have none."""
     rows, bare, caption, absent = [], list[str](), "", None
     for label, where, counts in groups:
         try:
-            found = collocates(counts, text, ranking, top) if counts.total else None
+            found = collocates(counts, text, ranking, top, unbroken) if counts.total else None
         except UnknownWordError as error:  # words in a row may be missing from one group
             found, absent = None, error
         rows += [replace(row, group=label, where=where) for row in found or ()]
@@ -82,7 +88,7 @@ def _is_label(counts: Counts, text: str) -> bool:
     if counts.contexts.find(text) is not None:
         return True
     in_text = counts.selection and counts.selection.corpus.words.find(text) is not None
-    if not in_text and not is_wildcard(text) and len(text.split()) == 1:
+    if not in_text and not re.search(r"[*?|\[\"]", text) and len(text.split()) == 1:
         hint = did_you_mean(text, [*counts.contexts, *counts.words[:SUGGESTED_FROM]])
         hint = hint or " `pmikit pairs --each` lists the labels."
         raise UnknownWordError(f"{text!r} is neither a word nor a label.{hint}")
@@ -118,21 +124,33 @@ def _choose(
     return chosen, cells(chosen)
 
 
+def around_query(counts: Counts, text: str, unbroken: bool = False) -> Query:
+    """Read a query to count around. A word must be a row, and a wildcard stands for rows."""
+    selection = counts.text("this query")
+    query = counted(selection, Query.parse(selection.corpus, text, unbroken=unbroken), 0)
+    if query.ids is not None and selection.ranks[query.ids[0]] >= counts.shape[0]:
+        simple.parse(counts.words, query.text)  # which says why it is not
+    return query
+
+
 def _in_window(
-    counts: Counts, table: WindowTable, text: str, ranking: Ranking, top: int | None, tiered: bool
+    counts: Counts,
+    table: WindowTable,
+    query: Query,
+    ranking: Ranking,
+    top: int | None,
+    tiered: bool,
 ) -> Results[Collocate]:
-    query = Query.parse(table.selection.corpus, text)
-    if len(query.places) == 1:  # a word must be a row, and a wildcard stands for rows
-        rows = matching_ids(counts.words, query.text)
-        query = replace(query, places=[table.selection.ranked[rows]])
     around = Surroundings(table, query)
-    if len(query.places) > 1 and not around.matches:
+    if query.pattern and not around.matches:
+        raise UnknownWordError(f"no words match {query.text!r}. Loosen the query.")
+    if query.ids is None and not around.matches:
         raise UnknownWordError(f"the words {query.text!r} never occur in a row. Try fewer of them.")
     left, right = around.sides()
     unscaled = table.window.unscaled
     row = unscaled(left + right)
     total = around.matches if ranking.totals == "words" else row.sum().item()
-    itself = table.selection.ranks[np.concatenate(query.places)] if tiered else None
+    itself = table.selection.ranks[query.own_words()] if tiered else None
     chosen, cells = _choose(counts, ranking, row, total, top, itself)
     extra = {"left": unscaled(left[chosen]), "right": unscaled(right[chosen])}
     extra |= around.ranges(chosen)
@@ -140,23 +158,33 @@ def _in_window(
     return make_results(counts, ranking, labels, row[chosen], cells, extra, ["word"], LAST * tiered)
 
 
-def _rows(counts: Counts, text: str) -> tuple[str, Array]:
+def _rows_matched(counts: Counts, text: str) -> Array | None:
+    """Return the rows that a query in CQL matches, if it matches them wherever they are."""
+    selection = counts.text("a query in CQL")
+    found = Matches.joined(Query.parse(selection.corpus, text).find())
+    if not len(found):
+        raise UnknownWordError(f"no words match {text!r}. Loosen the query.")
+    ids, times = np.unique(selection.corpus.ids[found.starts], return_counts=True)
+    rows = selection.ranks[ids][selection.ranks[ids] < counts.shape[0]]
+    whole = (found.lengths == 1).all() and (times == selection.corpus.frequencies[ids]).all()
+    return rows if whole and len(rows) else None
+
+
+def rows_of(counts: Counts, text: str) -> tuple[str, Array]:
     """Return a query's name and the rows that it stands for, where no window can be read."""
-    words, parts = counts.words, text.split()
-    if len(parts) > 1 and words.find(text) is None:
-        if words.find("_".join(parts)) is not None:
-            text = "_".join(parts)
-        elif counts.counting and all(words.find(part) is not None for part in parts):
-            counts.text("a query of several words")
-            raise OptionError(
-                f"{text!r} is several words, and only a window of plain words can be counted "
-                "around them. Give one word, or build with --phrases."
-            )
-    rows = matching_ids(words, text)
-    return text if is_wildcard(text) else words[rows[0]], rows
+    if is_cql(counts.words, text):
+        if (rows := _rows_matched(counts, text)) is not None:
+            return text, rows
+    elif len(runs := simple.parse(counts.words, text, joined=True)) == len(runs[0].places) == 1:
+        return runs[0].text, runs[0].places[0]
+    counts.text("a query of several words")
+    raise OptionError(
+        f"{text!r} is several words, or only some uses of one, and only a window of plain words "
+        "can be counted around such. Give one word, or build with --phrases."
+    )
 
 
-def _summed(counts: Counts, rows: Array) -> tuple[Array, float]:
+def summed(counts: Counts, rows: Array) -> tuple[Array, float]:
     """Return the counts and the total of some rows taken as one."""
     if not counts.whole_unit or len(rows) == 1:
         return np.asarray(sum(map(counts.table.row, rows))), counts.word_totals[rows].sum().item()

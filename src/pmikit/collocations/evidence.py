@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from pmikit.arrays import Array, edges, owner
-from pmikit.collocations.query import Query
 from pmikit.counts.window_table import WindowTable
+from pmikit.queries.query import Matches, Query
 from pmikit.runtime.tuning import worth_compiling
 
 KEPT_NEIGHBOURS = 1 << 24  # up to so many are read once and held; more are read again
@@ -42,21 +42,26 @@ class Surroundings:
     """The windows around the matches of a query. This never loads numba."""
 
     def __init__(self, table: WindowTable, query: Query) -> None:
-        self._table, self._query = table, query
-        self._kept: list[tuple[Array, Iterable[Place]]] | None = None
-        if table.tokens.frequencies[query.places[0]].sum() * table.window.span <= KEPT_NEIGHBOURS:
+        self._table, self._kept = table, list[tuple[Array, Iterable[Place]]]()
+        self._query, self._found = query, None
+        if query.ids is None:
+            self._found = [some[some.lengths > 0] for some in query.find(table.tokens, table.units)]
+            size = sum(map(len, self._found))
+        else:
+            size = table.tokens.frequencies[query.ids].sum()
+        if size * table.window.span <= KEPT_NEIGHBOURS:
             self._kept = [(starts, list(places)) for starts, places in self._stretches()]
 
     def _stretches(self) -> Iterable[tuple[Array, Iterable[Place]]]:
-        if self._kept is not None:
+        if self._kept:
             return self._kept
-        found = self._query.starts(self._table.tokens)
-        return ((starts, self._places(starts)) for starts in found if len(starts))
+        found = self._query.find(self._table.tokens) if self._found is None else self._found
+        return ((some.starts, self._places(some)) for some in found if len(some))
 
-    def _places(self, starts: Array) -> Iterator[Place]:
+    def _places(self, matches: Matches) -> Iterator[Place]:
         tokens = self._table.tokens
-        for distance, weight, which, at in self._table.neighbours(starts, len(self._query.places)):
-            ids = np.full(len(starts), tokens.id_count, np.int32)
+        for distance, weight, which, at in self._table.neighbours(matches.starts, matches.lengths):
+            ids = np.full(len(matches), tokens.id_count, np.int32)
             ids[which] = tokens.ids.take(at)
             yield distance, weight, ids
 

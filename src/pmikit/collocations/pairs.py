@@ -10,12 +10,12 @@ from pmikit.arrays import Array, best
 from pmikit.collocations.evidence import pair_evidence
 from pmikit.collocations.grammatical import function_words
 from pmikit.collocations.measures import DIRECTED
-from pmikit.collocations.query import matching_ids
 from pmikit.collocations.ranking import Collocate, Ranking, is_thin, make_results
 from pmikit.counts.counts import Counts
 from pmikit.counts.table import Block
 from pmikit.counts.window_table import WindowTable
 from pmikit.options import check_top
+from pmikit.queries.simple import matching_ids
 from pmikit.results import Results
 
 DEFAULT_MEASURE = "log-likelihood"

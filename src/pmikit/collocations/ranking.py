@@ -90,10 +90,10 @@ class Ranking(Span):
         accepts=WORD_LIST,
     )
     pos: tuple[str, ...] = option(
-        (), names, "TAG,...", "CoNLL-U: list only words that are mostly these parts of speech."
+        (), names, "TAG,...", "Tagged text: list only words that are mostly these parts of speech."
     )
     relation: tuple[str, ...] = option(
-        (), names, "NAME,...", "CoNLL-U: count a relation, such as obj or obj-of, not a window."
+        (), names, "NAME,...", "Parsed text: count a relation, such as obj or obj-of, not a window."
     )
     base: str = option(
         "e",

@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pmikit.arrays import Array, edges, owner, tally
-from pmikit.corpus import rules
+from pmikit.corpus import layers, rules
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.forms import Forms
 from pmikit.corpus.hints import with_hints
 from pmikit.corpus.hyphens import mend_broken_words
 from pmikit.corpus.lexicon import PlainLexicon
+from pmikit.corpus.spacy_worker import pipeline
+from pmikit.corpus.tagging import tag
 from pmikit.corpus.units import cut_into_units
 from pmikit.corpus.vocabulary import Coder, rank_words, recode
 from pmikit.errors import OptionError
@@ -50,6 +52,8 @@ def assemble(
     """
     if reading.keep_columns and reading.unit == "file":
         raise OptionError("--keep-columns needs a row to be a unit. Leave out --unit file.")
+    if reading.tagger:
+        pipeline(reading.tagger)  # a missing one should not wait for the reading
     batches = _prepared(batches, reading)
     head, size = [], 0
     for batch in batches:
@@ -78,7 +82,31 @@ def assemble(
     del lexicon, head, coded
     for mark in rules.ELISION_MARKS * rules.elides(reading):
         labels = Labels(np.frombuffer(labels.data.tobytes().replace(mark.encode(), b""), np.uint8))
-    return make(**builder.finish(labels, words, form_words, reading))
+    fields = builder.finish(labels, words, form_words, reading)
+    return make(**_with_layers(fields, reading, as_given) if len(fields["ids"]) else fields)
+
+
+def _with_layers(fields: dict[str, Any], reading: Reading, as_given: bool) -> dict[str, Any]:
+    """Run the tagger, if there is one, and count the layer that was asked for."""
+    found = fields["annotations"]
+    if reading.tagger:
+        tagged = tag(fields["forms"], fields["unit_starts"], fields["origins"], reading)
+        found = tagged.layers
+        fields |= layers.as_counted(
+            layers.folded(found.pop("word"), reading.folding), reading.folding
+        )
+        fields |= {
+            name: getattr(tagged, name) for name in ("forms", "heads", "unit_starts", "origins")
+        }
+    words = Coded(fields["words"], fields["ids"])
+    found = fields["annotations"] = layers.filled_layers(found, words)
+    if "lemma" in found and not as_given:
+        found["lemma"] = layers.folded(found["lemma"], reading.folding)
+    if "relation" not in found:
+        fields["heads"] = None
+    if reading.lemmas or reading.mark_pos:
+        fields |= layers.as_asked(words, found, reading.lemmas, reading.mark_pos)
+    return fields
 
 
 def _prepared(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
@@ -169,7 +197,7 @@ class _Builder:
         ids = recode([(forms.codes, ranks[forms.word_ids])])
         annotated = len(ids) and self._heads.length == len(ids)
         if self._heads.length and not annotated:
-            note("only some of the input is CoNLL-U, so its tags and relations are not kept.")
+            note("only some of the input is annotated, so its lemmas, tags and parse are not kept.")
         annotations = {name: c.finish() for name, c in self._annotations.items() if annotated}
         heads = self._heads.finish() if annotated else None
         return {

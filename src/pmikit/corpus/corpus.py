@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Unpack
@@ -13,8 +13,11 @@ import numpy as np
 
 from pmikit.arrays import Array, chunks, mapping_of
 from pmikit.corpus.coded import Coded, Origins
+from pmikit.corpus.layers import LAYERS, SPELLED, as_counted, counted_layer, no_layer
+from pmikit.corpus.marks import Marks
 from pmikit.corpus.tokens import KEPT_RESIDENT, Tokens
 from pmikit.errors import InputError, OptionError, damaged
+from pmikit.folding import KEEP_CASE, Folding
 from pmikit.labels import Labels
 from pmikit.option_types import ReadOptions
 from pmikit.readers.batch import Batch, Origin
@@ -89,6 +92,8 @@ class Corpus:
     def from_tokens(units: Iterable[Iterable[Any]]) -> Corpus:
         """Take lists of tokens, or spaCy documents, exactly as they are. Each is a unit.
 
+        A document brings its lemmas, tags and parse.
+
         Parameters
         ----------
         units : Iterable[Iterable[object]]
@@ -104,8 +109,7 @@ class Corpus:
         >>> list(pmikit.Corpus.from_tokens([["New York", "is", "big"]]).units())
         [['New York', 'is', 'big']]
         """
-        reading = Reading(keep_case=True, tokenizer="whitespace")
-        return _assembled(read_token_lists(units), reading, raw_text=False, as_given=True)
+        return from_token_lists(units, Reading())
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -168,11 +172,48 @@ class Corpus:
         name = self.column_names[find_column(name, self.column_names, "the corpus")]
         return self.columns.get(name) or self.files
 
+    @cached_property
+    def layers(self) -> dict[str, Coded]:
+        """Every layer that the corpus has, whether or not it is the one that is counted."""
+        found = {}
+        for name, stored in LAYERS.items():
+            if name == counted_layer(self.reading):
+                found[name] = Coded(self.words, self.ids)
+            elif layer := self.annotations.get(stored):
+                folding = self.spelling if name in SPELLED else KEEP_CASE
+                found[name] = Coded(Labels(layer.labels.data, folding=folding), layer.codes)
+        return found
+
+    @property
+    def spelling(self) -> Folding:
+        """How typed words and lemmas become counted ones."""
+        return replace(self.words.folding, lower=not self.reading.get("keep_case"))
+
+    @cached_property
+    def marks(self) -> Marks:
+        """The punctuation around each token."""
+        return Marks(self.forms, self.layers.get("word"))
+
+    def in_layer(self, name: str) -> Corpus:
+        """Return the same text with another layer as its words."""
+        if name == counted_layer(self.reading):
+            return self
+        if name not in self.layers:
+            raise no_layer(name, f"--layer {name}")
+        others = {LAYERS[other]: layer for other, layer in self.layers.items() if other != name}
+        if name not in SPELLED:  # tags and relations are asked for by these names
+            others[LAYERS[name]] = self.layers[name]
+        reading = {**self.reading, "lemmas": name == "lemma", "mark_pos": False}
+        reading["layer"] = None if name in SPELLED else name
+        folding = replace(self.spelling, lower=self.spelling.lower and name in SPELLED)
+        counted = as_counted(self.layers[name], folding)
+        return replace(self, **counted, reading=reading, annotations=others)
+
     def tagged(self, tags: Iterable[str]) -> Array:
         """Return a flag for each token, set where its part of speech is one of `tags`."""
-        if "tag" not in self.annotations:
-            raise OptionError("--pos needs parts of speech. Build the model from CoNLL-U.")
-        known = self.annotations["tag"]
+        if "pos" not in self.layers:
+            raise no_layer("pos", "--pos")
+        known = self.layers["pos"]
         names = [name.upper() for name in known.labels]
         for tag in tags:
             if tag.upper() not in names:
@@ -209,6 +250,12 @@ def from_strings(texts: Iterable[str], reading: Reading, origin: Origin) -> Corp
     """Tokenise strings."""
     check_options("a list of strings", "text", reading)
     return _assembled(read_strings(texts, origin), reading, raw_text=True)
+
+
+def from_token_lists(units: Iterable[Iterable[Any]], reading: Reading) -> Corpus:
+    """Take tokens as they are."""
+    reading = reading.replace(keep_case=True, tokenizer="whitespace")
+    return _assembled(read_token_lists(units), reading, raw_text=False, as_given=True)
 
 
 def filled(corpus: Corpus, name: str, reading: Reading) -> Corpus:

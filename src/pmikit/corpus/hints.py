@@ -40,7 +40,7 @@ def with_hints(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
     known = {"en", "az", *languages.ELIDED, *languages.TITLES, *languages.ORDINAL_STOP}
     if reading.language and reading.language not in known:
         note(f"--language {reading.language!r} has no rules of its own, so the general ones apply.")
-    watching, origin = reading.by_rules, None
+    watching, origin = reading.by_rules and not reading.tagger, None
     for batch in batches:
         if watching and batch.origin is not origin and isinstance(batch.records, str):
             origin = batch.origin

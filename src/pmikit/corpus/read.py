@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeAlias, Unpack
 
 from pmikit.corpus.assemble import assemble
 from pmikit.corpus.coded import Coded
-from pmikit.corpus.corpus import Corpus, filled, from_strings
+from pmikit.corpus.corpus import Corpus, filled, from_strings, from_token_lists
 from pmikit.corpus.distributed import read_on_cluster
 from pmikit.corpus.from_files import read_files
 from pmikit.corpus.vocabulary import Coder
@@ -65,7 +65,7 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     ----------
     source : object
         A path, folder, glob or `-`, or a list of them; a pandas or Arrow table or column; an open
-        text file; or an iterable of token lists.
+        text file; or an iterable of token lists or spaCy documents.
     **options
         `help` lists them.
 
@@ -103,12 +103,12 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
             break
     if head and isinstance(head[-1], str | bytes):
         return from_strings(chain(head, items), reading, TEXTS)
-    usual = Reading().record()
+    usual = Reading(lemmas=reading.lemmas, mark_pos=reading.mark_pos).record()
     if given := [name for name, value in reading.record().items() if value != usual[name]]:
         raise InputError(
             f"token lists are taken as they are, so {given[0]} cannot apply. Leave it out."
         )
-    return Corpus.from_tokens(chain(head, items))
+    return from_token_lists(chain(head, items), reading)
 
 
 def read_inputs(inputs: Inputs, reading: Reading) -> Corpus:

@@ -84,7 +84,7 @@ def mark_elisions(text: str, reading: Reading) -> str:
 def elides(reading: Reading) -> bool:
     """Tell whether elided words are to be split off."""
     splitting = reading.pattern is None and reading.tokenizer in ("words", "social")
-    return splitting and reading.language in ELIDED
+    return splitting and not reading.tagger and reading.language in ELIDED
 
 
 def _forms(line: str, spans: list[tuple[int, int]]) -> list[str]:

@@ -12,8 +12,10 @@ import regex
 
 from pmikit.arrays import Array, chunks
 from pmikit.corpus import languages
+from pmikit.corpus.coded import Coded
 from pmikit.corpus.forms import Forms
 from pmikit.corpus.rules import STARTS
+from pmikit.labels import Labels
 
 _MARKS = f"[^{STARTS}]*"
 _STOP = r"[.!?\u2026\u0589\u061f\u06d4]"
@@ -53,19 +55,37 @@ def _flags(never_ending: regex.Pattern[str], form: str) -> int:
     return flags + ALWAYS_ENDS * bool(_ALWAYS_ENDS.search(form))
 
 
-def sentence_starts(forms: Forms, language: str | None) -> Array:
-    """A stop and a space end a sentence, but not after an abbreviation or before lower case."""
-    flags = np.fromiter(map(partial(_flags, _never_ending(language)), forms.labels), np.uint8)
-    if all(form == form.lower() for form in forms.labels[:10_000]):
+def _flags_of(forms: Labels, every_form: Labels, language: str | None) -> Array:
+    flags = np.fromiter(map(partial(_flags, _never_ending(language)), forms), np.uint8)
+    if all(form == form.lower() for form in every_form[:10_000]):
         flags &= ~np.uint8(LOWER)
-    found = [np.empty(0, np.int64)]
+    return flags
+
+
+def _between(before: Array, after: Array) -> Array:
+    """A stop and a space end a sentence, but not after an abbreviation or before lower case."""
+    spaced = (before & SPACE_AFTER > 0) | (after & SPACE_BEFORE > 0)
+    stops = (before & ENDS > 0) & spaced & ~((before & WANTS_NUMBER > 0) & (after & NUMBER > 0))
+    stops = (stops | (after & STOP_BEFORE > 0)) & (after & LOWER == 0)
+    return np.asarray(stops | (before & ALWAYS_ENDS > 0))
+
+
+def sentence_starts(forms: Forms, language: str | None) -> Array:
+    """Find the tokens that start a sentence."""
+    flags, found = _flags_of(forms.labels, forms.labels, language), [np.empty(0, np.int64)]
     for start, chunk in chunks(forms.codes[1:]):
         before, after = flags[forms.codes[start : start + len(chunk)]], flags[chunk]
-        spaced = (before & SPACE_AFTER > 0) | (after & SPACE_BEFORE > 0)
-        stops = (before & ENDS > 0) & spaced & ~((before & WANTS_NUMBER > 0) & (after & NUMBER > 0))
-        stops = (stops | (after & STOP_BEFORE > 0)) & (after & LOWER == 0)
-        found.append(np.flatnonzero(stops | (before & ALWAYS_ENDS > 0)) + start + 1)
+        found.append(np.flatnonzero(_between(before, after)) + start + 1)
     return np.concatenate(found)
+
+
+def starts_sentence(forms: Coded, positions: Array, language: str | None) -> Array:
+    """Tell the same of some tokens, by looking only at their forms and those before them."""
+    codes, places = np.unique(
+        forms.codes[np.stack([positions - 1, positions])], return_inverse=True
+    )
+    flags = _flags_of(forms.labels.take(codes), forms.labels, language)
+    return _between(*flags[places.reshape(2, -1)])
 
 
 def with_stops_in_place(forms: Forms, starts: Array) -> Forms:

@@ -92,6 +92,11 @@ class Coder:
         self._parts.append(self.code(string.replace("\0", " ") for string in strings))
         self._length += len(self._parts[-1])
 
+    def add(self, coded: Coded) -> None:
+        """Append strings that have codes of their own."""
+        self._parts.append(self.code(coded.labels)[coded.codes])
+        self._length += len(coded.codes)
+
     def pad(self, length: int) -> None:
         """Append empty strings, up to a length."""
         self.extend([""] * (length - self._length))

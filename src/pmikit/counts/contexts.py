@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pmikit.arrays import Array, owner
+from pmikit.corpus.layers import no_layer
 from pmikit.counts.selection import Selection
 from pmikit.counts.table import Block
 from pmikit.counts.window_table import WindowTable
@@ -88,7 +89,7 @@ def _labels(selection: Selection, column_name: str) -> Kind:
 def _dependencies(selection: Selection) -> Kind:
     corpus, width = selection.corpus, selection.shape[1]
     if corpus.heads is None:
-        raise OptionError("dependency contexts need a parsed corpus. Build from CoNLL-U.")
+        raise no_layer("dep", "counting dependencies")
     relations = corpus.annotations["relation"]
     names = [name + suffix for name in relations.labels for suffix in ("", "-of")]
     dependents = np.flatnonzero(corpus.heads)

@@ -50,7 +50,9 @@ class Counting(Settings):
         "Remove the words in a file, or in the built-in list of a language (en-function, de, ...).",
         accepts=WORD_LIST,
     )
-    pos: tuple[str, ...] = option((), names, "TAG,...", "CoNLL-U: keep only these parts of speech.")
+    pos: tuple[str, ...] = option(
+        (), names, "TAG,...", "Tagged text: keep only these parts of speech."
+    )
     contexts: str = option(
         "words",
         one_of("words", "positions", "units", "dependencies"),

@@ -69,7 +69,7 @@ class WindowTable:
         return removed if self.window.close_gaps and removed.any() else None
 
     def neighbours(
-        self, starts: Array, length: int = 1, window: Window | None = None
+        self, starts: Array, length: Array | int = 1, window: Window | None = None
     ) -> Iterator[tuple[int, int, Array, Array]]:
         """Look around stretches of `length` tokens, one place of the window at a time.
 

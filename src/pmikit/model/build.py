@@ -172,7 +172,7 @@ def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) 
         options = {name: getattr(plan.reading, name) for name in Reading.names()}
         return _joined(source if isinstance(source, Corpus) else read(source, **options), phrases)
 
-    if stages and inputs and not callable(plan.reading.tokenizer):
+    if stages and inputs and not any(map(callable, [plan.reading.tokenizer, plan.reading.tagger])):
         described = [one_file(plan.reading.metadata)] if plan.reading.metadata else []
         if files := file_facts(inputs.files + described):
             listed = list(phrases) if isinstance(phrases, PhraseList) else bool(phrases)

@@ -1,6 +1,7 @@
 """Keep each finished stage of a build, so that after a kill the same command goes on from there.
 
-The folder is named after the model. It is removed on success, on an error and on Ctrl-C.
+The folder is named after the model. It is removed on success. After an error or Ctrl-C only tagged
+batches stay, since those may have taken hours.
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ from filelock import FileLock, Timeout
 from pmikit.arrays import edges
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.tagging import keeping_batches
 from pmikit.counts.cached import CachedBlock, CachedTable
 from pmikit.errors import ExistingFileError, FileError, PmikitError, file_error
 from pmikit.model.folder import read_folder, write_folder
@@ -38,6 +40,7 @@ from pmikit.version import __version__
 
 # A shorter text is counted again in seconds, which is less than it takes to write its table.
 LONG_BUILD_TOKENS = 50_000_000
+TAGS = "tags"
 
 
 def fingerprint(*facts: Any) -> str:
@@ -167,7 +170,10 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
         raise file_error("write in", parent, error) from error
     try:
         shutil.rmtree(folder / "scratch", ignore_errors=True)
-        yield Checkpoints(folder)
+        (folder / TAGS).mkdir(exist_ok=True)
+        with keeping_batches(folder / TAGS):
+            yield Checkpoints(folder)
+        shutil.rmtree(folder / TAGS, ignore_errors=True)
     except FileError as error:
         if str(folder) not in str(error):
             raise
@@ -178,6 +184,12 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
             "space, or name a folder on another disk with --scratch."
         ) from error
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        tagged = any((folder / TAGS).glob("*.npz"))
+        for part in folder.glob("*"):
+            if not (tagged and part.name == TAGS):
+                shutil.rmtree(part, ignore_errors=True)
         lock.release()
-        shutil.rmtree(folder, ignore_errors=True)  # where an open lock cannot be removed
+        if tagged:
+            note(f"the tags so far are kept in {folder}, for the next build of {target.name}.")
+        else:
+            shutil.rmtree(folder, ignore_errors=True)

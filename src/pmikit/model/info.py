@@ -36,6 +36,7 @@ class Info(Report):
     column_types: dict[str, str]
     where: list[str]
     word_rules: int
+    layers: list[str]
 
     def __str__(self) -> str:
         more = len(self.sources) - SOURCES_LISTED
@@ -47,6 +48,7 @@ class Info(Report):
             "units": self.units,
             "distinct words": self.distinct_words,
             "word rules": "those of an earlier release" if self.word_rules < VERSION else None,
+            "layers": self.layers if len(self.layers) > 1 else None,
             "kept columns": [f"{n} ({self.column_types[n]})" for n in self.columns] or None,
             "table": f"{self.words:,} words by {self.contexts:,} contexts",
             "table total": self.total,
@@ -108,4 +110,5 @@ def info(parts: Parts) -> Info:
         column_types={n: corpus.column(n).type for n in corpus.column_names} if corpus else {},
         where=list(parts.where),
         word_rules=counts.words.folding.version,
+        layers=list(corpus.layers) if corpus else [],
     )

@@ -29,6 +29,8 @@ TOKENISING = (
     "keep_case",
     "lemmas",
     "mark_pos",
+    "layer",
+    "tagger",
     "phrases",
 )
 

@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.layers import SPELLED, check_layer, counted_layer
 from pmikit.corpus.subcorpus import Subset, copy_units, groups, passing
 from pmikit.corpus.tokens import Tokens
-from pmikit.counts.count import recount
+from pmikit.counts.count import count_selection, recount
 from pmikit.counts.counts import Counts
+from pmikit.counts.selection import Selection
 from pmikit.errors import MissingStageError
 from pmikit.model.parts import Parts, scored
 from pmikit.options import several
@@ -35,6 +37,7 @@ class Stages:
         self._resources = parts.counts.resources | remembered()
         self._spaces: dict[str, RowSpace] = {}
         self._subcorpora: dict[object, Self] = {}
+        self._layers: dict[str, Self] = {}
 
     @cached_property
     def _parts(self) -> Parts:
@@ -130,6 +133,49 @@ class Stages:
         found = found or type(self)(self._source, passing(corpus, self._subset, listed))
         self._subcorpora = dict([*self._subcorpora.items(), (key, found)][-KEPT_SUBCORPORA:])
         return found
+
+    @public()
+    def layer(self, name: str | None) -> Self:
+        """Return the model with another layer of the same text as its words.
+
+        It is counted with the model's settings, and has no vectors until `embed`.
+
+        Parameters
+        ----------
+        name : str
+            "word", "lemma", "pos", "tag" (the finer tags) or "dep". None is the model's own.
+
+        Returns
+        -------
+        Model
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.treebank(), min_count=1, vectors=False)
+        >>> model.layer("lemma").words("drink*")[0].count
+        7
+        """
+        if name is None:
+            return self
+        source, name = self._source, check_layer("layer", name)
+        if name == counted_layer(source.reading or {}):
+            return self
+        if name not in self._layers:
+            text = source.counts.text("--layer")
+            with resumed(self._resources):
+                corpus, counting = text.corpus.in_layer(name), text.counting
+                if name not in SPELLED:  # the stop words are words, and every tag is worth keeping
+                    counting = counting.replace(stopwords=(), min_count=1)
+                counts = count_selection(Selection.of(corpus, counting), source.counts.units)
+            parts = Parts(
+                counts, source.recipe, corpus.reading, where=source.where, name=source.name
+            )
+            self._layers[name] = type(self)(parts, self._subset if self._narrowed else None)
+        return self._layers[name]
+
+    def _within(self, where: Tests | None, layer: str | None = None) -> Self:
+        return self.layer(layer).where(where or ())
 
     @public()
     def groupby(self, column: str, *, step: float | str | None = None) -> dict[Any, Self]:

@@ -11,6 +11,7 @@ import numpy as np
 from pmikit.arrays import Array, edges, owner, release, tally
 from pmikit.corpus.coded import Coded
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.layers import SPELLED
 from pmikit.corpus.vocabulary import Coder, rank_words, recode, unite
 from pmikit.labels import Labels
 from pmikit.phrases.kernels import match
@@ -30,13 +31,24 @@ def _trie(phrases: list[tuple[int, ...]], size: int) -> tuple[Array, Array, Arra
     return children, words, endings
 
 
+def _of_joined(layer: Coded, starts: Array, lengths: Array, joiner: str | None) -> Coded:
+    """Give each new token its words' values joined or, with no joiner, that of the last."""
+    used, codes = np.unique(layer.codes[starts + lengths - 1], return_inverse=True)
+    labels = list(layer.labels.take(used))
+    for at in np.flatnonzero(lengths > 1) if joiner else ():
+        codes[at] = len(labels)
+        labels.append(str(joiner).join(map(layer.at, range(starts[at], starts[at] + lengths[at]))))
+    return Coded(Labels.of(labels), codes)
+
+
 def join_phrases(corpus: Corpus, phrases: Sequence[tuple[str, ...]], joiner: str) -> Corpus:
     """Join phrases. A joined token keeps its typed form, and the tag of its last word."""
     found = (tuple(map(corpus.words.find, phrase)) for phrase in phrases)
     known = sorted({tuple(map(int, ids)) for ids in found if None not in ids})  # type: ignore[arg-type]
     size, form_count = len(corpus.words), len(corpus.forms.labels)
     trie, typed = _trie(known, size), Coder()
-    ids, forms, tags = Spool(np.int32), Spool(np.int32), Spool(np.int32)
+    ids, forms = Spool(np.int32), Spool(np.int32)
+    layers = {name: Coder() for name in corpus.annotations if name != "relation"}
     origins = corpus.origins
     marks = [corpus.unit_starts, origins.source_starts, origins.record_starts]
     moved = [np.array(starts) for starts in marks]
@@ -69,8 +81,9 @@ def join_phrases(corpus: Corpus, phrases: Sequence[tuple[str, ...]], joiner: str
         release(corpus.forms.codes)
         forms.add(codes)
         ids.add(np.where(which >= 0, size + which, corpus.ids[starts]))
-        if "tag" in corpus.annotations:
-            tags.add(corpus.annotations["tag"].codes[starts + lengths - 1])
+        for name, coder in layers.items():
+            own = corpus.annotations[name]
+            coder.add(_of_joined(own, starts, lengths, joiner if name in SPELLED else None))
     moved[0][-1] = ids.length
     names = Labels.of(joiner.join(corpus.words[id] for id in phrase) for phrase in known)
     words, tables = unite([corpus.words, names])
@@ -78,7 +91,6 @@ def join_phrases(corpus: Corpus, phrases: Sequence[tuple[str, ...]], joiner: str
     words, frequencies, ranks = rank_words(words, tally(joined, len(words)))
     labels = Labels(np.concatenate([corpus.forms.labels.data, Labels.of(typed.known).data]))
     checksum = zlib.crc32("\n".join(sorted(map(" ".join, phrases))).encode("utf-8", "replace"))
-    tagged = {"tag": Coded(corpus.annotations["tag"].labels, tags.finish())} if tags.length else {}
     return Corpus(
         words=words,
         frequencies=frequencies,
@@ -88,5 +100,5 @@ def join_phrases(corpus: Corpus, phrases: Sequence[tuple[str, ...]], joiner: str
         origins=replace(origins, source_starts=moved[1], record_starts=moved[2]),
         reading={**corpus.reading, "phrases": f"{len(phrases)} (list {checksum:08x})"},
         columns=corpus.columns,
-        annotations=tagged,
+        annotations={name: coder.finish() for name, coder in layers.items()},
     )

@@ -6,20 +6,16 @@ import numpy as np
 
 from pmikit.arrays import Array, chunks
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.marks import PARTING
 from pmikit.corpus.tokens import Tokens
-
-_MARK = (
-    r'[.,;:!?()\[\]{}"/|\u00ab\u00bb\u060c\u061b\u061f\u0964\u2013\u2014\u201c-\u201e\u2026'
-    r"\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f]"
-)
 
 
 def cut_at_punctuation(corpus: Corpus, units: Array | None = None) -> Array:
     """Return the start of each stretch without punctuation among some units, and then their end."""
     labels = corpus.forms.labels
     before, after = np.zeros((2, len(labels)), bool)
-    before[labels.search(rf"\0[^\w\0]*?(?:{_MARK}|--|\s-\s)")] = True
-    after[labels.search(rf"(?:{_MARK}|--)[^\w\0]*(?=\0)")] = True
+    before[labels.search(rf"\0[^\w\0]*?(?:{PARTING}|--|\s-\s)")] = True
+    after[labels.search(rf"(?:{PARTING}|--)[^\w\0]*(?=\0)")] = True
     forms = Tokens(corpus.forms.codes, corpus.unit_starts, len(labels)).take(units)
     cuts = [forms.unit_starts]
     for start, chunk in chunks(forms.ids):

@@ -11,19 +11,18 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 
 from pmikit.errors import InputError, OptionError
-from pmikit.readers.batch import Batch, Origin, Token
+from pmikit.readers.annotated import BATCH_SENTENCES, DOCUMENT, Entry, annotated
+from pmikit.readers.batch import Batch, Origin
 from pmikit.readers.columns import Condition
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import column_key
 
 COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
-ID, FORM, LEMMA, UPOS, HEAD, DEPREL, MISC = 0, 1, 2, 3, 6, 7, 9
-DOCUMENT = "document"
-BATCH_SENTENCES = 1000
+ID, FORM, LEMMA, UPOS, XPOS, HEAD, DEPREL, MISC = 0, 1, 2, 3, 4, 6, 7, 9
 _ID = re.compile(r"\d{1,9}([-.]\d{1,9})?")
 
 
@@ -101,44 +100,27 @@ def _words(file: File, sentence: Sentence) -> list[tuple[str, list[str]]]:
     return words
 
 
-def _word(fields: list[str], reading: Reading) -> str:
-    word = fields[LEMMA] if reading.lemmas and fields[LEMMA] != "_" else fields[FORM]
-    return f"{word}/{fields[UPOS].lower()}" if reading.mark_pos else word
-
-
-def _counted(file: File, sentence: Sentence) -> tuple[list[str], list[list[str]]]:
-    """Return the form and the fields of each word, with punctuation as part of the forms."""
-    forms: list[str] = []
-    counted, opening = [], ""
-    for typed, fields in _words(file, sentence):
+def _entry(typed: str, fields: list[str]) -> Entry:
+    word, tag, head = fields[FORM], fields[UPOS], fields[HEAD]
+    return Entry(
+        typed,
+        word,
+        word if fields[LEMMA] == "_" else fields[LEMMA],
+        tag,
+        "" if fields[XPOS] == "_" else fields[XPOS],
+        fields[DEPREL],
+        int(head) - 1 if head.isdecimal() else -1,
         # Without tags, punctuation is known by its look.
-        if fields[UPOS] != "PUNCT" and (fields[UPOS] != "_" or re.search(r"\w", fields[FORM])):
-            forms.append(opening + typed)
-            counted.append(fields)
-            opening = ""
-        elif forms:
-            forms[-1] += typed
-        else:
-            opening += typed
-    return forms, counted
+        tag != "PUNCT" and (tag != "_" or bool(re.search(r"\w", word))),
+    )
 
 
 def _batch(origin: Origin, file: File, sentences: list[Sentence], reading: Reading) -> Batch:
-    records: list[list[Token]] = []
-    tags, relations, heads = [], [], []
-    for sentence in sentences:
-        forms, counted = _counted(file, sentence)
-        places = {fields[ID]: place for place, fields in enumerate(counted)}
-        records.append([(form, _word(f, reading)) for form, f in zip(forms, counted, strict=True)])
-        tags += [fields[UPOS] for fields in counted]
-        relations += [fields[DEPREL] for fields in counted]
-        heads += [places.get(fields[HEAD], at) - at for at, fields in enumerate(counted)]
+    records, layers, heads = annotated(list(starmap(_entry, _words(file, s))) for s in sentences)
     documents = [sentence.document or "" for sentence in sentences]
     columns = {DOCUMENT: documents} if any(documents) and reading.unit != "file" else {}
     numbers, follows = [s.lines[0][0] for s in sentences], [s.follows for s in sentences]
-    return Batch(
-        origin, numbers, records, columns, {"tag": tags, "relation": relations}, heads, follows
-    )
+    return Batch(origin, numbers, records, columns, layers, heads, follows)
 
 
 def read_conllu(file: File, reading: Reading) -> Iterator[Batch]:

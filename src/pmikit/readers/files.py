@@ -43,6 +43,7 @@ EXTENSIONS = {
         "json": "json",
         "parquet": "parquet",
         "conllu": "conllu conllup",
+        "vertical": "vrt vert vertical",
         "html": "html htm xhtml",
         "xml": "xml tei",
         "docx": "docx docm",

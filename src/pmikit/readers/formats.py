@@ -17,6 +17,7 @@ from pmikit.readers.rows import read_rows
 from pmikit.readers.settings import DOCUMENT_FORMATS, ROW_FORMATS, Reading
 from pmikit.readers.sheet import Sheet, delimited_sheet
 from pmikit.readers.text import read_text
+from pmikit.readers.vertical import read_vertical
 from pmikit.wording import flag
 
 Reader = Callable[[File, Reading], Iterator[Batch]]
@@ -39,18 +40,22 @@ READERS: dict[str, Reader] = {
     **{name: partial(read_document, name) for name in DOCUMENT_FORMATS},
     **{name: _rows(open_sheet) for name, open_sheet in SHEETS.items()},
     "conllu": read_conllu,
+    "vertical": read_vertical,
     "baskets": read_baskets,
 }
-TOKEN_FORMATS = ("conllu", "baskets")
+ANNOTATED_FORMATS = ("conllu", "vertical")
+TOKEN_FORMATS = (*ANNOTATED_FORMATS, "baskets")
 
 # Options that would be ignored in silence by the other formats.
 ONLY_FOR = {
     "column": (*ROW_FORMATS, "baskets"),
-    "keep_columns": (*ROW_FORMATS, "conllu"),
-    "where": (*ROW_FORMATS, "conllu"),
+    "keep_columns": (*ROW_FORMATS, *ANNOTATED_FORMATS),
+    "where": (*ROW_FORMATS, *ANNOTATED_FORMATS),
     "basket_column": ("baskets",),
-    "lemmas": ("conllu",),
-    "mark_pos": ("conllu",),
+    "attributes": ("vertical",),
+    "lemmas": ANNOTATED_FORMATS,
+    "mark_pos": ANNOTATED_FORMATS,
+    "tagger": ("text", *DOCUMENT_FORMATS, *ROW_FORMATS),
     "pattern": ("text", *DOCUMENT_FORMATS, *ROW_FORMATS),
 }
 
@@ -60,12 +65,13 @@ def check_options(name: str, format: str, reading: Reading) -> None:
     if reading.metadata:  # `metadata.describe` takes it out wherever it applies
         raise OptionError(f"--metadata describes files of text, and {name} is none. Leave it out.")
     for option, formats in ONLY_FOR.items():
-        if getattr(reading, option) and format not in formats:
+        layered = option in ("lemmas", "mark_pos")
+        if getattr(reading, option) and not (layered and reading.tagger) and format not in formats:
             raise OptionError(
                 f"{flag(option)} is for {', '.join(formats)}, but {name} is read as {format}. "
                 "Leave it out, or name the format with --from."
-                + " --metadata gives columns to files."
-                * (option in ("where", "keep_columns"))
+                + " --metadata gives columns to files." * (option in ("where", "keep_columns"))
+                + " --tagger gives lemmas and tags to plain text." * layered
             )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from pmikit.errors import InputError
+from pmikit.readers.annotated import Annotated, annotated, entries_of
 from pmikit.readers.arrow import is_column, values_of
 from pmikit.readers.batch import BATCH_CHARACTERS, BATCH_TOKENS, Batch, Origin, Token, one_a_line
 from pmikit.runtime.report import note, plural
@@ -69,15 +70,24 @@ def _tokens(number: int, unit: Any) -> list[Token]:
     return tokens
 
 
-def read_token_lists(source: Iterable[Any]) -> Iterator[Batch]:
-    """Yield each list of tokens as a record."""
-    origin = Origin("the token lists", "item")
-    waiting: list[list[Token]] = []
-    first, size = 1, 0
+def _units(source: Iterable[Any]) -> Iterator[Annotated]:
     for number, unit in enumerate(items_of(source, "token lists"), 1):
-        waiting.append(_tokens(number, unit))
-        size += len(waiting[-1]) + 1
-        if size > BATCH_TOKENS:
-            yield Batch(origin, first, waiting)
-            waiting, first, size = [], number + 1, 0
-    yield Batch(origin, first, waiting)
+        if hasattr(type(unit), "noun_chunks"):  # a Doc or a Span
+            yield annotated([entries_of(unit, every_token=True)])
+        else:
+            yield Annotated([_tokens(number, unit)], {}, [])
+
+
+def read_token_lists(source: Iterable[Any]) -> Iterator[Batch]:
+    """Yield each list of tokens as a record. spaCy's documents bring their layers."""
+    origin, first, size = Origin("the token lists", "item"), 1, 0
+    waiting = Annotated([], {}, [])
+    for number, (records, layers, heads) in enumerate(_units(source), 1):
+        waiting.records.extend(records)
+        waiting.heads.extend(heads)
+        for name, values in layers.items():
+            waiting.annotations.setdefault(name, []).extend(values)
+        if (size := size + len(records[0]) + 1) > BATCH_TOKENS:
+            yield Batch(origin, first, waiting.records, {}, waiting.annotations, waiting.heads)
+            waiting, first, size = Annotated([], {}, []), number + 1, 0
+    yield Batch(origin, first, waiting.records, {}, waiting.annotations, waiting.heads)

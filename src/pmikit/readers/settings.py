@@ -15,7 +15,7 @@ from pmikit.options import Settings, names, one_of, option, path, several, switc
 ROW_FORMATS = ("csv", "tsv", "excel", "jsonl", "json", "parquet")
 COUNT_FORMATS = ("table", "triples")
 DOCUMENT_FORMATS = ("html", "xml", "docx", "odt", "epub", "pdf", "subtitles")
-FORMATS = ("text", *DOCUMENT_FORMATS, *ROW_FORMATS, "conllu", "baskets", *COUNT_FORMATS)
+FORMATS = ("text", *DOCUMENT_FORMATS, *ROW_FORMATS, "conllu", "vertical", "baskets", *COUNT_FORMATS)
 TOKENIZERS = ("words", "social", "whitespace", "segment")
 
 
@@ -38,6 +38,10 @@ def _delimiter(name: str, value: Any) -> str:
 
 def _tokenizer(name: str, value: Any) -> Any:
     return value if callable(value) else one_of(*TOKENIZERS)(name, value)
+
+
+def _tagger(name: str, value: Any) -> Any:
+    return value if hasattr(value, "pipe") else path(name, value)
 
 
 def _language(name: str, value: Any) -> str:
@@ -116,13 +120,26 @@ class Reading(Settings):
     basket_column: str | None = option(
         None, text, "NAME", "Baskets: a row is one item, and this column says in which basket."
     )
-    lemmas: bool = option(False, switch, "", "CoNLL-U: count lemmas instead of forms.")
-    mark_pos: bool = option(False, switch, "", "CoNLL-U: mark each word, as in drink/verb.")
+    attributes: tuple[str, ...] = option(
+        (), names, "NAME,...", "Vertical files: the fields of a line, such as word,pos,lemma."
+    )
+    tagger: Any = option(
+        None,
+        _tagger,
+        "PIPELINE",
+        "Add lemmas, tags and a parse with this spaCy pipeline, such as en_core_web_sm.",
+        accepts="object",
+    )
+    lemmas: bool = option(False, switch, "", "Tagged text: count lemmas instead of words.")
+    mark_pos: bool = option(False, switch, "", "Tagged text: mark each word, as in drink/verb.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.pattern is not None and self.tokenizer != "words":
             raise OptionError("--pattern and --tokenizer each say what a word is. Give only one.")
+        if self.tagger is not None and (self.pattern is not None or self.tokenizer != "words"):
+            other = "--tokenizer" if self.pattern is None else "--pattern"
+            raise OptionError(f"--tagger and {other} each say what a word is. Give only one.")
 
     @property
     def folding(self) -> Folding:
@@ -140,4 +157,6 @@ class Reading(Settings):
         if callable(self.tokenizer):
             name = getattr(self.tokenizer, "__qualname__", type(self.tokenizer).__qualname__)
             recorded["tokenizer"] = f"function {name}"
+        if hasattr(self.tagger, "meta"):
+            recorded["tagger"] = f"{self.tagger.meta['lang']}_{self.tagger.meta['name']}"
         return recorded

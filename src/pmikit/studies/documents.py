@@ -14,7 +14,7 @@ from pmikit.arrays import Array, owner
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.subcorpus import Label, Subset
 from pmikit.errors import InputError, OptionError
-from pmikit.readers.conllu import DOCUMENT
+from pmikit.readers.annotated import DOCUMENT
 from pmikit.readers.files import File
 from pmikit.readers.settings import ROW_FORMATS
 from pmikit.readers.sheet import column_key

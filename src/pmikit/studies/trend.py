@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pmikit.arrays import Array, edges
-from pmikit.collocations.concordance import LineOptions, hits
-from pmikit.collocations.query import Query
+from pmikit.collocations.hits import hits
+from pmikit.collocations.ranking import Span
 from pmikit.corpus.subcorpus import Label
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
+from pmikit.queries.query import Query
 from pmikit.results import Results
 from pmikit.runtime.report import note
 from pmikit.studies.documents import Group
@@ -58,11 +59,16 @@ def _pmi(
 
 
 def trend(
-    counts: Counts, queries: list[str], context: str | None, groups: list[Group], documents: Array
+    counts: Counts,
+    queries: list[str],
+    context: str | None,
+    groups: list[Group],
+    documents: Array,
+    unbroken: bool,
 ) -> Results[Trend]:
     """Count each query, or its pairs with a context, in each group."""
     corpus = counts.text("a trend").corpus
-    parsed = [Query.parse(corpus, query) for query in queries]
+    parsed = [Query.parse(corpus, query, unbroken=unbroken) for query in queries]
     plain = context is not None and counts.contexts.find(context) is not None
     scored = {query.text for query in parsed if plain and query.text in counts.words}
     if context is not None and len(scored) < len(parsed):
@@ -79,7 +85,7 @@ def trend(
     cell_of[units] = cells
     found = [
         np.bincount(
-            cell_of[corpus.tokens.units_of(hits(counts, query, context, LineOptions())[0])],
+            cell_of[corpus.tokens.units_of(hits(counts, query, context, Span())[0].starts)],
             minlength=len(keys),
         )
         for query in parsed

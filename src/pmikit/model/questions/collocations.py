@@ -3,53 +3,67 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 from typing import Unpack
 
 from pmikit import option_types
 from pmikit.collocations.coherence import Coherence, CoherenceOptions, coherence
 from pmikit.collocations.collocates import collocates, side_by_side
-from pmikit.collocations.concordance import Line, LineOptions, concordance
+from pmikit.collocations.concordance import Line, LineOptions, concordance, listed
 from pmikit.collocations.explain import Explanation, explain
 from pmikit.collocations.network import network
 from pmikit.collocations.pairs import pairs
+from pmikit.collocations.pooled import one_label, pooled
 from pmikit.collocations.ranking import Collocate, Ranking
 from pmikit.collocations.words import Word, list_words
+from pmikit.corpus.layers import check_layer
 from pmikit.errors import InputError, OptionError
 from pmikit.model.stages import Stages, Tests, parts_of
+from pmikit.options import check_top
 from pmikit.phrases.find import Phrase, find_phrases
 from pmikit.phrases.settings import Phrasing
+from pmikit.queries.query import Matching, Query, check_query
 from pmikit.readers.groups import Groups, word_groups
 from pmikit.results import Results
 from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.settings import Scoring
 from pmikit.signatures import public
+from pmikit.sketches.grammar import Grammar
+from pmikit.sketches.sketch import SketchOptions, SketchRow, sketch
+from pmikit.sketches.slots import sketch_hits
 from pmikit.studies.settings import Grouping
 
 
 class CollocationQuestions(Stages):
     """The methods of `Model` that need no vectors."""
 
-    @public()
+    @public(Matching)
     def words(
         self,
         pattern: str | None = None,
         *,
         top: int | None = 20,
         where: Tests | None = None,
+        layer: str | None = None,
         removed: bool = False,
+        **options: Unpack[option_types.MatchOptions],
     ) -> Results[Word]:
         """List words by frequency, with their range and dispersion.
 
         Parameters
         ----------
         pattern : str, default=None
-            A wildcard, such as `democra*`.
+            A wildcard such as `democra*`, or any query, whose distinct matches are then listed.
         top : int, default=20
             How many rows to return. None returns them all.
         where : str or list of str, default=None
             Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         removed : bool, default=False
             List the rare words and stop words too.
+        **options
+            `help` lists them.
 
         Returns
         -------
@@ -63,22 +77,30 @@ class CollocationQuestions(Stages):
         >>> [(row.word, row.count) for row in model.words("s*", top=2)]
         [('sugar', 7), ('sail', 6)]
         """
-        if where:
-            return self.where(where).words(pattern, top=top, removed=removed)
-        return list_words(self._source.counts, self._subset.units, pattern, top, removed)
+        if where or layer:
+            return self._within(where, layer).words(pattern, top=top, removed=removed, **options)
+        text = self._source.counts, self._subset.units
+        return list_words(*text, pattern, top, removed, Matching.of(options).unbroken)
 
-    @public(Scoring)
+    @public(Scoring, Matching)
     def explain(
-        self, word: str, context: str, **options: Unpack[option_types.ScoreOptions]
+        self,
+        word: str,
+        context: str,
+        *,
+        layer: str | None = None,
+        **options: Unpack[option_types.ExplainOptions],
     ) -> Explanation:
         """Show the counts and the arithmetic behind one score.
 
         Parameters
         ----------
         word : str
-            A word of the vocabulary.
+            A word of the vocabulary, or a query.
         context : str
-            A context of the table.
+            A context of the table, or a query.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -94,16 +116,28 @@ class CollocationQuestions(Stages):
         >>> pair.count, round(pair.pmi, 4)
         (4, 1.5278)
         """
-        behind = self.scores if self._parts.vectors and self._has_scores else None
-        return explain(self.counts, word, context, Scoring.of(options), behind)
+        if layer:
+            return self.layer(layer).explain(word, context, **options)
+        counts, scoring = self.counts, Scoring(**Scoring.pick(options))
+        row, column = one_label(counts.words, word), one_label(counts.contexts, context)
+        if row is not None and column is not None:
+            behind = self.scores if self._parts.vectors and self._has_scores else None
+            return explain(counts, row, column, scoring, behind)
+        cell = pooled(counts, word, context, Matching(**Matching.pick(options)).unbroken)
+        if scoring.add or scoring.alpha != 1 or scoring.subsample:
+            raise OptionError(
+                "smoothing needs one word and one context. Leave out --alpha and --add."
+            )
+        return explain(cell, cell.words[0], cell.contexts[0], scoring)
 
-    @public(Ranking, Grouping)
+    @public(Ranking, Grouping, Matching)
     def collocates(
         self,
         query: str,
         top: int | None = 20,
         *,
         where: Tests | None = None,
+        layer: str | None = None,
         **options: Unpack[option_types.CollocateOptions],
     ) -> Results[Collocate]:
         """Rank the collocates of a word, a wildcard or words in a row; by logDice unless told.
@@ -111,11 +145,13 @@ class CollocationQuestions(Stages):
         Parameters
         ----------
         query : str
-            A word, a wildcard such as `democra*`, or several words in a row.
+            A word, a wildcard such as `democra*`, words in a row, `tea|coffee`, or CQL.
         top : int, default=20
             How many rows to return. None returns them all.
         where : str or list of str, default=None
             Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -132,16 +168,17 @@ class CollocationQuestions(Stages):
         4
         """
         ranking, grouping = Ranking(**Ranking.pick(options)), Grouping(**Grouping.pick(options))
-        within = self.where(where or ())
+        within = self._within(where, layer)
+        unbroken = Matching(**Matching.pick(options)).unbroken
         with in_workspace():
             if grouping.by is None and grouping.step is None:
-                return collocates(within.counts, query, ranking, top)
+                return collocates(within.counts, query, ranking, top, unbroken)
             if grouping.by is None:
                 raise OptionError("--step puts the values of a column in bins. Name it with --by.")
             groups = within.groupby(grouping.by, step=grouping.step)
             parts = ((label, parts_of(groups.pop(label))) for label in list(groups))
             counted = ((label, part.where, part.counts) for label, part in parts)
-            return side_by_side(counted, query, ranking, top)
+            return side_by_side(counted, query, ranking, top, unbroken)
 
     @public(Ranking)
     def pairs(
@@ -151,6 +188,7 @@ class CollocationQuestions(Stages):
         context: str | None = None,
         each: bool = False,
         where: Tests | None = None,
+        layer: str | None = None,
         **options: Unpack[option_types.RankOptions],
     ) -> Results[Collocate]:
         """Rank the pairs of the whole table; by log-likelihood unless told.
@@ -165,6 +203,8 @@ class CollocationQuestions(Stages):
             List the top pairs of each context or label.
         where : str or list of str, default=None
             Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -181,7 +221,7 @@ class CollocationQuestions(Stages):
         5
         """
         with in_workspace():
-            return pairs(self.where(where or ()).counts, Ranking.of(options), top, context, each)
+            return pairs(self._within(where, layer).counts, Ranking.of(options), top, context, each)
 
     @public(Ranking)
     def network(
@@ -190,6 +230,7 @@ class CollocationQuestions(Stages):
         top: int = 8,
         depth: int = 2,
         where: Tests | None = None,
+        layer: str | None = None,
         **options: Unpack[option_types.RankOptions],
     ) -> Results[Collocate]:
         """List the edges from words to their collocates, and from those to theirs.
@@ -204,6 +245,8 @@ class CollocationQuestions(Stages):
             How many steps to take.
         where : str or list of str, default=None
             Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -219,7 +262,7 @@ class CollocationQuestions(Stages):
         >>> len(model.network("crew", top=2, depth=1))
         2
         """
-        return network(self.where(where or ()).counts, words, Ranking.of(options), top, depth)
+        return network(self._within(where, layer).counts, words, Ranking.of(options), top, depth)
 
     @public(LineOptions)
     def concordance(
@@ -229,6 +272,7 @@ class CollocationQuestions(Stages):
         *,
         top: int | None = 100,
         where: Tests | None = None,
+        layer: str | None = None,
         **options: Unpack[option_types.ConcordanceOptions],
     ) -> Results[Line]:
         """List keyword-in-context (KWIC) lines, as they were typed.
@@ -236,13 +280,15 @@ class CollocationQuestions(Stages):
         Parameters
         ----------
         query : str
-            A word, a wildcard such as `democra*`, or several words in a row.
+            A word, a wildcard such as `democra*`, words in a row, `tea|coffee`, or CQL.
         context : str, default=None
             With this, there is a line for each time that the pair was counted.
         top : int, default=100
             How many rows to return. None returns them all.
         where : str or list of str, default=None
             Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -258,10 +304,77 @@ class CollocationQuestions(Stages):
         >>> line.left, line.match, line.right
         ('rope deck', 'crew', 'we')
         """
+        settings = LineOptions.of(options)
+        if settings.relation is not None:
+            if settings.changes(self._source.counts):
+                raise OptionError("--relation takes the place of a window. Leave out the span.")
+            grammar = self._grammar(where, layer)
+            found = sketch_hits(grammar, query, settings.relation, context, settings.pos)
+            return listed(
+                Query(grammar.corpus, query, query), found, None, settings, check_top(top)
+            )
+        if settings.pos is not None:
+            raise OptionError('--pos goes with --relation. Without, ask for [word="x" & pos="Y"].')
+        if where or layer:
+            return self._within(where, layer).concordance(query, context, top=top, **options)
+        return concordance(self._source.counts, self._subset.units, query, context, settings, top)
+
+    @cached_property
+    def _grammars(self) -> dict[str | None, Grammar]:
+        return {}
+
+    def _grammar(self, where: Tests | None, layer: str | None) -> Grammar:
         if where:
-            return self.where(where).concordance(query, context, top=top, **options)
-        text = self._source.counts, self._subset.units
-        return concordance(*text, query, context, LineOptions.of(options), top)
+            return CollocationQuestions._grammar(self.where(where), None, layer)
+        layer = None if layer is None else check_layer("layer", layer)
+        if layer not in self._grammars:
+            corpus = self._source.counts.text("a sketch").corpus
+            self._grammars[layer] = Grammar(corpus, self._subset.units, layer)
+        return self._grammars[layer]
+
+    @public(SketchOptions)
+    def sketch(
+        self,
+        word: str,
+        other: str | None = None,
+        *,
+        top: int | None = 10,
+        where: Tests | None = None,
+        layer: str | None = None,
+        **options: Unpack[option_types.SketchOptions],
+    ) -> Results[SketchRow]:
+        """List a word's collocates by grammatical relation: its word sketch.
+
+        Parameters
+        ----------
+        word : str
+            A lemma, or any of its forms.
+        other : str, default=None
+            A second word, to show what the two share and where they differ.
+        top : int, default=10
+            How many rows to return under each heading. None returns them all.
+        where : str or list of str, default=None
+            Short for `model.where(...)` before this question.
+        layer : str, default=None
+            "word" or "lemma". If None, lemmas where the corpus has them.
+        **options
+            `help` lists them.
+
+        Returns
+        -------
+        Results of SketchRow
+            Under each heading, the strongest first.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.treebank(), min_count=1, vectors=False)
+        >>> row = model.sketch("drink")[0]
+        >>> row.relation, row.context, row.count
+        ('objects of drink', 'tea', 4)
+        """
+        settings, top = SketchOptions.of(options), check_top(top)
+        return sketch(self._grammar(where, layer), check_query(word), other, settings, top)
 
     @public(Phrasing)
     def phrases(

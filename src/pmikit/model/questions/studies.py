@@ -19,6 +19,7 @@ from pmikit.counts.selection import Selection
 from pmikit.errors import InputError, OptionError
 from pmikit.model.stages import Stages, Tests
 from pmikit.options import check_top, several
+from pmikit.queries.query import Matching
 from pmikit.results import Results
 from pmikit.runtime.report import note
 from pmikit.runtime.workspace import in_workspace
@@ -88,12 +89,13 @@ class StudyQuestions(Stages):
             [Group(name, first), Group(" and ".join(other) or "the rest", second)], documents
         )
 
-    @public(Sampling)
+    @public(Sampling, Matching)
     def trend(
         self,
         *queries: str | Iterable[str],
         context: str | None = None,
         where: Tests | None = None,
+        layer: str | None = None,
         **options: Unpack[option_types.TrendOptions],
     ) -> Results[Trend]:
         """Give the frequency of some queries in each group, with intervals.
@@ -101,11 +103,13 @@ class StudyQuestions(Stages):
         Parameters
         ----------
         *queries : str
-            Words, wildcards or words in a row.
+            Words, wildcards, words in a row, or CQL.
         context : str, default=None
             Count each word's pairs with this context, and give their PMI.
         where : str or list of str, default=None
             Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -121,7 +125,9 @@ class StudyQuestions(Stages):
         >>> [(row.group, row.count) for row in model.trend("wire", by="year", step=20)]
         [(1900, 0), (1920, 60)]
         """
-        settings = Sampling.of(options)
+        if layer:
+            return self.layer(layer).trend(*queries, context=context, where=where, **options)
+        settings, matching = Sampling(**Sampling.pick(options)), Matching(**Matching.pick(options))
         if not (listed := [query for some in queries for query in several("queries", some)]):
             raise InputError("there is no query. Name a word to follow.")
         found, documents = (
@@ -129,7 +135,7 @@ class StudyQuestions(Stages):
             documents_of(self._text, settings.document),
         )
         with in_workspace():
-            return trend(self._source.counts, listed, context, found, documents)
+            return trend(self._source.counts, listed, context, found, documents, matching.unbroken)
 
     @public(KeynessOptions)
     def keywords(
@@ -138,6 +144,7 @@ class StudyQuestions(Stages):
         against: Tests | None = None,
         *,
         top: int | None = 20,
+        layer: str | None = None,
         **options: Unpack[option_types.KeywordOptions],
     ) -> Results[Keyness]:
         """List what marks a subcorpus, or each group, with a test that shuffles documents.
@@ -150,6 +157,8 @@ class StudyQuestions(Stages):
             The tests of the other side; the rest of the corpus if None.
         top : int, default=20
             How many rows to return for each group. None returns them all.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -166,6 +175,8 @@ class StudyQuestions(Stages):
         >>> row.word, row.count_against, row.p
         ('wire', 0, 0.001)
         """
+        if layer:
+            return self.layer(layer).keywords(where, against, top=top, **options)
         settings, top = KeynessOptions.of(options), check_top(top)
         design, text = self._design(where, against, settings), self._source.counts.text("keywords")
         with in_workspace():
@@ -198,6 +209,7 @@ class StudyQuestions(Stages):
         where: Tests | None = None,
         against: Tests | None = None,
         top: int | None = 20,
+        layer: str | None = None,
         **options: Unpack[option_types.ChangeOptions],
     ) -> Results[Change]:
         """List the words that changed their company between subcorpora, beyond chance.
@@ -212,6 +224,8 @@ class StudyQuestions(Stages):
             The tests of the other side; the rest of the corpus if None.
         top : int, default=20
             How many rows to return. None returns them all.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
         **options
             `help` lists them.
 
@@ -227,6 +241,8 @@ class StudyQuestions(Stages):
         >>> model.change(where="year>=1920")[0].word
         'broadcast'
         """
+        if layer:
+            return self.layer(layer).change(word, where=where, against=against, top=top, **options)
         settings, top = ChangeOptions.of(options), check_top(top)
         design = self._design(where, against, settings).testable()
 

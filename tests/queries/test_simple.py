@@ -1,14 +1,14 @@
 import pytest
 
 import pmikit
-from pmikit.collocations.query import Query
+from pmikit.queries.query import Query
 
 TEXTS = ["New York has an e-mail", "in New York City, new", "York has newts", "new new new"]
 CORPUS = pmikit.Corpus.from_texts(TEXTS)
 
 
 def matches(corpus, text):
-    return [start for starts in Query.parse(corpus, text).starts(corpus.tokens) for start in starts]
+    return [start for found in Query.parse(corpus, text).find() for start in found.starts]
 
 
 @pytest.mark.parametrize(

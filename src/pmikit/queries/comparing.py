@@ -1,0 +1,253 @@
+"""Decide which words and marks pass the tests of a query. Each label is tried once, when met."""
+
+from __future__ import annotations
+
+import string
+import time
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from pmikit import limits
+from pmikit.arrays import Array
+from pmikit.corpus import marks
+from pmikit.corpus.coded import Coded
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.layers import SPELLED, no_layer
+from pmikit.errors import InputError, did_you_mean
+from pmikit.folding import KEEP_CASE
+from pmikit.labels import SUGGESTED_FROM
+from pmikit.queries.syntax import Compare, Joined, Not, Test
+from pmikit.runtime.report import first_few, note
+
+# A test that passes none of these, nor any of its own characters, is taken to pass no mark.
+SOME_MARKS = [
+    *(mark * times for mark in string.punctuation for times in (1, 2, 3, 4)),
+    *"¡«°±»¿،؟।–—‘’“”„†•…€→、。「！，？😀",
+]
+_AROUND = string.whitespace + string.punctuation
+NAMES_OF_MARKS = {"pos": "PUNCT", "tag": "PUNCT", "dep": "punct"}
+# These are written with capitals, and ask for none.
+_CLASSES = regex.compile(r"\\[pP]\{(?!L[ult]\})\w+\}|\\[A-Z](?!\{)")
+_MAY_CROSS_LINES = regex.compile(r"\[\^|\[:|\(\?(?!:)|\\[^\Wdwb]|[\0-\n]")
+_CAPITALS = regex.compile(r"\p{Lu}|\[:upper:\]")
+
+
+class _Memo:
+    """A function of labels, applied to tokens."""
+
+    def __init__(self, coded: Coded, function: Callable[[Array, Array], Array]) -> None:
+        self._codes, self._function = coded.codes, function
+        self._answers = np.zeros(len(coded.labels), np.int8)  # 0 unknown, 1 no, 2 yes
+
+    def __call__(self, tokens: Array | slice) -> Array:
+        codes = self._codes[tokens]
+        answers = self._answers.take(codes)
+        if not answers.all():
+            lacking, where = np.flatnonzero(answers == 0), np.full(len(self._answers), -1)
+            where[codes[lacking]] = _among(tokens, lacking)
+            new = np.flatnonzero(where >= 0)
+            self._answers[new] = self._function(new, where[new]) + 1
+            answers = self._answers.take(codes)
+        return np.asarray(answers == 2)
+
+
+def _among(tokens: Array | slice, places: Array) -> Array:
+    return np.asarray(places + tokens.start if isinstance(tokens, slice) else tokens[places])
+
+
+class Comparison:
+    """One comparison, put to a corpus."""
+
+    def __init__(self, corpus: Corpus, compare: Compare) -> None:
+        self._corpus, self._compare, name = corpus, compare, compare.layer
+        layer = corpus.layers.get(name) or (corpus.layers.get("pos") if name == "tag" else None)
+        if layer is None and compare.value.upper() != NAMES_OF_MARKS.get(name, "").upper():
+            raise no_layer(name, f"[{name}=...]")
+        self._layer, self._seconds = layer, float(limits.QUERY_SECONDS)
+        cased = name in SPELLED and not compare.any_case
+        lowered, value = corpus.spelling.lower, compare.value
+        capitals = _CAPITALS.search(value if compare.literal else _CLASSES.sub("", value))
+        # A model that lower-cases its words still has them as they were typed.
+        self.typed = bool(cased and lowered and capitals and name == "word")
+        self._exact = cased and not lowered
+        folding = corpus.spelling if name in SPELLED else str
+        self._value = folding(value) if compare.literal else KEEP_CASE(value)
+        self._source = regex.escape(self._value) if compare.literal else self._value
+
+    def _fitting(self, texts: Iterable[str], *, exact: bool, source: str = "") -> Array:
+        source, texts = source or self._source, list(texts)
+        began, joined = time.monotonic(), "\n".join([*texts, ""])
+        self._seconds += len(texts) * 1e-5
+        flags, fitting = (
+            regex.MULTILINE | (0 if exact else regex.IGNORECASE),
+            np.zeros(len(texts), bool),
+        )
+        try:
+            if _MAY_CROSS_LINES.search(source) or joined.count("\n") != len(texts):
+                fits, deadline = regex.compile(source, flags).fullmatch, began + self._seconds
+                for n, text in enumerate(texts):
+                    fitting[n] = bool(fits(text, timeout=max(deadline - time.monotonic(), 1e-9)))
+            else:  # one search of them all is several times as quick
+                emptied = regex.sub(
+                    f"^(?:{source})\n", "\0\n", joined, flags=flags, timeout=self._seconds
+                )
+                data = np.frombuffer(f"\n{emptied}".encode("utf-8", "surrogatepass"), np.uint8)
+                fitting = data[np.flatnonzero(data == ord("\n"))[1:] - 1] == 0
+        except TimeoutError:
+            raise InputError(
+                f"the expression {self._compare.value!r} in the query backtracks, and gave no "
+                "answer in time. Rewrite it so that no text can match a repeated part in two ways."
+            ) from None
+        self._seconds -= time.monotonic() - began
+        return fitting
+
+    @cached_property
+    def only_code(self) -> int | None:
+        """The one label that passes, or -1 for none, if that can be looked up."""
+        if self._layer is None:
+            return -1
+        folded = self._compare.layer in SPELLED and self._corpus.spelling.lower
+        if not (self._compare.literal and (self._exact or folded)):
+            return None
+        found = self._layer.labels.find(self._value)
+        return -1 if found is None else found
+
+    @cached_property
+    def _by_label(self) -> _Memo:
+        layer = self._layer
+        assert layer
+        lower = self._compare.layer in SPELLED and self._corpus.spelling.lower
+        exact = self._exact or (lower and self._source.islower())  # which is the same, and quicker
+        return _Memo(layer, lambda new, _: self._fitting(layer.labels.take(new), exact=exact))
+
+    @cached_property
+    def _by_form(self) -> _Memo:
+        layer = self._layer
+        assert layer
+        forms, value = self._corpus.forms, KEEP_CASE(self._compare.value)
+
+        def fit(new: Array, tokens: Array) -> Array:
+            typed = map(_as_typed, forms.labels.take(new), layer.labels.take(layer.codes[tokens]))
+            return self._fitting(
+                typed, exact=True, source=regex.escape(value) * self._compare.literal
+            )
+
+        return _Memo(forms, fit)
+
+    def of_words(self, tokens: Array | slice) -> Array:
+        """Flag the tokens that pass."""
+        if self.only_code is None:
+            return (self._by_form if self.typed else self._by_label)(tokens)
+        passing: Array = (self._layer or self._corpus.forms).codes[tokens] == self.only_code
+        if self.typed:
+            passing[passing] = self._by_form(_among(tokens, np.flatnonzero(passing)))
+        return passing
+
+    def of_marks(self, spelled: list[str]) -> Array:
+        """Flag the marks that pass. A mark's tag is PUNCT, and also itself, as in the Penn tags."""
+        passing = self._fitting(spelled, exact=True)
+        name, value = NAMES_OF_MARKS.get(self._compare.layer), self._compare.value
+        if value == "SENT":
+            return np.array([mark[0] in ".!?" for mark in spelled], bool)
+        # In another set of tags, P.* means pronouns or prepositions.
+        known = self._layer.labels if self._layer else ["NOUN"]
+        if name and (self._compare.literal or name == "punct" or "NOUN" in known):
+            passing |= self._fitting([name], exact=False)[0]
+        return passing
+
+    @cached_property
+    def may_be_mark(self) -> bool:
+        """Whether any mark could pass."""
+        own = [mark for mark in self._compare.value if not mark.isalnum()]
+        own += [self._value] * (len(set(self._value)) == 1 and not self._value.isalnum())
+        return bool(self.of_marks(SOME_MARKS + own).any())
+
+    def remark_if_absent(self) -> None:
+        """Say so if a plain value is nowhere in the corpus, which is mostly a slip."""
+        name, value = self._compare.layer, self._compare.value
+        if not self._compare.literal or self._layer is None or self.may_be_mark:
+            return
+        labels = self._layer.labels
+        if name in SPELLED and self.only_code == -1:
+            note(f"no {name} is {value!r}.{did_you_mean(value, labels[:SUGGESTED_FROM])}")
+        elif name not in SPELLED and value.lower() not in map(str.lower, labels):
+            fine = self._corpus.layers.get("tag")
+            hint = f" It is a tag: write tag={value!r}." * bool(fine and value in fine.labels)
+            note(f"no {name} is {value!r}.{hint or f' There are: {first_few(sorted(labels))}.'}")
+
+
+def _as_typed(form: str, word: str) -> str:
+    """Find a word in its form, with its capitals."""
+    if (bare := form.strip(_AROUND)).lower() == word:
+        return bare
+    form = KEEP_CASE(form)
+    start = form.lower().find(word) if len(form.lower()) == len(form) else -1
+    return form[start : start + len(word)] if start >= 0 else marks.split_form(form)[1]
+
+
+class Tester:
+    """Puts tests to the words and marks of a corpus."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._comparisons = corpus, dict[Compare, Comparison]()
+
+    def comparison(self, compare: Compare) -> Comparison:
+        """Return a comparison, with what it has learnt so far."""
+        if compare not in self._comparisons:
+            self._comparisons[compare] = Comparison(self._corpus, compare)
+        return self._comparisons[compare]
+
+    def of_words(self, test: Test, tokens: Array | slice) -> Array:
+        """Flag the tokens that pass."""
+        if isinstance(test, Compare):
+            return self.comparison(test).of_words(tokens)
+        if isinstance(test, Not):
+            return ~self.of_words(test.test, tokens)
+        if not test.tests:
+            return np.ones(len(self._corpus.ids[tokens]), bool)
+        first, *rest = sorted(test.tests, key=self.cost)
+        passing = self.of_words(first, tokens)
+        for other in rest:
+            if test.every:
+                passing[passing] = self.of_words(other, _among(tokens, np.flatnonzero(passing)))
+            else:
+                passing |= self.of_words(other, tokens)
+        return passing
+
+    def of_marks(self, test: Test, spelled: list[str]) -> Array:
+        """Flag the marks that pass."""
+        if isinstance(test, Compare):
+            return self.comparison(test).of_marks(spelled)
+        if isinstance(test, Not):
+            return ~self.of_marks(test.test, spelled)
+        each = np.array([self.of_marks(one, spelled) for one in test.tests], bool)
+        each = each.reshape(len(test.tests), len(spelled))
+        return np.asarray(each.all(0) if test.every else each.any(0))
+
+    def of_places(self, test: Test, places: Array) -> Array:
+        """Flag the words and marks that pass."""
+        passing, words = np.empty(len(places), bool), marks.is_word(places)
+        passing[words] = self.of_words(test, places[words] >> marks.BITS)
+        codes, which = np.unique(self._corpus.marks.at(places[~words]), return_inverse=True)
+        passing[~words] = self.of_marks(test, list(map(marks.spelled, codes.tolist())))[which]
+        return passing
+
+    def may_be_mark(self, test: Test) -> bool:
+        """Tell whether any mark could pass."""
+        if isinstance(test, Joined):
+            return (all if test.every else any)(map(self.may_be_mark, test.tests))
+        if isinstance(test, Not):
+            return True
+        return self.comparison(test).may_be_mark
+
+    def cost(self, test: Test) -> float:
+        """Guess what it costs to try every token, as a share of them that might as well pass."""
+        if isinstance(test, Compare):
+            looked_up = test.layer not in SPELLED or self.comparison(test).only_code is not None
+            return 0 if looked_up else 0.5 if self.comparison(test).typed else 0.1
+        if isinstance(test, Not):
+            return self.cost(test.test)
+        return (min if test.every else max)(map(self.cost, test.tests), default=0)

@@ -1,0 +1,76 @@
+"""A query in CQL, fitted to one corpus."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from pmikit import limits
+from pmikit.arrays import Array
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.layers import counted_layer
+from pmikit.queries import syntax
+from pmikit.queries.comparing import Tester
+from pmikit.queries.matching import Matcher
+from pmikit.queries.simple import pieces_of
+from pmikit.queries.syntax import Choice, Compare, Pattern, Repeat, Sequence, comparisons
+
+_MARK = re.compile(r"(\S)\1*")
+
+
+def _check_depth(text: str) -> None:
+    depth = 0
+    for found in re.finditer(r"[()]|(?:!\s*)+", text):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if depth + found[0].count("!") > limits.QUERY_DEPTH:
+            cause = f"it nests over {limits.QUERY_DEPTH} deep, which is the limit. Flatten it"
+            raise syntax.mistake(text, found.start(), cause)
+
+
+class Cql:
+    """A parsed query, its tests and its matcher."""
+
+    def __init__(self, corpus: Corpus, text: str) -> None:
+        _check_depth(text)
+        pattern, in_sentence = syntax.parse(text)
+        self._corpus, self._tester = corpus, Tester(corpus)
+        self._pattern = self._as_tokenised(pattern)
+        for compare in dict.fromkeys(comparisons(self._pattern)):
+            self._tester.comparison(compare).remark_if_absent()
+        self.matcher = Matcher(corpus, self._tester, self._pattern, in_sentence)
+
+    def _as_tokenised(self, pattern: Pattern) -> Pattern:
+        """Write a word such as well-known as the corpus has it: as words and marks in a row."""
+        if isinstance(pattern, Sequence | Choice):
+            return replace(pattern, parts=tuple(map(self._as_tokenised, pattern.parts)))
+        if isinstance(pattern, Repeat):
+            return replace(pattern, part=self._as_tokenised(pattern.part))
+        if not (isinstance(pattern, Compare) and pattern.literal and pattern.layer == "word"):
+            return pattern
+        words = self._corpus.layers.get("word")
+        if words is None or words.labels.find(rest := pattern.value) is not None:
+            return pattern
+        parts: list[str] = []
+        for piece in (piece for part in rest.split() for piece in pieces_of(words.labels, part)):
+            before, _, rest = rest.partition(piece)
+            parts += [*(mark[0] for mark in _MARK.finditer(before)), piece]
+        parts += [mark[0] for mark in _MARK.finditer(rest)]
+        return Sequence(tuple(replace(pattern, value=part) for part in parts)) if parts else pattern
+
+    def own_words(self) -> Array:
+        """Return the counted words that the query names outright."""
+        named = (
+            self._tester.comparison(compare).only_code
+            for compare in comparisons(self._pattern, negated=False)
+            if compare.layer == counted_layer(self._corpus.reading)
+        )
+        return np.array([id for id in named if id is not None and id >= 0], np.int64)
+
+    def asks_for(self, marks: list[str]) -> Array:
+        """Flag the marks that the query names, rather than merely allows."""
+        asked = np.zeros(len(marks), bool)
+        for compare in comparisons(self._pattern, negated=False):
+            asked |= self._tester.of_marks(compare, marks)
+        return asked

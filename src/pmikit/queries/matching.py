@@ -1,0 +1,204 @@
+"""Find a pattern's matches, from its rarest place outwards, for all its occurrences at once.
+
+From each start the shortest match counts, as in CWB, or the longest if the pattern ends in a
+repetition. A match that lies inside another is dropped.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pmikit import limits
+from pmikit.arrays import CHUNK, Array, ranges
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.marks import BITS, WORD, place_of
+from pmikit.corpus.sentences import starts_sentence
+from pmikit.errors import InputError
+from pmikit.queries.comparing import Tester
+from pmikit.queries.syntax import Choice, Pattern, Repeat, Sequence, Test
+
+SAMPLE = 2000  # tokens, by which the rarest place is chosen
+LEAST_STEP = 1000  # what a step costs, in states, however few it moves
+# A state is one number: which anchor it set out from, and then the last place that it took.
+_ANCHOR, _SHIFT = 42, 1 << BITS  # places are shifted, so that the one before the text is not < 0
+_PLACE = (1 << _ANCHOR) - 1
+
+
+def _flat(pattern: Pattern) -> list[Pattern]:
+    """List what comes in a row, with the first copy of a repetition written out."""
+    if isinstance(pattern, Sequence):
+        return [one for part in pattern.parts for one in _flat(part)]
+    if isinstance(pattern, Repeat) and pattern.least:
+        rest = Repeat(pattern.part, pattern.least - 1, pattern.most and pattern.most - 1)
+        return [*_flat(pattern.part), rest]
+    return [pattern]
+
+
+def _ends_open(pattern: Pattern) -> bool:
+    if isinstance(pattern, Sequence):
+        return _ends_open(pattern.parts[-1])
+    if isinstance(pattern, Choice):
+        return any(map(_ends_open, pattern.parts))
+    return isinstance(pattern, Repeat) and (
+        pattern.least != pattern.most or _ends_open(pattern.part)
+    )
+
+
+def _distinct(states: Array) -> Array:
+    states = np.sort(states, kind="stable")  # it is made of sorted runs
+    return np.asarray(states[np.diff(states, prepend=-1) != 0])
+
+
+def outermost(firsts: Array, lasts: Array, *, longest: bool = True) -> tuple[Array, Array]:
+    """Keep one match for each start, and none that lies inside another."""
+    if not (np.diff(firsts) > 0).all():
+        order = np.lexsort((-lasts if longest else lasts, firsts))
+        order = order[np.diff(firsts[order], prepend=-1) != 0]
+        firsts, lasts = firsts[order], lasts[order]
+    kept = np.diff(np.maximum.accumulate(lasts), prepend=-1) > 0
+    return firsts[kept], lasts[kept]
+
+
+class Matcher:
+    """A pattern, put to a corpus."""
+
+    def __init__(self, corpus: Corpus, tester: Tester, pattern: Pattern, in_sentence: bool) -> None:
+        self._corpus, self._tester, self._in_sentence = corpus, tester, in_sentence
+        self._longest = _ends_open(pattern)
+        branches = pattern.parts if isinstance(pattern, Choice) else [pattern]
+        self._plans = [self._plan(_flat(branch)) for branch in branches]
+
+    def _plan(self, parts: list[Pattern]) -> tuple[Sequence, Test | None, Sequence]:
+        """Cut some parts at the rarest word that every match must have, if there is one."""
+        size, tester = self._corpus.token_count, self._tester
+        sample = np.arange(0, size, size // SAMPLE + 1)
+        anchors = [
+            (tester.of_words(part, sample).mean() + tester.cost(part), place, part)
+            for place, part in enumerate(parts)
+            if isinstance(part, Test) and not tester.may_be_mark(part)
+        ]
+        if not anchors:
+            return Sequence(()), None, Sequence(tuple(parts))
+        _, place, anchor = min(anchors, key=lambda one: one[:2])
+        return Sequence(tuple(parts[:place])), anchor, Sequence(tuple(parts[place + 1 :]))
+
+    def find(self, units: Array | None = None) -> Iterator[tuple[Array, Array]]:
+        """Yield the first and the last place of each match, a stretch of the text at a time."""
+        tokens = self._corpus.tokens
+        wanted = (
+            np.ones(tokens.unit_count, bool)
+            if units is None
+            else np.isin(np.arange(tokens.unit_count), units)
+        )
+        for low, high in tokens.unit_ranges():
+            if not wanted[low:high].any():
+                continue
+            start, stop = tokens.unit_starts[[low, high]].tolist()
+            found = [
+                self._from(plan, slice(first, min(first + CHUNK, stop)), wanted)
+                for first in range(start, stop, CHUNK)
+                for plan in self._plans
+            ]
+            firsts, lasts = map(np.concatenate, zip(*found, strict=True))
+            yield outermost(firsts, lasts, longest=self._longest)
+
+    def _from(
+        self, plan: tuple[Sequence, Test | None, Sequence], stretch: slice, wanted: Array
+    ) -> tuple[Array, Array]:
+        (before, anchor, after), corpus = plan, self._corpus
+        if anchor is None:
+            every = np.arange(stretch.start, stretch.stop)
+            firsts, lasts = (corpus.marks.outermost(every, step) for step in (-1, 1))
+            places = ranges(firsts, lasts + 1 - firsts)
+        else:
+            places = place_of(
+                np.flatnonzero(self._tester.of_words(anchor, stretch)) + stretch.start
+            )
+        units = corpus.tokens.units_of(places >> BITS)
+        places, units = places[wanted[units]], units[wanted[units]]
+        walk = _Walk(corpus, self._tester, units, stretch.stop - stretch.start)
+        behind = places if anchor is not None else corpus.marks.beside(places, -1)
+        which, lasts = walk.run(after, np.arange(len(places)), behind, 1)
+        kept = (lasts >= places[which]) & self._whole(walk, places[which], lasts)
+        which, lasts = which[kept], lasts[kept]
+        best = np.diff(which, append=-1) if self._longest else np.diff(which, prepend=-1)
+        which, ends = which[best != 0], np.zeros(len(places), np.int64)
+        ends[which] = lasts[best != 0]
+        which, firsts = walk.run(before, which, places[which], -1)
+        kept = self._whole(walk, firsts, places[which])
+        return firsts[kept], ends[which[kept]]
+
+    def _whole(self, walk: _Walk, firsts: Array, lasts: Array) -> Array:
+        """Flag the stretches that the query allows, as far as sentences go."""
+        if not self._in_sentence:
+            return np.ones(len(firsts), bool)
+        starts, lengths = (firsts >> BITS) + 1, np.maximum((lasts >> BITS) - (firsts >> BITS), 0)
+        walk.spend(int(lengths.sum()))
+        language = self._corpus.words.folding.language
+        breaks = starts_sentence(self._corpus.forms, ranges(starts, lengths), language)
+        owners = np.repeat(np.arange(len(starts)), lengths)
+        return np.asarray(np.bincount(owners, breaks, len(starts)) == 0)
+
+
+class _Walk:
+    """Moves states through a pattern, inside the units of their anchors."""
+
+    def __init__(self, corpus: Corpus, tester: Tester, units: Array, tokens: int) -> None:
+        self._marks, self._tester = corpus.marks, tester
+        self._bounds = {-1: corpus.unit_starts[units] - 1, 1: corpus.unit_starts[units + 1]}
+        self._left = limits.QUERY_STEPS * (1 + tokens / CHUNK)
+
+    def spend(self, states: int) -> None:
+        self._left -= max(states, LEAST_STEP)
+        if self._left < 0:
+            raise InputError(
+                "the query can match in too many ways to be answered in reasonable time. Give "
+                "each gap a bound, as in []{0,5}, or make one of its places rarer."
+            )
+
+    def run(self, pattern: Pattern, which: Array, places: Array, step: int) -> tuple[Array, Array]:
+        """Return each anchor and each last place that the pattern leads to, in order."""
+        states = self._through(pattern, which << _ANCHOR | places + _SHIFT, step)
+        return states >> _ANCHOR, (states & _PLACE) - _SHIFT
+
+    def _through(self, pattern: Pattern, states: Array, step: int) -> Array:
+        if not len(states):
+            return states
+        self.spend(len(states))
+        if isinstance(pattern, Sequence):
+            for part in pattern.parts[::step]:
+                states = self._through(part, states, step)
+            return states
+        if isinstance(pattern, Choice):
+            return _distinct(
+                np.concatenate([self._through(p, states, step) for p in pattern.parts])
+            )
+        if not isinstance(pattern, Repeat):
+            return self._take(pattern, states, step)
+        for _ in range(pattern.least):
+            states = self._through(pattern.part, states, step)
+        reached, times = [states], pattern.least
+        while len(states) and times != pattern.most:
+            states, times = self._through(pattern.part, states, step), times + 1
+            if not isinstance(pattern.part, Test):  # it may take no place, and so never end
+                reached = [_distinct(np.concatenate(reached))]
+                self.spend(len(reached[0]))
+                states = np.setdiff1d(states, reached[0], assume_unique=True)
+            reached.append(states)
+        return _distinct(np.concatenate(reached))
+
+    def _take(self, test: Test, states: Array, step: int) -> Array:
+        """Move each state on by one place, if that passes."""
+        places, bounds = (states & _PLACE) - _SHIFT, self._bounds[step][states >> _ANCHOR]
+        if self._tester.may_be_mark(test):
+            following = self._marks.beside(places, step)
+            kept = np.flatnonzero(following >> BITS != bounds)
+            kept = kept[self._tester.of_places(test, following[kept])]
+        else:  # the next word is tried first, since finding the marks before it costs more
+            words = places - WORD >> BITS if step > 0 else -(WORD - places >> BITS)
+            following, kept = place_of(words + step), np.flatnonzero(words + step != bounds)
+            kept = kept[self._tester.of_words(test, words[kept] + step)]
+            kept = kept[self._marks.beside(places[kept], step) == following[kept]]
+        return np.asarray(states[kept] + (following - places)[kept])

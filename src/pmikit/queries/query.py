@@ -1,0 +1,207 @@
+"""A query in either form, and its matches. Every question that takes a query takes it from here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pmikit import limits
+from pmikit.arrays import Array
+from pmikit.corpus import marks
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.layers import counted_layer
+from pmikit.corpus.tokens import Tokens
+from pmikit.errors import InputError, UnknownWordError
+from pmikit.labels import Labels
+from pmikit.options import Settings, option, switch
+from pmikit.queries import simple
+from pmikit.runtime.report import note
+
+_CQL = re.compile(r"""^[\s(!@]*\[|\[\s*(?:\]|[!(\s]*\w+\s*!?=)|^\s*<\w+[^>]*>\s*["\[]""")
+_QUOTED = re.compile(r"""^[\s(]*(?:meet\s+|union\s+)?["\u201c]""")
+_PROSE = re.compile(r"""["\u201c][^"\u201d]*["\u201d][,.;]?\s*(?!within|containing)\w|^"[^"]*$""")
+
+
+@dataclass(frozen=True)
+class Matching(Settings):
+    """What counts as a match."""
+
+    unbroken: bool = option(False, switch, "", "Leave out the matches that cross punctuation.")
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """Where some matches start, and their lengths in words.
+
+    A match of marks alone has a length of 0, and starts at the token that they cling to. `places`
+    holds the first and the last place of each match, if those may be marks.
+    """
+
+    starts: Array
+    lengths: Array
+    places: tuple[Array, Array] | None = None
+
+    @classmethod
+    def of_runs(cls, starts: Array, length: int) -> Matches:
+        """Describe matches of one length."""
+        return cls(starts, np.broadcast_to(length, len(starts)))
+
+    @classmethod
+    def of_places(cls, firsts: Array, lasts: Array) -> Matches:
+        """Describe matches by their first and last places."""
+        starts, stops = -(marks.WORD - firsts >> marks.BITS), (lasts - marks.WORD >> marks.BITS) + 1
+        starts, lengths = np.where(stops > starts, starts, firsts >> marks.BITS), stops - starts
+        return cls(starts, lengths, (firsts, lasts))
+
+    @classmethod
+    def joined(cls, parts: Iterable[Matches]) -> Matches:
+        """Put the matches of some stretches together."""
+        some = list(parts) or [cls.of_runs(np.empty(0, np.int64), 1)]
+        starts = np.concatenate([part.starts for part in some])
+        if some[0].places:
+            firsts, lasts = (np.concatenate([p.bounds[side] for p in some]) for side in (0, 1))
+            return cls.of_places(firsts, lasts)
+        return cls(starts, np.concatenate([part.lengths for part in some], dtype=np.int32))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, chosen: Any) -> Matches:
+        places = self.places and (self.places[0][chosen], self.places[1][chosen])
+        return Matches(self.starts[chosen], self.lengths[chosen], places)
+
+    @property
+    def lasts(self) -> Array:
+        """The last token of each match."""
+        return np.asarray(self.starts + np.maximum(self.lengths - 1, 0))
+
+    @property
+    def bounds(self) -> tuple[Array, Array]:
+        """The first and the last place of each match."""
+        return self.places or (marks.place_of(self.starts), marks.place_of(self.lasts))
+
+
+def check_query(text: str) -> str:
+    """Refuse a query with nothing in it, or too much."""
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"the query is {text!r}. Give a word, a wildcard or words in a row.")
+    if len(text) > limits.QUERY_CHARACTERS:
+        raise InputError(
+            f"the query is over {limits.QUERY_CHARACTERS:,} characters, "
+            "which is the limit. Split it."
+        )
+    return text
+
+
+def is_cql(words: Labels, text: str) -> bool:
+    """Tell CQL from the simple form. A word of the corpus is never CQL."""
+    quoted = _QUOTED.match(text) and not _PROSE.match(text.strip())
+    return bool(_CQL.search(text) or quoted) and words.find(text) is None
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A query, put to a corpus. It has `runs` of ids in a `layer`, or else a `pattern` of CQL."""
+
+    corpus: Corpus
+    text: str  # as results name it
+    typed: str
+    unbroken: bool = False
+    runs: tuple[simple.Run, ...] = ()
+    layer: str | None = None  # if not the one that is counted
+    pattern: Any = None
+
+    @classmethod
+    def parse(cls, corpus: Corpus, text: str, *, unbroken: bool = False) -> Query:
+        """Read a query."""
+        if is_cql(corpus.words, check_query(text)):
+            from pmikit.queries.cql import Cql
+
+            return cls(corpus, text.strip(), text, unbroken, pattern=Cql(corpus, text))
+        joined, layer = bool(corpus.reading.get("phrases")), None
+        try:
+            runs = simple.parse(corpus.words, text, joined=joined)
+        except UnknownWordError as error:
+            counted, layer = counted_layer(corpus.reading), "word"
+            try:
+                if counted in (None, layer) or layer not in corpus.layers:
+                    raise
+                runs = simple.parse(corpus.layers[layer].labels, text, joined=joined)
+            except UnknownWordError:
+                raise error from None
+            note(f"{text!r} is not in the {counted} layer, so it was sought among the words.")
+        name = " | ".join(run.text for run in runs)
+        return cls(corpus, name, text, unbroken, tuple(runs), layer)
+
+    @property
+    def ids(self) -> Array | None:
+        """The counted words that the query stands for, if it is the simple form of one place."""
+        single = len(self.runs) == 1 and len(self.runs[0].places) == 1 and not self.layer
+        return self.runs[0].places[0] if single else None
+
+    def narrowed(self, ids: Array) -> Query:
+        """Return a query of one place that stands for fewer words."""
+        return replace(self, runs=(simple.Run(self.text, [ids]),))
+
+    def own_words(self) -> Array:
+        """Return the counted words that the query names."""
+        if self.pattern:
+            return np.asarray(self.pattern.own_words())
+        places = [ids for run in self.runs for ids in run.places if not self.layer]
+        return np.concatenate([np.empty(0, np.int64), *places])
+
+    def find(self, tokens: Tokens | None = None, units: Array | None = None) -> Iterator[Matches]:
+        """Yield the matches, in stretches, among the `tokens` of the corpus or of its `units`."""
+        tokens = self.corpus.tokens if tokens is None else tokens
+        if len(self.runs) == 1 and not self.layer and (self.ids is not None or not self.unbroken):
+            length = len(self.runs[0].places)
+            yield from (Matches.of_runs(starts, length) for starts in self.runs[0].starts(tokens))
+            return
+        for found in self._in_corpus(units):
+            if self.unbroken:
+                found = found[np.bincount(self.crossed(found)[0], minlength=len(found)) == 0]
+            if units is not None:
+                own = self.corpus.tokens.units_of(found.starts)
+                places = units.searchsorted(own).clip(max=len(units) - 1)
+                moved = found.starts + tokens.unit_starts[places] - self.corpus.unit_starts[own]
+                found = Matches(moved, found.lengths)[units[places] == own]
+            yield found
+
+    def _in_corpus(self, units: Array | None) -> Iterator[Matches]:
+        from pmikit.queries.matching import outermost
+
+        if self.pattern:
+            yield from (Matches.of_places(*found) for found in self.pattern.matcher.find(units))
+            return
+        tokens = self.corpus.tokens
+        if self.layer:
+            layer = self.corpus.layers[self.layer]
+            tokens = Tokens(layer.codes, tokens.unit_starts, len(layer.labels))
+        found = Matches.joined(
+            Matches.of_runs(starts, len(run.places))
+            for run in self.runs
+            for starts in run.starts(tokens)
+        )
+        starts, lasts = outermost(found.starts, found.lasts)
+        yield Matches(starts, lasts + 1 - starts)
+
+    def crossed(self, matches: Matches) -> tuple[Array, list[str]]:
+        """List the punctuation inside some matches that was not asked for, and whose each is."""
+        longer = np.flatnonzero(matches.lengths > 1)
+        if not len(longer):
+            return longer, []
+        inner = Matches(matches.starts[longer], matches.lengths[longer])
+        which, places = self.corpus.marks.between(*inner.bounds)
+        which, places = which[~marks.is_word(places)], places[~marks.is_word(places)]
+        codes, kinds = np.unique(self.corpus.marks.at(places), return_inverse=True)
+        spelled = list(map(marks.spelled, codes.tolist()))
+        asked = (
+            self.pattern.asks_for(spelled) if self.pattern else [m in self.typed for m in spelled]
+        )
+        parting = np.array(list(map(marks.parts_a_phrase, codes.tolist())), bool)
+        kept = (parting & ~np.array(asked, bool))[kinds]
+        return longer[which[kept]], [spelled[kind] for kind in kinds[kept].tolist()]

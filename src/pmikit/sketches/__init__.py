@@ -1,0 +1,1 @@
+"""Word sketches: a word's collocates by grammatical relation."""

@@ -23,6 +23,7 @@ ROOT = Path(__file__).parent.parent
 RELEASE = json.loads((ROOT / "tests/data/release-1.json").read_text())
 NEWER = ["refit", "Model.where", "Model.groupby", "Model.why_similar", "plot.trend", "plot.change"]
 NEWER += [f"Model.{name}" for name in ("trend", "keywords", "change", "axis", "weat")]
+NEWER += ["Model.layer", "Model.sketch", "Model.senses"]
 CALLS = [*RELEASE["calls"], *NEWER]
 
 
@@ -151,6 +152,7 @@ def good_arguments(name, model):
         "column": "file",
         "path": "written.vec",
         "times": 2,
+        "name": "word",
         "low": "flour",
         "high": "sail",
     }

@@ -56,6 +56,7 @@ from .semantics.axis import Weat as Weat
 from .semantics.bootstrap import BootstrapNeighbour as BootstrapNeighbour
 from .semantics.change import Movement as Movement
 from .semantics.evaluate import Evaluation as Evaluation
+from .semantics.senses import Sense as Sense
 from .semantics.similarity import Similarity as Similarity
 from .semantics.spaces import SharedContext as SharedContext
 from .sketches.sketch import SketchRow as SketchRow

@@ -246,6 +246,12 @@ class ScoreOptions(TypedDict, total=False):
     base: str | float | None
 
 
+class SenseOptions(TypedDict, total=False):
+    senses: int | None
+    by: str | None
+    step: float | str | None
+
+
 class SketchOptions(TypedDict, total=False):
     pos: str | None
     min_pair_count: int | None

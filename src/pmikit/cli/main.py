@@ -28,7 +28,7 @@ SECTIONS = {
         "Ask about words and pairs",
         "words explain collocates sketch pairs concordance phrases coherence",
     ),
-    "meaning": ("Ask about meaning", "similar similarity analogy axis evaluate compare"),
+    "meaning": ("Ask about meaning", "similar similarity senses analogy axis evaluate compare"),
     "comparing": ("Compare periods or groups", "trend keywords change"),
     "showing": ("Look at a model, or hand it on", "info diagnose plot explore export"),
 }

@@ -18,7 +18,9 @@ from pmikit.options import names
 from pmikit.runtime.report import note
 from pmikit.semantics.axis import Axis
 from pmikit.semantics.evaluate import EvaluationOptions
+from pmikit.semantics.senses import SenseOptions
 from pmikit.semantics.similarity import Similarity
+from pmikit.studies.settings import Grouping
 from pmikit.vectors.lookalikes import distinct_from
 
 
@@ -134,6 +136,21 @@ def similarity(
         show(result.shared_contexts if style == "csv" else result, style)
     else:
         show(Similarity(word, other, space, opened.similarity(word, other, space=space)), style)
+
+
+@command
+@flags.model
+@click.argument("word")
+@flags.top(3, "lines of each sense")
+@flags_of(SenseOptions)
+@flags_of(Grouping)
+@flags.format
+def senses(model: ModelArgument, word: str, style: str, **options: Any) -> None:
+    """Group a word's occurrences by their contexts, to show its senses.
+
+    WORD may be a query, as for `concordance`. With --by, the shares in each group follow.
+    """
+    show(model.open().senses(word, **options), style)
 
 
 @command

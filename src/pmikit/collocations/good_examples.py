@@ -9,7 +9,6 @@ import numpy as np
 
 from pmikit.arrays import Array, ranges
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.sentences import starts_sentence
 from pmikit.queries.query import Matches
 
 CANDIDATES = 4000  # spread evenly over the matches
@@ -26,6 +25,8 @@ _REFERS_BACK = re.compile(r"\W*(?:This|These|That|Those|Such|However|But|And|Thu
 
 def sentences_of(corpus: Corpus, matches: Matches) -> tuple[Array, Array, Array]:
     """Return where the sentence of each match starts and stops, and whether both were found."""
+    from pmikit.corpus.sentences import starts_sentence  # it loads `regex`, which few queries need
+
     units, language = corpus.tokens.units_of(matches.starts), corpus.words.folding.language
     low, high = corpus.unit_starts[units, None], corpus.unit_starts[units + 1, None]
     bounds, found = [], np.ones(len(units), bool)

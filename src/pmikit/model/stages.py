@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.layers import SPELLED, check_layer, counted_layer
+from pmikit.corpus.layers import check_layer, counted_layer
 from pmikit.corpus.subcorpus import Subset, copy_units, groups, passing
 from pmikit.corpus.tokens import Tokens
 from pmikit.counts.count import count_selection, recount
@@ -164,10 +164,8 @@ class Stages:
         if name not in self._layers:
             text = source.counts.text("--layer")
             with resumed(self._resources):
-                corpus, counting = text.corpus.in_layer(name), text.counting
-                if name not in SPELLED:  # the stop words are words, and every tag is worth keeping
-                    counting = counting.replace(stopwords=(), min_count=1)
-                counts = count_selection(Selection.of(corpus, counting), source.counts.units)
+                corpus = text.corpus.in_layer(name)
+                counts = count_selection(Selection.of(corpus, text.counting), source.counts.units)
             parts = Parts(
                 counts, source.recipe, corpus.reading, where=source.where, name=source.name
             )

@@ -11,14 +11,14 @@ import numpy as np
 import regex
 
 from pmikit import limits
-from pmikit.arrays import Array
+from pmikit.arrays import Array, edges, ranges
 from pmikit.corpus import marks
 from pmikit.corpus.coded import Coded
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.layers import SPELLED, no_layer
 from pmikit.errors import InputError, did_you_mean
 from pmikit.folding import KEEP_CASE
-from pmikit.labels import SUGGESTED_FROM
+from pmikit.labels import SUGGESTED_FROM, Labels
 from pmikit.queries.syntax import Compare, Joined, Not, Test
 from pmikit.runtime.report import first_few, note
 
@@ -27,7 +27,6 @@ SOME_MARKS = [
     *(mark * times for mark in string.punctuation for times in (1, 2, 3, 4)),
     *"¡«°±»¿،؟।–—‘’“”„†•…€→、。「！，？😀",
 ]
-_AROUND = string.whitespace + string.punctuation
 NAMES_OF_MARKS = {"pos": "PUNCT", "tag": "PUNCT", "dep": "punct"}
 # These are written with capitals, and ask for none.
 _CLASSES = regex.compile(r"\\[pP]\{(?!L[ult]\})\w+\}|\\[A-Z](?!\{)")
@@ -130,7 +129,7 @@ class Comparison:
         forms, value = self._corpus.forms, KEEP_CASE(self._compare.value)
 
         def fit(new: Array, tokens: Array) -> Array:
-            typed = map(_as_typed, forms.labels.take(new), layer.labels.take(layer.codes[tokens]))
+            typed = _as_typed(forms.labels.take(new), layer.labels.take(layer.codes[tokens]))
             return self._fitting(
                 typed, exact=True, source=regex.escape(value) * self._compare.literal
             )
@@ -179,13 +178,23 @@ class Comparison:
             note(f"no {name} is {value!r}.{hint or f' There are: {first_few(sorted(labels))}.'}")
 
 
-def _as_typed(form: str, word: str) -> str:
-    """Find a word in its form, with its capitals."""
-    if (bare := form.strip(_AROUND)).lower() == word:
-        return bare
+def _found_in(form: str, word: str) -> str:
     form = KEEP_CASE(form)
     start = form.lower().find(word) if len(form.lower()) == len(form) else -1
     return form[start : start + len(word)] if start >= 0 else marks.split_form(form)[1]
+
+
+def _as_typed(forms: Labels, words: Labels) -> list[str]:
+    """Find each word in its form, with its capitals. Most follow one space, or none."""
+    sizes, starts = words.byte_lengths() + 1, edges(forms.byte_lengths() + 1)[:-1]
+    typed = forms.data.take(ranges(starts + (forms.data[starts] == ord(" ")), sizes), mode="clip")
+    capitals = (typed >= ord("A")) & (typed <= ord("Z"))
+    fitting = (np.where(capitals, typed | 32, typed) == words.data) & (words.data != 0)
+    found = list(Labels(np.where(fitting, typed, words.data)))
+    others = np.flatnonzero(np.add.reduceat(fitting, edges(sizes)[:-1], dtype=np.int32) < sizes - 1)
+    for at, form, word in zip(others.tolist(), forms.take(others), words.take(others), strict=True):
+        found[at] = _found_in(form, word)
+    return found
 
 
 class Tester:

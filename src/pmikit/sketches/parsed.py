@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pmikit.arrays import Array, edges, ranges
+from pmikit.arrays import Array, ranges
 from pmikit.corpus.coded import Coded
 from pmikit.sketches.arcs import ADP, AUX, NOUN, PRON, VERB, Arcs, Relation, among
 
@@ -46,11 +46,12 @@ class Parse:
         names = [label.lower() for label in labels.labels]
         roles = [numbers.get(name, numbers.get(name.partition(":")[0], -1)) for name in names]
         self._roles = np.where(distances != 0, np.array(roles, np.int8)[labels.codes], -1)
-        self._heads, self._words, self._classes = (
-            np.arange(len(distances)) + distances,
-            words,
-            classes,
+        self._heads: Array = np.arange(
+            len(distances), dtype=np.int32 if len(distances) < 2**31 else np.int64
         )
+        self._heads += distances
+        self._words, self._classes = words, classes
+        self._children: dict[tuple[str, ...], Array] = {}
 
     @property
     def is_understood(self) -> bool:
@@ -62,9 +63,11 @@ class Parse:
 
     def _child(self, *roles: str) -> Array:
         """Return each token's last dependent in one of some roles, or -1."""
-        children, found = np.full(len(self._heads), -1), self._having(*roles)
-        children[self._heads[found]] = found
-        return children
+        if roles not in self._children:
+            children, found = np.full_like(self._heads, -1), self._having(*roles)
+            children[self._heads[found]] = found
+            self._children[roles] = children
+        return self._children[roles]
 
     def _conjuncts(self) -> tuple[Array, Array]:
         """Return the first conjunct of each later one, and those, by their lists."""
@@ -153,14 +156,16 @@ class Parse:
         found = [Arcs.of(relation, heads[own], own) for relation, own in plain.items()]
         arcs = Arcs.joined([*found, *self._arguments(firsts, later), *self._prepositional()])
         # Each conjunct stands in the relations of the first: "drink tea and coffee".
-        starts = edges(np.bincount(firsts, minlength=len(heads)))
-        sizes = starts[arcs.dependents + 1] - starts[arcs.dependents]
-        copies = arcs[np.repeat(np.arange(len(sizes)), sizes)]
-        others = later[ranges(starts[arcs.dependents], sizes)]
+        leading = np.zeros(len(heads), bool)
+        leading[firsts] = True
+        led = arcs[leading[arcs.dependents]]
+        starts = firsts.searchsorted(led.dependents)
+        sizes = firsts.searchsorted(led.dependents, "right") - starts
+        copies, others = led[np.repeat(np.arange(len(sizes)), sizes)], later[ranges(starts, sizes)]
         copies = Arcs(copies.relations, copies.heads, others, copies.vias)
         own_preposition = (copies.vias >= 0) & ((cases := self._child("case")[others]) >= 0)
         copies.vias[own_preposition] = cases[own_preposition]
-        alike = self._classes[others] == self._classes[np.repeat(arcs.dependents, sizes)]
+        alike = self._classes[others] == self._classes[np.repeat(led.dependents, sizes)]
         pairs = [(firsts, later)]
         for gap in range(1, NEAREST_CONJUNCTS):
             same = np.flatnonzero(firsts[gap:] == firsts[:-gap])

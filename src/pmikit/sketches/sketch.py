@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -90,20 +91,20 @@ class _Scorer:
     """Gives a slot's contexts their counts and scores."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self._grammar, self._arcs = grammar, dict[int, Array]()
+        self._grammar, self._every = grammar, dict[tuple[int, ...], Array]()
 
     def __call__(self, slot: Slot | None, contexts: Array) -> tuple[Array, Array]:
         """Return counts, and scores, which are minus infinity where there is none."""
         if slot is None:
             return np.zeros(len(contexts), np.int64), np.full(len(contexts), -np.inf)
         grammar, (relation, side, via, _) = self._grammar, slot.key
-        if relation not in self._arcs:
-            self._arcs[relation] = np.flatnonzero(grammar.arcs.relations == relation)
-        arcs = self._arcs[relation]
-        arcs = arcs if via < 0 else arcs[vias_of(grammar, arcs) == via]
+        if slot.key[:3] not in self._every:
+            arcs = np.flatnonzero(grammar.arcs.relations == relation)
+            arcs = arcs if via < 0 else arcs[vias_of(grammar, arcs) == via]
+            self._every[slot.key[:3]] = np.sort(contexts_of(grammar, arcs, side))
         counts, totals = (
             ordered.searchsorted(contexts, "right") - ordered.searchsorted(contexts)
-            for ordered in map(np.sort, (slot.contexts, contexts_of(grammar, arcs, side)))
+            for ordered in (np.sort(slot.contexts), self._every[slot.key[:3]])
         )
         dice = 2 * counts / (len(slot.arcs) + totals)
         return counts, 14 + np.log2(dice, out=np.full(len(dice), -np.inf), where=counts > 0)
@@ -138,7 +139,7 @@ def _rows(
     for at, prefers in (
         zip(best(scores[0], top), repeat(None)) if alone else _compared(names, scores, top)
     ):
-        seen = [*counts[:, at].tolist(), None]
+        seen: list[Any] = [*counts[:, at].tolist(), None]
         known = [*(float(value) if np.isfinite(value) else None for value in scores[:, at]), None]
         stronger = slots[scores[:, at].argmax()]
         assert stronger

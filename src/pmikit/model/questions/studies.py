@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import Unpack
 
 import numpy as np
@@ -19,17 +19,18 @@ from pmikit.counts.selection import Selection
 from pmikit.errors import InputError, OptionError
 from pmikit.model.stages import Stages, Tests
 from pmikit.options import check_top, several
-from pmikit.queries.query import Matching
+from pmikit.queries.query import Matching, Query
 from pmikit.results import Results
 from pmikit.runtime.report import note
 from pmikit.runtime.workspace import in_workspace
 from pmikit.scores.scores import score
+from pmikit.semantics.senses import Sense, SenseOptions, senses
 from pmikit.signatures import public
 from pmikit.studies.change import Change, change
 from pmikit.studies.company import WIDTH
 from pmikit.studies.documents import Design, Group, documents_of
 from pmikit.studies.keywords import Keyness, keywords
-from pmikit.studies.settings import ChangeOptions, KeynessOptions, Sampling
+from pmikit.studies.settings import ChangeOptions, Grouping, KeynessOptions, Sampling
 from pmikit.studies.trend import Trend, trend
 from pmikit.vectors.embed import embed
 from pmikit.vectors.settings import Embedding
@@ -136,6 +137,67 @@ class StudyQuestions(Stages):
         )
         with in_workspace():
             return trend(self._source.counts, listed, context, found, documents, matching.unbroken)
+
+    @cached_property
+    def _context_vectors(self) -> Vectors:
+        """The whole model's vectors or, if it has none, rough ones."""
+        if self._source.vectors:
+            return self._source.vectors
+        note("there are no vectors, so rough ones are fitted for this question.")
+        counts = self._source.counts
+        embedding = Embedding(dim=min(WIDTH, *counts.shape), solver="rough", center=True)
+        return embed(score(counts, self._source.recipe.scoring), embedding)
+
+    @public(SenseOptions, Grouping)
+    def senses(
+        self,
+        word: str,
+        *,
+        top: int | None = 3,
+        where: Tests | None = None,
+        layer: str | None = None,
+        **options: Unpack[option_types.SenseOptions],
+    ) -> Results[Sense]:
+        """Group a word's occurrences by their contexts, the same way on every run.
+
+        Parameters
+        ----------
+        word : str
+            A word, or any query.
+        top : int, default=3
+            How many lines to give in each row. None gives them all.
+        where : str or list of str, default=None
+            Short for `model.where(...)` before this question.
+        layer : str, default=None
+            Short for `model.layer(...)` before this question.
+        **options
+            `help` lists them.
+
+        Returns
+        -------
+        Results of Sense
+            The largest sense first; with `by`, in each group.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_periods(), dim=8)
+        >>> [(row.sense, row.count) for row in model.senses("broadcast", senses=2)]
+        [(1, 60), (2, 60)]
+        """
+        if layer:
+            return self.layer(layer).senses(word, top=top, where=where, **options)
+        size, top = SenseOptions(**SenseOptions.pick(options)).senses, check_top(top)
+        grouping, corpus = (
+            Sampling(**Grouping.pick(options)),
+            self._source.counts.text("senses").corpus,
+        )
+        query, within = Query.parse(corpus, word), passing(corpus, self._subset, _listed(where))
+        found = None
+        if grouping.by is not None or grouping.step is not None:
+            found = [(group.label, group.subset) for group in self._groups(where, grouping)]
+        with in_workspace():
+            return senses(query, self._context_vectors, within.units, found, size, top)
 
     @public(KeynessOptions)
     def keywords(

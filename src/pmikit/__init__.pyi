@@ -56,6 +56,7 @@ from .semantics.axis import Weat as Weat
 from .semantics.bootstrap import BootstrapNeighbour as BootstrapNeighbour
 from .semantics.change import Movement as Movement
 from .semantics.evaluate import Evaluation as Evaluation
+from .semantics.search import Passage as Passage
 from .semantics.senses import Sense as Sense
 from .semantics.similarity import Similarity as Similarity
 from .semantics.spaces import SharedContext as SharedContext
@@ -64,6 +65,7 @@ from .studies.change import Change as Change
 from .studies.keywords import Keyness as Keyness
 from .studies.trend import Trend as Trend
 from .vectors.files import load_vectors as load_vectors
+from .vectors.neighbourhood import NeighbourPair as NeighbourPair
 from .vectors.svd import refit as refit
 from .vectors.svd import svd as svd
 from .vectors.vectors import Answer as Answer

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import Any, Self, overload
 
 import numpy as np
@@ -133,6 +134,10 @@ class Labels(Sequence[str]):
         """Return the place of a word, as typed or as the tokeniser would have written it."""
         found = self._exact(word)
         return self._exact(self.folding(word.strip())) if found is None else found
+
+    def places(self, labels: Sequence[str]) -> Array:
+        """Return the place of each of some labels, exactly as it is; -1 for one that is absent."""
+        return np.fromiter(map(self._ids.get, labels, repeat(-1)), np.int64, len(labels))
 
     def find_all(self, words: Iterable[str]) -> dict[str, int | None]:
         """Return what `find` would for each word, in one pass over the labels."""

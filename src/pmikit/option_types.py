@@ -246,6 +246,10 @@ class ScoreOptions(TypedDict, total=False):
     base: str | float | None
 
 
+class SearchOptions(TypedDict, total=False):
+    min_length: int | None
+
+
 class SenseOptions(TypedDict, total=False):
     senses: int | None
     by: str | None
@@ -268,3 +272,25 @@ class TrendOptions(TypedDict, total=False):
     step: float | str | None
     document: str | None
     unbroken: bool | None
+
+
+class UpdateOptions(TypedDict, total=False):
+    format: str | None
+    encoding: str | None
+    tokenizer: str | Callable[[str], Iterable[str]] | None
+    column: str | int | Iterable[str | int] | None
+    keep_columns: str | Iterable[str] | None
+    where: str | Iterable[str] | None
+    metadata: str | PathLike[str] | None
+    delimiter: str | None
+    no_header: bool | None
+    sheet: str | None
+    skip_malformed: bool | None
+    basket_column: str | None
+    attributes: str | Iterable[str] | None
+    tagger: object | None
+    threads: int | None
+    memory: int | str | None
+    scratch: str | PathLike[str] | None
+    scheduler: object | None
+    device: str | None

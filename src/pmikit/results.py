@@ -7,7 +7,7 @@ import html
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, ClassVar, Generic, TypeVar, overload
 
 from pmikit.display import brief, figure, html_table, printable, text_table
@@ -16,7 +16,9 @@ from pmikit.wording import for_reader
 
 Row = TypeVar("Row")
 
+ARROW_TYPES = {"str": "string", "int": "int64", "float": "float64", "bool": "bool"}
 REPR_ROWS = 60
+CLIPPED = 160  # characters
 
 
 def plain(value: Any) -> Any:
@@ -30,12 +32,20 @@ def plain(value: Any) -> Any:
     return value
 
 
+def _no_empty_record(value: Any) -> Any:
+    """Parquet cannot hold a record with no fields, so that becomes a missing value."""
+    if isinstance(value, dict):
+        return {key: _no_empty_record(item) for key, item in value.items()} or None
+    return list(map(_no_empty_record, value)) if isinstance(value, list) else value
+
+
 class Results(Sequence[Row], Generic[Row]):
     """A list of typed rows. It prints as a table, in a terminal and in a notebook.
 
     A row's class may name, in `unprinted`, columns that only JSON, CSV and pandas get; in
     `flush_right`, columns of text to align on the right; and in `labels`, columns that hold names,
-    such as a year. A column with no value is not printed. `headings` renames columns and labels.
+    such as a year; and in `clipped`, long texts of which the start is printed.
+    A column with no value is not printed. `headings` renames columns and labels.
     """
 
     def __init__(
@@ -113,6 +123,47 @@ class Results(Sequence[Row], Generic[Row]):
         pandas = import_extra("pandas", "pandas", "to_pandas")
         return pandas.DataFrame(self.to_dicts(), columns=self.columns)
 
+    def to_arrow(self) -> Any:
+        """Return the rows as a `pyarrow.Table`.
+
+        Returns
+        -------
+        pyarrow.Table
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.similar("flour").to_arrow().column_names
+        ['word', 'cosine']
+        """
+        import pyarrow
+
+        columns = {}
+        for field in dataclasses.fields(self._kind):  # type: ignore[arg-type]
+            values = list(map(attrgetter(field.name), self._rows))
+            if declared := ARROW_TYPES.get(str(field.type).removesuffix(" | None")):
+                columns[field.name] = pyarrow.array(values, declared)
+            else:
+                columns[field.name] = pyarrow.array([_no_empty_record(plain(v)) for v in values])
+        return pyarrow.table(columns)
+
+    def to_polars(self) -> Any:
+        """Return the rows as a `polars.DataFrame`.
+
+        Returns
+        -------
+        polars.DataFrame
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.similar("flour").to_polars().shape
+        (10, 2)
+        """
+        return import_extra("polars", "polars", "to_polars").from_arrow(self.to_arrow())
+
     def _cells(self, limit: int | None) -> tuple[list[list[str]], set[int]]:
         cells: list[list[str]] = []
         right = set()
@@ -123,6 +174,8 @@ class Results(Sequence[Row], Generic[Row]):
                 continue
             if name in getattr(self._kind, "labels", ()):
                 values = [self._headings.get(str(value), str(value)) for value in values]
+            if name in getattr(self._kind, "clipped", ()):
+                values = [value[:CLIPPED] + "..." * (len(value) > CLIPPED) for value in values]
             if type(known[0]) in (int, float) or name in getattr(self._kind, "flush_right", ()):
                 right.add(len(cells))
             if all(type(value) is float and value.is_integer() and value > 1 for value in known):

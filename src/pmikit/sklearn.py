@@ -10,12 +10,15 @@ import numpy as np
 import scipy.sparse
 
 import pmikit
-from pmikit.arrays import Array, unit_rows
+from pmikit.arrays import Array
+from pmikit.corpus.rules import tokeniser
 from pmikit.counts.table import Block
-from pmikit.errors import InputError
+from pmikit.errors import InputError, OptionError
 from pmikit.extras import import_extra
+from pmikit.model.model import HasVectors, as_vectors
+from pmikit.options import real
 from pmikit.readers.objects import items_of
-from pmikit.runtime.report import note, plural
+from pmikit.readers.settings import Reading
 
 import_extra("sklearn", "sklearn", "pmikit.sklearn")
 
@@ -28,6 +31,9 @@ from sklearn.base import (  # noqa: E402
 from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E402
 
 __all__ = ["PPMITransformer", "TextVectorizer"]
+
+# Texts to classify are mostly on one subject, so their frequent words still tell them apart.
+SMOOTHING = 0.01
 
 
 class PPMITransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -110,6 +116,12 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         As for `pmikit.read`.
     keep_case : bool, default=False
         Do not lower-case words.
+    vectors : Vectors or Model or path, default=None
+        Use these, and fit none.
+    smoothing : float, default=None
+        A word with this share of the tokens weighs half. If None, 0.01, or that of `vectors`.
+    guess : bool, default=True
+        Let words that are spelled like an unknown word stand in for it.
 
     Examples
     --------
@@ -132,6 +144,9 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         stopwords: Any = None,
         tokenizer: Any = "words",
         keep_case: bool = False,
+        vectors: HasVectors | None = None,
+        smoothing: float | None = None,
+        guess: bool = True,
     ) -> None:
         self.dim = dim
         self.window = window
@@ -143,40 +158,51 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self.stopwords = stopwords
         self.tokenizer = tokenizer
         self.keep_case = keep_case
-
-    def _read(self, texts: Iterable[str]) -> pmikit.Corpus:
-        return pmikit.Corpus.from_texts(texts, tokenizer=self.tokenizer, keep_case=self.keep_case)
+        self.vectors = vectors
+        self.smoothing = smoothing
+        self.guess = guess
 
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
-        """Build a model of the texts, and keep its vectors as `vectors_`."""
-        options = self.get_params()
-        del options["tokenizer"], options["keep_case"]
-        self.vectors_ = pmikit.build(self._read(_texts(X)), **options).without_corpus().vectors
+        """Build a model of the texts, or take the given vectors, and keep those as `vectors_`."""
+        options, defaults = self.get_params(), TextVectorizer().get_params()
+        given, smoothing, _ = map(options.pop, ("vectors", "smoothing", "guess"))
+        if given is not None:
+            for name in options:
+                if options[name] != defaults[name] and not callable(options[name]):
+                    raise OptionError(
+                        f"{name}= is for fitting vectors, and vectors= gives them. Leave it out."
+                    )
+            self.vectors_ = as_vectors(given)
+        else:
+            reading = {name: options.pop(name) for name in ("tokenizer", "keep_case")}
+            corpus = pmikit.Corpus.from_texts(_texts(X), **reading)
+            self.vectors_ = pmikit.build(corpus, **options).without_corpus().vectors
+        if smoothing is not None or given is None:
+            smoothing = real(1e-9, 1e9)("smoothing", SMOOTHING if smoothing is None else smoothing)
+            self.vectors_ = replace(self.vectors_, smoothing=smoothing)
         self._n_features_out = self.vectors_.dim
         return self
 
+    def _encode(self, texts: list[str]) -> Array:
+        if callable(self.tokenizer):
+            cut, fold = tokeniser(Reading(tokenizer=self.tokenizer)), self.vectors_.words.folding
+            words = (
+                [fold(t if isinstance(t, str) else t[1]) for t in cut(text or "")] for text in texts
+            )
+            return self.vectors_.encode(words, guess=self.guess)
+        return self.vectors_.encode(texts, guess=self.guess)
+
     def fit_transform(self, X: Iterable[str], y: Any = None) -> Array:
         """Fit and transform; the texts may be an iterator."""
+        # `transform` would wrap its rows in a frame without X's index, which this method's gets.
         texts = _texts(X)
-        return self.fit(texts).transform(texts)
+        self.fit(texts)
+        return self._encode(texts)
 
     def transform(self, X: Iterable[str]) -> Array:
         """Return a row of length one for each text."""
         check_is_fitted(self)
-        texts, vectors = _texts(X), self.vectors_
-        # A last text of one word keeps the corpus from being empty, whatever the others hold.
-        corpus = self._read([*texts, vectors.words[0]])
-        found = map(vectors.words.find, corpus.words)
-        words = np.array([-1 if id is None else id for id in found])[corpus.ids]
-        origins = corpus.origins
-        lengths = np.diff(origins.record_starts, append=corpus.token_count)
-        rows, known = np.repeat(origins.record_numbers - 1, lengths), words >= 0
-        cells = vectors.text_weights[words[known]], (rows[known], words[known])
-        weights = scipy.sparse.csr_array(cells, shape=(len(texts) + 1, len(vectors)))
-        means = unit_rows(weights[:-1] @ vectors.matrix)
-        if empty := int(np.count_nonzero(~means.any(axis=1))):
-            note(f"{plural(empty, 'text')} had no known word, and got a row of zeros.")
-        return means
+        return self._encode(_texts(X))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import pmikit
-from pmikit.model import folder
+from pmikit import folder
 
 
 @pytest.fixture(autouse=True)

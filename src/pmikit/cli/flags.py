@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,8 +10,8 @@ import click
 
 import pmikit
 from pmikit.errors import OptionError
-from pmikit.model.folder import stamp
-from pmikit.model.model import save_over
+from pmikit.folder import stamp
+from pmikit.model.model import only_vectors, save_over
 from pmikit.options import Settings, names, several, switch
 from pmikit.runtime.report import note
 from pmikit.runtime.workspace import Resources, in_workspace
@@ -147,10 +146,10 @@ class ModelArgument:
         self, needs_model: str | None = None, *, vectors: bool = True
     ) -> pmikit.Model | pmikit.Vectors:
         """Open a model or a file of vectors. `needs_model` is a flag that a file cannot serve."""
-        if not os.path.isfile(os.path.expanduser(self.path)):
+        if not only_vectors(self.path):
             return self.open(vectors=vectors)
         if needs := needs_model or (self.where and "--where") or (self.layer and "--layer"):
-            raise OptionError(f"{needs} needs a model, and {self.path} is a file. Name a model.")
+            raise OptionError(f"{needs} needs a model, and {self.path} is only vectors. Name one.")
         return pmikit.load_vectors(self.path)
 
     def replace_with(self, model: pmikit.Model) -> None:

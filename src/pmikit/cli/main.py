@@ -23,12 +23,15 @@ from pmikit.wording import with_flags
 
 # Each module is imported only when one of its commands runs.
 SECTIONS = {
-    "making": ("Make a model", "demo build embed merge tune"),
+    "making": ("Make a model", "demo build embed update merge tune"),
     "counting": (
         "Ask about words and pairs",
         "words explain collocates sketch pairs concordance phrases coherence",
     ),
-    "meaning": ("Ask about meaning", "similar similarity senses analogy axis evaluate compare"),
+    "meaning": (
+        "Ask about meaning",
+        "similar similarity senses search analogy axis evaluate compare",
+    ),
     "comparing": ("Compare periods or groups", "trend keywords change"),
     "showing": ("Look at a model, or hand it on", "info diagnose plot explore export"),
 }

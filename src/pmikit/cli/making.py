@@ -15,8 +15,9 @@ from pmikit.cli.flags import Flag, ModelArgument, command, flags_of
 from pmikit.cli.output import say, show
 from pmikit.counts.settings import Counting
 from pmikit.errors import OptionError
+from pmikit.folder import check_target, stamp
 from pmikit.model import recipe
-from pmikit.model.folder import check_target, stamp
+from pmikit.model.update import UPDATE_OPTIONS
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import plural
 from pmikit.runtime.workspace import Resources
@@ -122,6 +123,9 @@ def build(
 @flags.overwrite
 @recipe_flags(*recipe.WINDOW_OPTIONS)
 @click.option("--keep-gaps", cls=Flag, heading=RECIPE, is_flag=True, help="Undo --close-gaps.")
+@click.option(
+    "--align-to", metavar="MODEL", help="Rotate the vectors to match those of this model or file."
+)
 @flags.machine
 def embed(
     model: ModelArgument, output: str | None, overwrite: bool, keep_gaps: bool, **options: Any
@@ -142,6 +146,28 @@ def embed(
     embedded = opened.embed(**options)
     _save(embedded, output, overwrite, [model])
     _saved(embedded, output, began)
+
+
+@command
+@click.argument("path", metavar="MODEL")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("-o", "--output", metavar="MODEL", help="Save here, and leave MODEL as it is.")
+@flags.overwrite
+@flags_of(Reading, "Reading", tuple(name for name in UPDATE_OPTIONS if name != "tokenizer"))
+@flags.machine
+def update(
+    path: str, inputs: tuple[str, ...], output: str | None, overwrite: bool, **options: Any
+) -> None:
+    """Add text to a model, and keep its vectors in the same space.
+
+    The new text is tokenised as the old was, and taken from the same columns.
+    """
+    model, began = ModelArgument(path, stamp=stamp(path)), time.monotonic()
+    opened, overwrite, output = model.open(verify=True), overwrite or output is None, output or path
+    check_target(output, overwrite=overwrite)
+    updated = opened.update(list(inputs), **options)
+    _save(updated, output, overwrite, [model])
+    _saved(updated, output, began)
 
 
 @command

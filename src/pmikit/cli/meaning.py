@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,11 +14,13 @@ from pmikit.cli import flags
 from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import show
 from pmikit.errors import OptionError, UnknownWordError
-from pmikit.model.compare import as_vectors
+from pmikit.model.fold_in import text_vector
+from pmikit.model.model import as_vectors
 from pmikit.options import names
 from pmikit.runtime.report import note
 from pmikit.semantics.axis import Axis
 from pmikit.semantics.evaluate import EvaluationOptions
+from pmikit.semantics.search import SearchOptions
 from pmikit.semantics.senses import SenseOptions
 from pmikit.semantics.similarity import Similarity
 from pmikit.studies.settings import Grouping
@@ -34,6 +37,7 @@ from pmikit.vectors.lookalikes import distinct_from
 @click.option(
     "--fold-in", is_flag=True, help="Give an out-of-vocabulary word a vector from its contexts."
 )
+@click.option("--guess", is_flag=True, help="Give an unknown word a vector from its spelling.")
 @click.option("--text", is_flag=True, help="Take WORD as a sentence or document.")
 @click.option(
     "--bootstrap", type=int, metavar="N", help="Say how sure each neighbour is, from N resamples."
@@ -53,6 +57,7 @@ def similar(
     bootstrap: int | None,
     keep: bool,
     fold_in: bool,
+    guess: bool,
     text: bool,
     style: str,
     **options: Any,
@@ -64,6 +69,7 @@ def similar(
     modes = {
         "--space": space.lower() != "svd",
         "--fold-in": fold_in,
+        "--guess": guess,
         "--text": text,
         "--bootstrap": bootstrap is not None,
         "--minus" if minus else "a second word": bool(minus) or len(words) > 1,
@@ -78,10 +84,18 @@ def similar(
         model.refuse_to_replace("--keep")
     with flags.machine_of(options):
         opened = model.open_any(
-            asked[0] if asked and not several else None, vectors=not modes["--space"]
+            asked[0] if asked and not (several or guess or text) else None,
+            vectors=not modes["--space"],
         )
         if several:
             show(as_vectors(opened).together(words, minus, top, distinct=distinct), style)
+        elif text or (guess and word not in as_vectors(opened)):
+            if text and (negated := re.search(r"(?<!\S)-([^\W\d]\w*)", word)):
+                note(f"a text has no minus sign. Without --text, pass --minus {negated[1]}.")
+            vectors = as_vectors(opened)
+            vector = text_vector(vectors, word) if text else opened.vector(word, guess=True)
+            nearest, typed = partial(vectors.similar, vector), re.findall(r"[\w']+", word)
+            show(distinct_from(typed, nearest, top) if distinct else nearest(top), style)
         elif isinstance(opened, pmikit.Vectors):
             show(opened.similar(word, top, distinct=distinct), style)
         elif bootstrap is not None:
@@ -89,10 +103,6 @@ def similar(
             if keep and opened.info().resamples < bootstrap:
                 model.replace_with(opened := opened.resampled(bootstrap))
             show(opened.bootstrap(word, bootstrap, top=top, distinct=distinct), style)
-        elif text:
-            nearest = partial(opened.vectors.similar, opened.text_vector(word))
-            typed = re.findall(r"[\w']+", word)
-            show(distinct_from(typed, nearest, top) if distinct else nearest(top), style)
         elif fold_in and word not in opened.vectors:
             opened.counts.text("--fold-in")
             nearest = partial(opened.vectors.similar, opened.vector(word))
@@ -151,6 +161,20 @@ def senses(model: ModelArgument, word: str, style: str, **options: Any) -> None:
     WORD may be a query, as for `concordance`. With --by, the shares in each group follow.
     """
     show(model.open().senses(word, **options), style)
+
+
+@command
+@flags.model
+@click.argument("text")
+@flags.top(10, "units")
+@flags_of(SearchOptions)
+@flags.format
+@flags.threads_and_memory
+def search(model: ModelArgument, text: str, style: str, **options: Any) -> None:
+    """Find the units of the corpus that are nearest in meaning to a text."""
+    with flags.machine_of(options):
+        whole = replace(model, where=()).open(vectors=True)
+        show(whole.search(text, where=model.where, **options), style)
 
 
 @command

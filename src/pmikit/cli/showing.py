@@ -15,6 +15,7 @@ from pmikit.collocations.ranking import Ranking
 from pmikit.errors import OptionError
 from pmikit.exporters.export import FORMATS, NETWORK_PAIRS, format_for
 from pmikit.exporters.vectors import WRITERS as VECTOR_WRITERS
+from pmikit.model.model import as_vectors
 from pmikit.options import names
 from pmikit.readers.groups import word_groups
 from pmikit.scores.settings import Scoring
@@ -34,6 +35,24 @@ CHARTS: dict[str, tuple[str, ...]] = {  # and what each takes
     "trend": ("words", "context", *Sampling.names()),
     "change": ("words", "min_count", "shuffles", *Sampling.names()),
 }
+
+
+def _export_vectors(
+    vectors: pmikit.Vectors,
+    file: str,
+    to: str | None,
+    dtype: str | None,
+    top: int | None,
+    overwrite: bool,
+) -> None:
+    if to == "pmikit":
+        vectors.save(file, dtype=dtype or "float32", overwrite=overwrite)
+    else:
+        format_for(file, to)  # a mistake should not wait for the neighbours
+        pmikit.export(
+            vectors.neighbors(10 if top is None else top), file, to=to, overwrite=overwrite
+        )
+    say(f"Saved {file}.")
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
@@ -177,14 +196,20 @@ def explore(
 @flags.model
 @click.argument("file")
 @click.option(
-    "--to", metavar="FORMAT", help=f"One of {', '.join(FORMATS)} (default: by the extension)."
+    "--to",
+    metavar="FORMAT",
+    help=f"One of {', '.join(FORMATS)}, or pmikit for a folder of vectors (default: by the "
+    "extension).",
 )
 @click.option(
     "--what",
-    type=click.Choice(["vectors", "counts", "pmi", "ppmi", "scores"], case_sensitive=False),
+    type=click.Choice(
+        ["vectors", "neighbors", "counts", "pmi", "ppmi", "scores"], case_sensitive=False
+    ),
     help="pmi and ppmi score the counts; scores are the vector recipe's (default: vectors, or "
     "counts).",
 )
+@click.option("--dtype", metavar="float32|float16|int8", help="With --to pmikit, the precision.")
 @flags.overwrite
 @flags_of(Scoring, "For pmi and ppmi", SCORE_FLAGS)
 @click.option(
@@ -209,7 +234,7 @@ def explore(
     heading="For graphml",
     type=int,
     metavar="N",
-    help=f"Collocates of each word (default: 8), or pairs ({NETWORK_PAIRS}).",
+    help=f"Collocates of each word (default: 8), neighbours (10), or pairs ({NETWORK_PAIRS}).",
 )
 @flags_of(
     Ranking,
@@ -223,6 +248,7 @@ def export(
     file: str,
     to: str | None,
     what: str | None,
+    dtype: str | None,
     overwrite: bool,
     word: tuple[str, ...],
     **options: Any,
@@ -233,7 +259,16 @@ def export(
         raise OptionError(
             f"{flag(next(iter(scoring)))} applies to --what pmi or ppmi. Pass one of those."
         )
+    if dtype and to != "pmikit":
+        raise OptionError("--dtype applies to a folder of vectors. Pass --to pmikit.")
     with flags.machine_of(options):
+        if to == "pmikit" or what == "neighbors":
+            top = options.pop("top") if what == "neighbors" else None
+            if extra := _given({"word": word or None, **options}):
+                raise OptionError(f"{flag(next(iter(extra)))} is for collocates. Leave it out.")
+            if to == "pmikit" and what not in (None, "vectors"):
+                raise OptionError("--to pmikit holds vectors. Leave out --what.")
+            return _export_vectors(as_vectors(model.open_any()), file, to, dtype, top, overwrite)
         network, graph = (
             _given({"word": word or None, **options}),
             format_for(file, to) == "graphml",

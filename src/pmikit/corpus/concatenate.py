@@ -13,6 +13,20 @@ from pmikit.corpus.vocabulary import rank_words, recode, unite
 from pmikit.labels import Labels
 from pmikit.runtime.scratch import Spool
 
+# The reading options that decide what a word or a unit is. The rest only say where text was found.
+TOKENISING = (
+    "unit",
+    "tokenizer",
+    "language",
+    "pattern",
+    "keep_case",
+    "lemmas",
+    "mark_pos",
+    "layer",
+    "tagger",
+    "phrases",
+)
+
 
 def _joined(runs: Sequence[Coded]) -> Coded:
     labels, tables = unite([run.labels for run in runs])

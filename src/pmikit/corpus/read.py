@@ -16,10 +16,12 @@ from pmikit.corpus.from_files import read_files
 from pmikit.corpus.vocabulary import Coder
 from pmikit.errors import InputError, OptionError
 from pmikit.option_types import ReadOptions
-from pmikit.readers.arrow import frame_sheet, is_column, is_frame
+from pmikit.readers.arrow import column_sheet, frame_sheet, is_column, is_frame
+from pmikit.readers.baskets import read_sheet_baskets
 from pmikit.readers.batch import Origin
 from pmikit.readers.files import PathLike
 from pmikit.readers.finding import Inputs
+from pmikit.readers.formats import check_options
 from pmikit.readers.metadata import describe
 from pmikit.readers.objects import TEXTS, items_of
 from pmikit.readers.rows import read_rows
@@ -30,11 +32,9 @@ from pmikit.signatures import public
 
 
 class ArrowTable(Protocol):
-    """A table of Arrow's, which unlike pandas's is not iterable."""
+    """A data frame of Arrow, Polars, DuckDB or the like."""
 
-    @property
-    def column_names(self) -> Any:
-        """The names of its columns."""
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
 Source: TypeAlias = PathLike | Iterable[Any] | ArrowTable
@@ -64,8 +64,9 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     Parameters
     ----------
     source : object
-        A path, folder, glob or `-`, or a list of them; a pandas or Arrow table or column; an open
-        text file; or an iterable of token lists or spaCy documents.
+        A path, folder, glob or `-`, or a list of them; a data frame (pandas, Polars, DuckDB,
+        Arrow) or its column; an open text file;
+        or an iterable of token lists or spaCy documents.
     **options
         `help` lists them.
 
@@ -82,13 +83,26 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     >>> list(pmikit.read("tea.txt").units())
     [['strong', 'tea'], ['weak', 'tea']]
     """
-    reading = Reading.of(options)
+    return read_source(source, Reading.of(options))
+
+
+def read_source(source: Any, reading: Reading, *, strict: bool = True) -> Corpus:
+    """Read anything. With `strict`, options that token lists would ignore are refused."""
     paths, unread = paths_in(source)
     with in_workspace():
         if paths is not None:
             return read_inputs(Inputs.of(paths, reading), reading)
         if reading.metadata:
             raise OptionError("--metadata describes files, and the source is none. Leave it out.")
+        if reading.format == "baskets":
+            check_options("the input", "baskets", reading)
+            sheet = (
+                frame_sheet(unread)
+                if is_frame(unread)
+                else column_sheet(items_of(unread, "baskets"))
+            )
+            batches = read_sheet_baskets(sheet, reading)
+            return filled(assemble(Corpus, batches, reading, raw_text=False), "the table", reading)
         if is_frame(unread):
             batches = read_rows(frame_sheet(unread), reading)
             return filled(assemble(Corpus, batches, reading, raw_text=True), "the table", reading)
@@ -104,11 +118,15 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     if head and isinstance(head[-1], str | bytes):
         return from_strings(chain(head, items), reading, TEXTS)
     usual = Reading(lemmas=reading.lemmas, mark_pos=reading.mark_pos).record()
-    if given := [name for name, value in reading.record().items() if value != usual[name]]:
+    if given := [
+        name for name, value in reading.record().items() if strict and value != usual[name]
+    ]:
         raise InputError(
             f"token lists are taken as they are, so {given[0]} cannot apply. Leave it out."
         )
-    return from_token_lists(chain(head, items), reading)
+    return from_token_lists(
+        chain(head, items), Reading(lemmas=reading.lemmas, mark_pos=reading.mark_pos)
+    )
 
 
 def read_inputs(inputs: Inputs, reading: Reading) -> Corpus:

@@ -151,7 +151,7 @@ def separation(
                     products = _products(_refitted(other, embedding, vectors.dim, ids))
                     yield _measure("svd", products, labels, name, value)
         if vectors:
-            chosen = vectors.matrix[ids]
+            chosen = vectors.ordered(ids)
             for dim in sorted({*(d for d in WIDTHS if d < vectors.dim), vectors.dim}):
                 yield _measure("svd", _products(chosen[:, :dim]), labels, "dim", dim)
             for power in sorted({*POWERS, embedding.power}):

@@ -7,7 +7,7 @@ from typing import Any
 
 from pmikit.counts.counts import Counts
 from pmikit.errors import OptionError
-from pmikit.exporters import glove, graphml, vectors
+from pmikit.exporters import glove, graphml, rows, vectors
 from pmikit.exporters.common import ExportedTable, outputs
 from pmikit.model.model import Model
 from pmikit.options import one_of
@@ -52,7 +52,7 @@ def export(
     to: str | None = None,
     overwrite: bool = False,
 ) -> list[Path]:
-    """Write vectors, counts, scores or a list of pairs for another tool.
+    """Write vectors, counts, scores or a list of results for another tool.
 
     A model stands for whichever of its vectors, counts and strongest pairs the format holds.
 
@@ -100,11 +100,14 @@ def export(
         from pmikit.exporters import tables
 
         kind, writers, content = "a table", tables.WRITERS | glove.WRITERS, ExportedTable(value)
-    elif isinstance(value, Results) and {"word", "context", "score"} <= set(value.columns):
-        kind, writers = "pairs", graphml.WRITERS
+    elif isinstance(value, Results):
+        kind, writers = (
+            "these rows",
+            rows.WRITERS | (graphml.WRITERS if graphml.fits(value) else {}),
+        )
     else:
         raise OptionError(
-            f"cannot export {type(value).__name__}. Pass vectors, counts, scores or pairs."
+            f"cannot export {type(value).__name__}. Pass vectors, counts, scores or results."
         )
     if format not in writers:
         raise OptionError(

@@ -16,8 +16,8 @@ from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.errors import OptionError
+from pmikit.folder import check_target
 from pmikit.model.checkpoints import Checkpoints, checkpoints, file_facts, fingerprint
-from pmikit.model.folder import check_target
 from pmikit.model.model import Model, fitted
 from pmikit.model.parts import Parts
 from pmikit.model.recipe import RECIPE_OPTIONS, RECIPE_SPECS, WINDOW_OPTIONS, Recipe

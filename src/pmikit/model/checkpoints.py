@@ -25,7 +25,7 @@ from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.tagging import keeping_batches
 from pmikit.counts.cached import CachedBlock, CachedTable
 from pmikit.errors import ExistingFileError, FileError, PmikitError, file_error
-from pmikit.model.folder import read_folder, write_folder
+from pmikit.folder import read_folder, write_folder
 from pmikit.model.parts import Packed, flatten, section
 from pmikit.readers.files import File
 from pmikit.runtime import memory

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, Unpack
 
 from pmikit.collocations.keyness import CollocateChange, Keyword, collocate_changes, keywords
 from pmikit.errors import InputError
-from pmikit.model.model import Model, load
+from pmikit.model.model import HasVectors, Model, as_model, as_vectors
 from pmikit.model.stages import name_of
 from pmikit.option_types import EvaluateOptions
 from pmikit.readers.files import PathLike
@@ -18,32 +18,8 @@ from pmikit.results import Results
 from pmikit.semantics.change import MIN_COUNT, Movement, movements
 from pmikit.semantics.evaluate import Evaluation, EvaluationOptions, GoldSet, evaluate_sets
 from pmikit.signatures import public
-from pmikit.vectors.files import load_vectors
-from pmikit.vectors.vectors import Vectors
 
-HasVectors: TypeAlias = Model | Vectors | PathLike
 Gold: TypeAlias = PathLike | Sequence[PathLike]
-
-
-def as_model(source: Model | PathLike) -> Model:
-    """Return a model, opening it if it is a path."""
-    if isinstance(source, Model):
-        return source
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"expected a model or its path, not {type(source).__name__}. Make one with "
-            "pmikit.build."
-        )
-    return load(source)
-
-
-def as_vectors(source: HasVectors) -> Vectors:
-    """Return the vectors of a model, a saved model or a file of vectors."""
-    if isinstance(source, Vectors):
-        return source
-    if isinstance(source, str | os.PathLike) and os.path.isfile(os.path.expanduser(source)):
-        return load_vectors(source)
-    return as_model(source).vectors
 
 
 def _names(*sources: HasVectors) -> tuple[str, str]:

@@ -13,8 +13,6 @@ from pmikit.arrays import Array, unit_rows
 from pmikit.counts.table import ScaledTable
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError, MissingStageError
-from pmikit.phrases.phrase_list import JOINER, PhraseList
-from pmikit.readers.settings import Reading
 from pmikit.scores.scores import Scores
 from pmikit.vectors.shaping import with_constant
 from pmikit.vectors.sweeps import Objective, solve_row
@@ -49,36 +47,25 @@ def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
             vector = solve_row(objective, counts, fit.projection) * fit.scale
     if fit.mapping is not None:
         vector = unit_rows(with_constant(vector[None]) @ fit.mapping)[0]
+    if fit.rotation is not None:
+        vector = vector @ fit.rotation
     if not vector.any():
         raise no_direction(word)
     return np.asarray(vector, np.float32)
 
 
-def words_of(text: Any, reading: dict[str, Any] | None, version: int) -> list[str]:
-    """Tokenise a text as a model's own text was. A list of words passes through."""
-    from pmikit.corpus.rules import mark_elisions, tokeniser
-
-    if not isinstance(text, str):
-        if isinstance(text, bytes) or not isinstance(text, Iterable):
-            raise InputError(f"a text is a string or a list of words, not {type(text).__name__}.")
-        return list(map(str, text))
-    recorded = {
-        name: (reading or {}).get(name)
-        for name in ("tokenizer", "pattern", "keep_case", "language")
-    }
-    if str(recorded["tokenizer"]).startswith("function"):
-        raise InputError("this model was tokenised by a function of yours. Pass a list of words.")
-    settings = Reading.of(recorded)
-    tokens = tokeniser(settings, version)(mark_elisions(text, settings))
-    folding = replace(settings.folding, version=version)
-    return [folding(token if isinstance(token, str) else token[1]) for token in tokens]
-
-
-def text_vector(vectors: Vectors, text: Any, reading: dict[str, Any] | None) -> Array:
+def text_vector(vectors: Vectors, text: Any) -> Array:
     """Return a text's weighted mean direction, with its phrases joined if the model's were."""
-    words = words_of(text, reading, vectors.words.folding.version)
-    if (reading or {}).get("phrases"):
-        present = set(words)
-        joined = (word.split(JOINER) for word in vectors.words if JOINER in word)
-        words = PhraseList(parts for parts in joined if present.issuperset(parts)).apply(words)
+    listed = isinstance(text, Iterable) and not isinstance(text, str | bytes)
+    words = vectors.encoder.words_of(list(map(str, text)) if listed else text)
+    spaced = [word for word in words if listed and len(word.split()) > 1]
+    if (
+        spaced
+        and (len(spaced) == len(words) or " " not in "".join(vectors.words))
+        and not any(word in vectors for word in spaced)
+    ):
+        raise InputError(
+            f"text_vector takes one text, or its words, and {spaced[0][:40]!r} is no word. For "
+            "several texts, use encode."
+        )
     return vectors.average(words)

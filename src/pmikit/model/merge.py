@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, Unpack
 
-from pmikit.corpus.concatenate import concatenate
+from pmikit.corpus.concatenate import TOKENISING, concatenate
 from pmikit.counts.count import count_selection
 from pmikit.counts.selection import Selection
 from pmikit.errors import InputError
@@ -19,20 +19,6 @@ from pmikit.runtime.report import first_few, note
 from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.signatures import public
 from pmikit.wording import flag
-
-# The reading options that decide what a word or a unit is. The rest only say where text was found.
-TOKENISING = (
-    "unit",
-    "tokenizer",
-    "language",
-    "pattern",
-    "keep_case",
-    "lemmas",
-    "mark_pos",
-    "layer",
-    "tagger",
-    "phrases",
-)
 
 
 def _settings(name: str, model: Model) -> dict[str, Any]:

@@ -6,10 +6,14 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
-from pmikit.errors import damaged
-from pmikit.model import folder
+from pmikit import folder
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.read import Source
+from pmikit.counts.count import count_selection
+from pmikit.counts.selection import Selection
+from pmikit.errors import InputError, ModelError, damaged
 from pmikit.model.parts import Parts, pack, scored, unpack, without_corpus
 from pmikit.model.questions.collocations import CollocationQuestions
 from pmikit.model.questions.diagnostics import DiagnosticQuestions
@@ -17,13 +21,17 @@ from pmikit.model.questions.semantics import SemanticQuestions
 from pmikit.model.questions.studies import StudyQuestions
 from pmikit.model.recipe import RECIPE_SPECS
 from pmikit.model.stages import parts_of
-from pmikit.option_types import EmbedOptions
+from pmikit.model.update import UPDATE_OPTIONS, extended
+from pmikit.option_types import EmbedOptions, UpdateOptions
 from pmikit.readers.files import PathLike
+from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.scores.scores import Scores
+from pmikit.semantics.alignment import aligned, check_width
 from pmikit.signatures import public
 from pmikit.vectors.embed import embed
+from pmikit.vectors.files import load_vectors
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Vectors
 
@@ -56,13 +64,17 @@ class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQ
             folder.write_folder(path, *pack(self._parts), overwrite=overwrite)
 
     @public(RECIPE_SPECS, Resources)
-    def embed(self, **options: Unpack[EmbedOptions]) -> Model:
+    def embed(
+        self, *, align_to: Model | Vectors | PathLike | None = None, **options: Unpack[EmbedOptions]
+    ) -> Model:
         """Return the model with new vectors. A setting that is None stays as the model has it.
 
         A subcorpus gets vectors for the words that reach the minimum count within it.
 
         Parameters
         ----------
+        align_to : Model or Vectors or path, default=None
+            Rotate the new vectors to match these, so that a classifier of theirs still works.
         **options
             `help` lists them.
 
@@ -79,6 +91,8 @@ class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQ
         """
         counts, recipe = self._source.counts, self._source.recipe
         given: dict[str, Any] = dict(options)
+        if (target := None if align_to is None else as_vectors(align_to)) is not None:
+            given["dim"] = given.get("dim") or target.dim
         if counts.counting and not counts.selection:
             if any(given.get(name) is not None for name in recipe.window):
                 counts.text("another window")
@@ -100,7 +114,45 @@ class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQ
                 where=self._subset.tests,
                 name=self._source.name,
             )
-            return fitted(parts, embed)
+            if target is None:
+                return fitted(parts, embed)
+            check_width(recipe.embedding.dim, target)
+            return fitted(
+                parts, lambda scores, embedding: aligned(embed(scores, embedding), target)
+            )
+
+    @public(Reading.specs(UPDATE_OPTIONS, encoding=None, tokenizer=None, no_header=None), Resources)
+    def update(self, source: Source | Corpus, **options: Unpack[UpdateOptions]) -> Model:
+        """Return the model with more text, and with its vectors in the same space.
+
+        The counts are those of one build over all the text. The new text is read as the old was,
+        except for the options that are given.
+
+        Parameters
+        ----------
+        source : object
+            Anything that `read` takes, or a `Corpus`.
+        **options
+            `help` lists them.
+
+        Returns
+        -------
+        Model
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> newer = model.update(pmikit.Corpus.from_texts(["saffron and flour"] * 5))
+        >>> "saffron" in newer.vectors
+        True
+        """
+        text, old = self._source.counts.text("update"), self._parts.vectors
+        with in_workspace(**Resources.pick(options)):
+            corpus = extended(self.corpus, source, Reading.pick(options))
+            counts = count_selection(Selection.of(corpus, text.counting))
+            updated = Model(Parts(counts, self._source.recipe, corpus.reading))
+            return updated if old is None else updated.embed(align_to=old)
 
     def without_corpus(self) -> Model:
         """Return the model with its table stored in place of its text.
@@ -165,6 +217,11 @@ def load(path: PathLike, *, verify: bool = False) -> Model:
     <Vectors: 23 words, 4 dimensions>
     """
     facts, arrays = folder.read_folder(path, verify=verify)
+    if facts.get("holds") == "vectors":
+        raise ModelError(
+            f"{path} holds only vectors, and this needs a whole model. For vectors, use "
+            "pmikit.load_vectors or `pmikit similar`."
+        )
     try:
         return Model(
             replace(
@@ -175,3 +232,32 @@ def load(path: PathLike, *, verify: bool = False) -> Model:
         )
     except (KeyError, TypeError) as error:
         raise damaged(path, f"its manifest lacks {error}") from error
+
+
+HasVectors: TypeAlias = Model | Vectors | PathLike
+
+
+def only_vectors(path: PathLike) -> bool:
+    """Tell a file or a folder of vectors from a model."""
+    return os.path.isfile(os.path.expanduser(path)) or folder.holds(path) == "vectors"
+
+
+def as_model(source: Model | PathLike) -> Model:
+    """Return a model, opening it if it is a path."""
+    if isinstance(source, Model):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"expected a model or its path, not {type(source).__name__}. Make one with "
+            "pmikit.build."
+        )
+    return load(source)
+
+
+def as_vectors(source: HasVectors) -> Vectors:
+    """Return the vectors of a model, a saved model or a file of vectors."""
+    if isinstance(source, Vectors):
+        return source
+    if isinstance(source, str | os.PathLike) and only_vectors(source):
+        return load_vectors(source)
+    return as_model(source).vectors

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pmikit.arrays import Array
@@ -23,10 +23,10 @@ from pmikit.runtime.report import note
 from pmikit.scores.scores import Scores, score
 from pmikit.scores.settings import Scoring
 from pmikit.vectors.settings import Embedding
-from pmikit.vectors.vectors import Fit, Vectors
+from pmikit.vectors.vectors import Fit, Vectors, reading_for_texts
 
 Packed = tuple[dict[str, Any], dict[str, Array]]
-_FIT_ARRAYS = ("projection", "mapping", "unspelled")  # that a fit may lack
+_FIT_ARRAYS = ("projection", "mapping", "unspelled", "rotation")  # that a fit may lack
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,7 @@ class Parts:
     where: tuple[str, ...] = ()  # the tests that made it, if it is a subcorpus
     name: str = ""  # of the folder that it was opened from
     check: Callable[[], None] | None = None  # verifies the files that it was opened from
+    kept: dict[str, Any] = field(default_factory=dict, init=False)  # what subcorpora share
 
 
 def counts_to_embed(parts: Parts) -> Counts:
@@ -213,9 +214,10 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
     if "vectors" in facts:
         known, own = section(facts, arrays, "vectors")
         optional: dict[str, Any] = {name: own.get(name) for name in _FIT_ARRAYS}
+        reading = reading_for_texts(facts["reading"])
         fit = Fit(spectrum=own["spectrum"], scale=own["scale"], **optional, **known)
         parts = replace(
-            parts, vectors=Vectors(plain.words, own["matrix"], own.get("frequencies"), fit)
+            parts, vectors=Vectors(plain.words, own["matrix"], own.get("frequencies"), fit, reading)
         )
     return replace(parts, resamples=arrays.get("resamples.directions"))
 

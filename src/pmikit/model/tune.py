@@ -17,8 +17,8 @@ from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
 from pmikit.diagnostics.separation import known_members
 from pmikit.errors import InputError, OptionError
-from pmikit.model.compare import Gold, as_model, gold_sets
-from pmikit.model.model import Model
+from pmikit.model.compare import Gold, gold_sets
+from pmikit.model.model import Model, as_model
 from pmikit.model.parts import counts_to_embed
 from pmikit.model.recipe import Recipe
 from pmikit.model.stages import parts_of

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.joining import JOINER, join_longest
 from pmikit.errors import ArgumentTypeError, InputError
 from pmikit.folding import LOWER_CASE
 from pmikit.options import several
@@ -16,7 +17,6 @@ from pmikit.runtime.output import replacing
 from pmikit.runtime.report import plural
 from pmikit.signatures import public
 
-JOINER = "_"
 LONGEST = 100
 
 
@@ -149,13 +149,7 @@ class PhraseList:
         if isinstance(text, str):
             words = tuple(LOWER_CASE(token[1]) for token in by_rules(text))
             phrases = self._lowered
-        joined, at = [], 0
-        while at < len(words):
-            lengths = range(min(self._longest, len(words) - at), 1, -1)
-            length = next((n for n in lengths if words[at : at + n] in phrases), 1)
-            joined.append(JOINER.join(words[at : at + length]))
-            at += length
-        return joined
+        return join_longest(words, phrases, self._longest)
 
     def join(self, corpus: Corpus) -> Corpus:
         """Return a corpus in which each phrase is one word, such as `new_york`.

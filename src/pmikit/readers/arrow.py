@@ -1,9 +1,9 @@
-"""Parquet files, and the tables of pandas and Arrow."""
+"""Parquet files, and data frames."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from pmikit.errors import InputError
@@ -65,30 +65,58 @@ def _parts(column: Any) -> Iterator[list[Any]]:
     return (_values(by_place[at : at + BLOCK_ROWS]) for at in range(0, len(column), BLOCK_ROWS))
 
 
-def is_frame(value: Any) -> bool:
-    """Tell whether a value is a pandas or Arrow table."""
-    return hasattr(value, "column_names") or (hasattr(value, "columns") and hasattr(value, "iloc"))
-
-
 def is_column(value: Any) -> bool:
-    """Tell whether a value is a pandas or Arrow column."""
-    return not is_frame(value) and (hasattr(value, "to_pylist") or hasattr(value, "iloc"))
+    """Tell whether a value is a column of pandas, Polars or Arrow."""
+    kind = type(value)  # a pandas column would answer for any label in its index
+    named = hasattr(kind, "columns") or hasattr(kind, "schema")
+    return not named and any(hasattr(kind, name) for name in ("to_pylist", "iloc", "to_arrow"))
+
+
+def is_frame(value: Any) -> bool:
+    """Tell whether a value is a data frame: anything with an Arrow stream of rows."""
+    if hasattr(type(value), "collect") and hasattr(type(value), "collect_schema"):
+        raise InputError("a lazy frame holds no rows yet. Call its collect() first.")
+    if hasattr(value, "iloc"):
+        return bool(value.ndim == 2)
+    return hasattr(value, "__arrow_c_stream__") and not is_column(value)
 
 
 def values_of(column: Any) -> Iterator[Any]:
     """Stream a column's values, with None for the missing ones."""
-    return chain.from_iterable(_parts(column))
+    return chain.from_iterable(
+        _parts(column.to_arrow() if hasattr(type(column), "to_arrow") else column)
+    )
+
+
+def _numbered(parts: Iterable[Iterable[list[Any]]]) -> Iterator[Block]:
+    first = 1
+    for columns in map(list, parts):
+        yield range(first, first := first + len(columns[0])), columns
+
+
+def column_sheet(values: Iterator[Any]) -> Sheet:
+    """Open a stream of values as a table of one column."""
+    parts = ([part] for part in iter(lambda: list(islice(values, BLOCK_ROWS)), []))
+    return Sheet("the input", "item", ["1"], lambda _: _numbered(parts))
 
 
 def frame_sheet(frame: Any) -> Sheet:
-    """Open a pandas or Arrow table."""
+    """Open a data frame through the Arrow C stream interface.
+
+    A pandas frame is read as it is: its columns may mix types, which Arrow refuses.
+    """
+    import pyarrow
+
     pandas = hasattr(frame, "iloc")
+    stream = None if pandas else pyarrow.RecordBatchReader.from_stream(frame)
 
     def blocks(places: list[int]) -> Iterator[Block]:
-        columns = (frame.iloc[:, place] if pandas else frame.column(place) for place in places)
-        for number, parts in enumerate(zip(*map(_parts, columns), strict=True)):
-            first = number * BLOCK_ROWS + 1
-            yield range(first, first + len(parts[0])), list(parts)
+        tables = [frame] if stream is None else stream
+        column = (lambda table, at: table.iloc[:, at]) if pandas else pyarrow.RecordBatch.column
+        parts = (
+            zip(*(_parts(column(table, at)) for at in places), strict=True) for table in tables
+        )
+        return _numbered(chain.from_iterable(parts))
 
-    names = frame.columns if pandas else frame.column_names
+    names = frame.columns if stream is None else stream.schema.names
     return Sheet("the table", "row", list(map(str, names)), blocks)

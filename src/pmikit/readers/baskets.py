@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from itertools import chain, islice
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from pmikit.errors import InputError, OptionError
 from pmikit.readers.batch import Batch, Origin, Token
-from pmikit.readers.delimited import NO_VALUE, Row, read_cells
+from pmikit.readers.delimited import NO_VALUE, Row, as_text, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
-from pmikit.readers.sheet import column_key, delimited_sheet, find_column, listed
+from pmikit.readers.sheet import Sheet, column_key, delimited_sheet, find_column, listed
 from pmikit.runtime.report import note
 
 Baskets: TypeAlias = Iterator[tuple[int, Iterable[str]]]  # the first row and the items of each
@@ -68,7 +68,7 @@ def _marked_columns(header: list[str], rows: list[Row]) -> list[int]:
     return places if len(places) > 1 and headed and (spelled or (named and some_absent)) else []
 
 
-def _one_hot(file: File, header: list[str], places: list[int], rows: Iterable[Row]) -> Baskets:
+def _one_hot(name: str, header: list[str], places: list[int], rows: Iterable[Row]) -> Baskets:
     for row in rows:
         items = []
         for item, cell in ((header[at], row.cells[at]) for at in places if at < len(row.cells)):
@@ -76,13 +76,13 @@ def _one_hot(file: File, header: list[str], places: list[int], rows: Iterable[Ro
                 continue
             if not re.fullmatch(_PRESENT, mark):
                 raise InputError(
-                    f"{file.name}, {row.place}: {item} is {cell[:40]!r}. Write true or false."
+                    f"{name}, {row.place}: {item} is {cell[:40]!r}. Write true or false."
                 )
             items.append(item)
         yield row.number, items
 
 
-def _refuse_an_item_a_row(file: File, first: list[str], rows: list[Row]) -> None:
+def _refuse_an_item_a_row(name: str, first: list[str], rows: list[Row]) -> None:
     if not rows or not all(len(row.cells) == len(first) > 1 for row in rows):
         return
     if len(first) > 2 and _is_header(first, rows):
@@ -97,7 +97,7 @@ def _refuse_an_item_a_row(file: File, first: list[str], rows: list[Row]) -> None
         if headed or (coded and named and repeats):
             hint = "'1' and --no-header" if re.search(r"\d", heading) else repr(heading)
             raise OptionError(
-                f"{file.name} seems to have one item in each row. Name the column that says in "
+                f"{name} seems to have one item in each row. Name the column that says in "
                 f"which basket, with --basket-column {hint}."
             )
 
@@ -110,11 +110,11 @@ def _in_rows(file: File, reading: Reading) -> Baskets:
     for at, row in enumerate([] if reading.no_header else sample[:TITLE_ROWS]):
         one_hot = _marked_columns(row.cells, below := sample[at + 1 :])
         if not one_hot:
-            _refuse_an_item_a_row(file, row.cells, below)
+            _refuse_an_item_a_row(file.name, row.cells, below)
         if one_hot or _is_header(row.cells, below):
             note(f"{file.name}: took row {row.number} as a header. If not, pass --no-header.")
             if one_hot:
-                return _one_hot(file, row.cells, one_hot, chain(below, rows))
+                return _one_hot(file.name, row.cells, one_hot, chain(below, rows))
             sample, skip = below, _names_baskets(row.cells[0])
             break
         if len(_filled(row.cells)) > 1:  # a title has one cell
@@ -122,37 +122,83 @@ def _in_rows(file: File, reading: Reading) -> Baskets:
     return ((row.number, row.cells[skip:]) for row in chain(sample, rows))
 
 
-def _by_column(file: File, reading: Reading, name: str) -> Baskets:
-    sheet = delimited_sheet(file, reading.replace(column=(*reading.column, name)))
-    key = find_column(name, sheet.columns, file.name)
+def _by_column(sheet: Sheet, reading: Reading, name: str) -> Baskets:
+    key = find_column(name, sheet.columns, sheet.name)
     others = [at for at, heading in enumerate(sheet.columns) if heading and at != key]
-    places = [find_column(column, sheet.columns, file.name) for column in reading.column]
+    places = [find_column(column, sheet.columns, sheet.name) for column in reading.column]
     obvious = [at for at in others if re.fullmatch(_ITEM, column_key(sheet.columns[at]))]
     if not places and len(places := obvious or others) != 1:
         raise OptionError(
-            f"{file.name}: which column holds the items? Its columns: {listed(sheet.columns)}. "
+            f"{sheet.name}: which column holds the items? Its columns: {listed(sheet.columns)}. "
             "Choose with --column."
         )
     baskets: dict[str, tuple[int, list[str]]] = {}
     known: dict[str, str] = {}  # so that each item's name is held once
-    for numbers, (keys, *columns) in sheet.blocks([key, *places]):
-        for number, basket, *items in zip(numbers, keys, *columns, strict=True):
+    for numbers, columns in sheet.blocks([key, *places]):
+        for number, basket, *items in zip(
+            numbers, *(map(as_text, c) for c in columns), strict=True
+        ):
             if basket.strip() in NO_VALUE:
-                raise InputError(f"{file.name}, row {number:,}: {name} is empty. Fill it in.")
+                raise InputError(f"{sheet.name}, row {number:,}: {name} is empty. Fill it in.")
             held = baskets.setdefault(basket.strip(), (number, []))[1]
             held += (known.setdefault(item, item) for item in items)
     return iter(baskets.values())
 
 
+def _in_cells(sheet: Sheet, reading: Reading) -> Baskets:
+    """Take a data frame's rows. A cell is an item or a list; a lone one may have separators."""
+    places = [find_column(name, sheet.columns, sheet.name) for name in reading.column]
+    places = places or [
+        at
+        for at, name in enumerate(sheet.columns)
+        if len(sheet.columns) == 1 or not re.fullmatch(_BASKET, column_key(name))
+    ]
+    asked = places if reading.column else list(range(len(sheet.columns)))
+
+    def cells(value: Any) -> list[str]:
+        if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+            return list(map(as_text, sorted(value, key=str) if isinstance(value, Set) else value))
+        return (
+            as_text(value).split(reading.delimiter or ",") if len(places) == 1 else [as_text(value)]
+        )
+
+    blocks = sheet.blocks(asked)
+    rows = chain.from_iterable(zip(numbers, *columns, strict=True) for numbers, columns in blocks)
+    sample, header = list(islice(rows, SAMPLE_ROWS)), [sheet.columns[at] for at in asked]
+
+    def written(some: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
+        return (Row(number, number, list(map(as_text, values))) for number, *values in some)
+
+    if len(asked) > 1 and (marked := _marked_columns(header, list(written(sample)))):
+        return _one_hot(sheet.name, header, marked, written(chain(sample, rows)))
+    if not reading.column:
+        _refuse_an_item_a_row(sheet.name, header, list(written(sample)) if len(asked) > 1 else [])
+    return (
+        (number, [item for at in places for item in cells(values[asked.index(at)])])
+        for number, *values in chain(sample, rows)
+    )
+
+
 def read_baskets(file: File, reading: Reading) -> Iterator[Batch]:
     """Yield each basket's items as its tokens."""
-    origin, name, paired = Origin(file.name, "row"), reading.basket_column, False
-    baskets = _in_rows(file, reading) if name is None else _by_column(file, reading, name)
+    if (name := reading.basket_column) is None:
+        return _batches(file.name, _in_rows(file, reading))
+    sheet = delimited_sheet(file, reading.replace(column=(*reading.column, name)))
+    return _batches(file.name, _by_column(sheet, reading, name))
+
+
+def read_sheet_baskets(sheet: Sheet, reading: Reading) -> Iterator[Batch]:
+    """Do the same for a data frame."""
+    name = reading.basket_column
+    baskets = _in_cells(sheet, reading) if name is None else _by_column(sheet, reading, name)
+    return _batches(sheet.name, baskets)
+
+
+def _batches(name: str, baskets: Baskets) -> Iterator[Batch]:
+    origin, paired = Origin(name, "row"), False
     while some := list(islice(baskets, BATCH_ROWS)):
         records: list[list[Token]] = [[(f" {i},", i) for i in _filled(items)] for _, items in some]
         paired = paired or any(len(record) > 1 for record in records)
         yield Batch(origin, [number for number, _ in some], records)
     if not paired:
-        note(
-            f"{file.name}: no basket has two items. If spaces separate them, pass --delimiter ' '."
-        )
+        note(f"{name}: no basket has two items. If spaces separate them, pass --delimiter ' '.")

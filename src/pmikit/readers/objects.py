@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pmikit.errors import InputError
 from pmikit.readers.annotated import Annotated, annotated, entries_of
-from pmikit.readers.arrow import is_column, values_of
+from pmikit.readers.arrow import is_column, is_frame, values_of
 from pmikit.readers.batch import BATCH_CHARACTERS, BATCH_TOKENS, Batch, Origin, Token, one_a_line
 from pmikit.runtime.report import note, plural
 
@@ -16,6 +16,15 @@ TEXTS = Origin("the texts", "item")
 
 def items_of(source: Any, what: str) -> Iterator[Any]:
     """Iterate over a collection, with None for each missing value."""
+    if is_frame(source):
+        raise InputError(
+            f"expected a list of {what}, not a whole table. Pass one of its columns, or give the "
+            "table to pmikit.read or pmikit.build, with column=."
+        )
+    if isinstance(source, Mapping):
+        raise InputError(
+            f"expected a list of {what}, not a dict. Pass its values(), or make it a data frame."
+        )
     if isinstance(source, str | bytes) or not isinstance(source, Iterable):
         raise InputError(
             f"expected a list of {what}, not one {type(source).__name__}. Put it in a list."

@@ -59,7 +59,7 @@ def _distances(a: Vectors, in_a: Array, b: Vectors, in_b: Array) -> Array:
         )
     # The leading dimensions of an SVD are a narrower SVD. A file's are in no order, so all stay.
     first, second = (
-        unit_rows(v.matrix[ids, : dim if v.fit else None]) for v, ids in ((a, in_a), (b, in_b))
+        unit_rows(v.ordered(ids)[:, : dim if v.fit else None]) for v, ids in ((a, in_a), (b, in_b))
     )
     cosines = np.einsum("ij,ij->i", first @ procrustes(first, second), second)
     return np.asarray(np.clip(1 - cosines.astype(np.float64), 0, 2))

@@ -30,7 +30,7 @@ from pmikit.vectors.panels import column_signs, each_panel, panels
 from pmikit.vectors.products import LANE, Operator
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.spelling import blend
-from pmikit.vectors.vectors import Fit, Vectors, powered
+from pmikit.vectors.vectors import Fit, Vectors, powered, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
 WINDOW_SHARE, POSITION_SHARE = 256 / 300, 128 / 300
@@ -197,7 +197,8 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
         if embedding.spelling:
             made = replace(made, unspelled=_stored(matrix, np.float16, unit_rows))
             blend(matrix, counts.words, frequencies, embedding.spelling, embedding.endings)
-    return Vectors(counts.words, matrix, frequencies, replace(made, projection=projection))
+    reading = reading_for_texts(counts.selection.corpus.reading if counts.selection else None)
+    return Vectors(counts.words, matrix, frequencies, replace(made, projection=projection), reading)
 
 
 def _add_contexts(matrix: Array, contexts: Array, scale: Array) -> None:

@@ -1,8 +1,9 @@
-"""Read other people's vectors: word2vec's text and binary formats, GloVe's, and npz."""
+"""Read saved vectors, and other people's: word2vec's text and binary formats, GloVe's, and npz."""
 
 from __future__ import annotations
 
 import codecs
+import os
 import re
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from pmikit.labels import Labels
 from pmikit.readers.files import File, PathLike, one_file
 from pmikit.runtime.report import first_few, note, plural
 from pmikit.signatures import public
+from pmikit.vectors import saved
 from pmikit.vectors.vectors import Vectors
 
 SHORTEST_CUT = 40  # bytes; a shorter word of ASCII and one more byte is in another encoding
@@ -27,12 +29,14 @@ _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d+) +(\d+) *\r?\n")
 
 @public()
 def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
-    """Open a word2vec (text or binary), GloVe or npz file, compressed or not.
+    """Open what `Vectors.save` wrote, or a word2vec (text or binary), GloVe or npz file.
+
+    A file may be compressed. A folder of float32 vectors is memory-mapped.
 
     Parameters
     ----------
     path : path
-        The file.
+        The folder or the file.
     encoding : str, default=None
         The encoding of the files; UTF-8 if None.
 
@@ -48,6 +52,8 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
     >>> pmikit.load_vectors("words.vec")
     <Vectors: 23 words, 4 dimensions>
     """
+    if os.path.isdir(os.path.expanduser(path)):
+        return Vectors(**saved.load(path))
     file = replace(one_file(path, encoding), errors="surrogateescape")
     promised = None
     if file.extension == ".npz":

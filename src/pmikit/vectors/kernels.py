@@ -1,7 +1,7 @@
-"""A sparse table times a dense block, and the sums behind spelling, in native code.
+"""A sparse table times a dense block, and the sums behind spelling and texts, in native code.
 
 A lane is one row of a block: 64 floats, which stay in registers while a sparse column is walked.
-The readable twins are in `products` and `spelling`.
+The readable twins are in `products`, `spelling` and `encoding`.
 """
 
 from __future__ import annotations
@@ -85,3 +85,27 @@ def borrow(
                 share *= along / squared
             for column in range(width):
                 borrowed[column] += share * (total[column] - row[column])
+
+
+@float_kernel
+def add_rows(sums: tuple[Array, Array, Array, Array], matrix: Array, out: Array) -> None:
+    """Add up the weighted rows of each text's words, and bring the sum to length one."""
+    (codes, starts, rows, weights), width = sums, matrix.shape[1]
+    for text in range(len(out)):
+        total, squared = out[text], np.float32(0)
+        for at in range(starts[text], starts[text + 1]):
+            prefetch(rows, np.int64(codes[min(at + 2 * AHEAD, len(codes) - 1)]) * rows.shape[1])
+            coming = np.int64(rows[codes[min(at + 3, len(codes) - 1)], 0]) * width
+            for line in range(0, width, 16):
+                prefetch(matrix, coming + line)
+            for source in range(rows.shape[1]):
+                weight = weights[codes[at], source]
+                if weight != 0:
+                    row = matrix[rows[codes[at], source]]
+                    for column in range(width):
+                        total[column] += weight * row[column]
+        for column in range(width):
+            squared += total[column] * total[column]
+        scale = np.float32(1 / np.sqrt(squared) if squared > 0 else 0)
+        for column in range(width):
+            total[column] *= scale

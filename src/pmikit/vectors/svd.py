@@ -102,7 +102,10 @@ def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
     embedding = Embedding(start.dim, fit.power, sweeps=sweeps, center=True)
     with in_workspace(), threadpool_limits(1, "blas"):
         dim, values = checked_dim(scores, embedding), start.singular_values
-        projected, signs = start.matrix * powered(values, 1 - fit.power), np.sign(fit.scale)
+        projected, signs = (
+            start.ordered(np.arange(len(start))) * powered(values, 1 - fit.power),
+            np.sign(fit.scale),
+        )
         factors = Factors(
             projected, fit.projection, signs, values, fit.spectrum, fit.norm, fit.rough
         )

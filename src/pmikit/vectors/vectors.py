@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from pmikit.arrays import Array, best, row_norms, unit_rows
-from pmikit.errors import InputError, MissingStageError, NoDirectionError
+from pmikit.errors import InputError, MissingStageError, NoDirectionError, UnknownWordError
 from pmikit.extras import import_extra
 from pmikit.labels import Labels
-from pmikit.options import check_top, one_of
+from pmikit.options import check_top, one_of, switch, whole
+from pmikit.readers.files import PathLike
 from pmikit.results import Results
-from pmikit.runtime.report import plural
+from pmikit.runtime.report import note, plural
+from pmikit.runtime.workspace import in_workspace
+from pmikit.signatures import public
+from pmikit.vectors import saved
 from pmikit.vectors.lookalikes import distinct_from
+from pmikit.vectors.neighbourhood import NeighbourPair, all_neighbours
+
+if TYPE_CHECKING:
+    from pmikit.vectors.encoding import Encoder
+
+Texts: TypeAlias = Iterable[str | Iterable[str] | None]
 
 EPSILON = 0.001  # of 3CosMul
 SMOOTHING = 1e-3  # a word at this rate weighs half in a text; Arora, Liang and Ma 2017
@@ -47,7 +57,7 @@ class Fit:
 
     A row of scores times `projection * scale` is a vector of the SVD. After a refit, `projection`
     holds the contexts to solve a row against. `mapping` takes either result through the later
-    steps, except for spelling.
+    steps, except for spelling and `rotation`.
     """
 
     spectrum: Array
@@ -59,12 +69,21 @@ class Fit:
     unseen: float | None = None  # the refit's weight of unseen cells, if there was a refit
     mapping: Array | None = None
     unspelled: Array | None = None  # the directions before spelling, in half precision
+    rotation: Array | None = None  # the last step, which turned the vectors to match others
 
 
 def powered(singular_values: Array, power: float) -> Array:
     """Raise singular values to a power; a zero stays zero."""
     positive = singular_values > 0
     return np.where(positive, np.where(positive, singular_values, 1) ** power, 0).astype(np.float32)
+
+
+def reading_for_texts(reading: Mapping[str, Any] | None) -> dict[str, Any] | None:
+    """Keep those of a corpus's settings that say what a word is. Others may name its files."""
+    kept = ("tokenizer", "pattern", "keep_case", "language", "lemmas")
+    if not reading:
+        return None
+    return {name: reading.get(name) for name in kept} | {"phrases": bool(reading.get("phrases"))}
 
 
 def check_method(method: str) -> str:
@@ -111,6 +130,15 @@ class Vectors:
     matrix: Array
     frequencies: Array | None = None
     fit: Fit | None = None
+    reading: dict[str, Any] | None = None  # how the text was tokenised
+    smoothing: float = SMOOTHING
+
+    def __sklearn_clone__(self) -> Vectors:
+        return self  # they never change, so there is nothing to copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle without what can be worked out again."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def dim(self) -> int:
@@ -146,6 +174,11 @@ class Vectors:
         fit = self.fitted()
         left = 1 - np.cumsum(fit.spectrum**2) / fit.norm**2
         return np.asarray(np.sqrt(np.where(left > 1e-12, left, 0)))
+
+    def ordered(self, ids: Array) -> Array:
+        """Return some rows with their dimensions in the fit's order, the strongest first."""
+        rotation = self.fit.rotation if self.fit else None
+        return np.asarray(self.matrix[ids] if rotation is None else self.matrix[ids] @ rotation.T)
 
     @cached_property
     def lengths(self) -> Array:
@@ -305,13 +338,137 @@ class Vectors:
         columns = self.words.take(chosen), scores[chosen].tolist(), cosines[chosen].tolist()
         return Results(Answer, map(Answer, *columns))
 
+    @property
+    def rates(self) -> Array:
+        """Each word's share of the kept tokens."""
+        ranks = np.arange(1, len(self) + 1)  # a file gives only the order, so assume Zipf's law
+        frequencies = 1 / ranks if self.frequencies is None else self.frequencies
+        return np.asarray(frequencies / frequencies.sum())
+
     @cached_property
     def text_weights(self) -> Array:
         """The factor of each word's vector in a text's: at length one, and less if frequent."""
-        ranks = np.arange(1, len(self) + 1)  # a file gives only the order, so assume Zipf's law
-        frequencies = 1 / ranks if self.frequencies is None else self.frequencies
-        weights = SMOOTHING / (SMOOTHING + frequencies / frequencies.sum())
+        weights = self.smoothing / (self.smoothing + self.rates)
         return np.asarray(np.where(self.lengths > 0, weights / np.maximum(self.lengths, 1e-30), 0))
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        """What reads a text for these vectors."""
+        from pmikit.vectors.encoding import Encoder
+
+        return Encoder(self.words, self.rates, self.text_weights, self.reading)
+
+    @public()
+    def vector(self, word: str, *, guess: bool = False) -> Array:
+        """Return a word's vector.
+
+        Parameters
+        ----------
+        word : str
+            A word of the vocabulary.
+        guess : bool, default=False
+            Give an unknown word a vector from words that are spelled like it. A note says which.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> vectors = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4).vectors
+        >>> vectors.similar(vectors.vector("harbor", guess=True), top=1)[0].word
+        'harbour'
+        """
+        if not switch("guess", guess) or word in self:
+            return self[word]
+        [rows], [shares] = self.encoder.guesser([self.words.folding(word.strip())])
+        rows, shares = rows[shares > 0], shares[shares > 0]
+        if not len(rows):
+            raise UnknownWordError(
+                f"{word!r} is not in the vocabulary, and no word is spelled like it."
+            )
+        note(f"guessed the vector of {word!r} from {', '.join(map(repr, self.words.take(rows)))}.")
+        direction = unit_rows((shares @ unit_rows(self.matrix[rows]))[None])[0]
+        return np.asarray(direction * np.average(self.lengths[rows], weights=shares), np.float32)
+
+    @public()
+    def encode(self, texts: Texts, *, guess: bool = True) -> Array:
+        """Give each text the weighted mean direction of its words.
+
+        Parameters
+        ----------
+        texts : iterable
+            Strings, which are tokenised as the corpus was, or lists of words. It may be a stream,
+            or a column of a data frame.
+        guess : bool, default=True
+            Let words that are spelled like an unknown word stand in for it. False skips it.
+
+        Returns
+        -------
+        numpy.ndarray
+            A float32 row of length one for each text, or of zeros if it has no known word. Notes
+            say what was guessed, and how many rows are zeros.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> vectors = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4).vectors
+        >>> vectors.encode(["Whisk the eggs.", "All on deck!"]).shape
+        (2, 4)
+        """
+        from pmikit.vectors.encoding import Encoding
+
+        with in_workspace():
+            return Encoding(self.encoder, self.matrix, switch("guess", guess)).run(texts)
+
+    @public()
+    def neighbors(self, top: int = 10) -> Results[NeighbourPair]:
+        """List the nearest neighbours of every word, exactly.
+
+        Parameters
+        ----------
+        top : int, default=10
+            How many neighbours of each word.
+
+        Returns
+        -------
+        Results of NeighbourPair
+            `pmikit.export` writes them as a table or a graph.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> vectors = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4).vectors
+        >>> len(vectors.neighbors(top=2))
+        46
+        """
+        with in_workspace():
+            return all_neighbours(self.words, self.matrix, self.lengths, whole(1)("top", top))
+
+    @public()
+    def save(self, path: PathLike, *, dtype: Any = "float32", overwrite: bool = False) -> None:
+        """Write a folder for `load_vectors`, with all that `encode` needs and none of the text.
+
+        Parameters
+        ----------
+        path : path
+            The folder to write.
+        dtype : str, default="float32"
+            "float16" halves the size, and "int8" halves it again.
+        overwrite : bool, default=False
+            Replace saved vectors that are there, and never anything else.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> vectors = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4).vectors
+        >>> vectors.save("small", dtype="int8")
+        >>> pmikit.load_vectors("small").encode(["Whisk the eggs."]).shape
+        (1, 4)
+        """
+        with in_workspace():
+            saved.save(self, path, dtype, overwrite)
 
     def average(self, words: Iterable[str]) -> Array:
         """Return the weighted mean direction of some words. Unknown ones are skipped."""

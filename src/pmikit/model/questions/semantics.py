@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Self, TypeAlias
+from typing import Self, TypeAlias, Unpack
 
-from pmikit import limits
+from pmikit import limits, option_types
 from pmikit.arrays import Array
-from pmikit.errors import OptionError
+from pmikit.corpus.subcorpus import passing
+from pmikit.errors import OptionError, UnknownWordError
 from pmikit.model.fold_in import fold_in, text_vector
-from pmikit.model.stages import Stages, parts_of, row_space
-from pmikit.options import names, one_of, several, whole
+from pmikit.model.stages import Stages, Tests, parts_of, row_space
+from pmikit.options import check_top, names, one_of, several, switch, whole
 from pmikit.results import Results
 from pmikit.runtime.workspace import in_workspace
 from pmikit.semantics.axis import Axis, Placement, Weat
 from pmikit.semantics.bootstrap import BootstrapNeighbour, resample, with_intervals
+from pmikit.semantics.search import Passage, Searcher, SearchOptions
 from pmikit.semantics.similarity import Similarity, without_spelling
 from pmikit.semantics.spaces import RowSpace, SharedContext
 from pmikit.signatures import public
 from pmikit.vectors.lookalikes import distinct_from
-from pmikit.vectors.vectors import Answer, Neighbour, Vectors
+from pmikit.vectors.vectors import Answer, Neighbour, Texts, Vectors
 
 Words: TypeAlias = str | Iterable[str]
 
@@ -269,13 +272,15 @@ class SemanticQuestions(Stages):
         return axis.weat(names("words", words), names("against", against))
 
     @public()
-    def vector(self, word: str) -> Array:
+    def vector(self, word: str, *, guess: bool = False) -> Array:
         """Return a word's vector. One that is out of vocabulary is folded in from its contexts.
 
         Parameters
         ----------
         word : str
             Any word of the corpus.
+        guess : bool, default=False
+            Give a word with no vector one from words that are spelled like it. A note says which.
 
         Returns
         -------
@@ -288,8 +293,12 @@ class SemanticQuestions(Stages):
         >>> model.vector("flour").shape
         (4,)
         """
-        if word in self.vectors or not self.counts.selection:
-            return self.vectors[word]
+        selection = self.counts.selection
+        if word in self.vectors or not selection or selection.corpus.words.find(word) is None:
+            return self.vectors.vector(word, guess=guess)
+        if switch("guess", guess):
+            with suppress(UnknownWordError):  # with no word like it, its few contexts serve
+                return self.vectors.vector(word, guess=True)
         return fold_in(self.scores, self.vectors, word)
 
     @public()
@@ -313,7 +322,81 @@ class SemanticQuestions(Stages):
         >>> model.text_vector("Whisk the eggs.").shape
         (4,)
         """
-        return text_vector(self.vectors, text, self._parts.reading)
+        return text_vector(self.vectors, text)
+
+    @public()
+    def encode(self, texts: Texts, *, guess: bool = True) -> Array:
+        """Give each of many texts the weighted mean direction of its words.
+
+        Parameters
+        ----------
+        texts : iterable
+            Strings, which are tokenised as the corpus was, or lists of words. It may be a stream,
+            or a column of a data frame.
+        guess : bool, default=True
+            Let words that are spelled like an unknown word stand in for it. False skips it.
+
+        Returns
+        -------
+        numpy.ndarray
+            A float32 row of length one for each text, or of zeros if it has no known word.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> model.encode(["Whisk the eggs.", "All on deck!"]).shape
+        (2, 4)
+        """
+        return self.vectors.encode(texts, guess=guess)
+
+    @public(SearchOptions)
+    def search(
+        self,
+        text: str,
+        top: int | None = 10,
+        *,
+        where: Tests | None = None,
+        **options: Unpack[option_types.SearchOptions],
+    ) -> Results[Passage]:
+        """List the units of the corpus that are nearest in meaning to a text.
+
+        A subcorpus is searched with the whole model's vectors.
+
+        Parameters
+        ----------
+        text : str
+            A word, a question or a passage.
+        top : int, default=10
+            How many rows to return. None returns them all.
+        where : str or list of str, default=None
+            Short for `model.where(...)` before this question.
+        **options
+            `help` lists them.
+
+        Returns
+        -------
+        Results of Passage
+            The nearest first.
+
+        Examples
+        --------
+        >>> import pmikit
+        >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
+        >>> "anchor" in model.search("Drop the anchor!")[0].text
+        True
+        """
+        source, least = self._source, SearchOptions.of(options).min_length
+        corpus, top = source.counts.text("search").corpus, check_top(top)
+        if "searcher" not in source.kept:
+            vectors, counts = source.vectors or self.vectors, source.recipe_counts or source.counts
+            source.kept["searcher"] = Searcher(
+                corpus, vectors, counts.text("search").ranked[: len(vectors)]
+            )
+        units = passing(corpus, self._subset, several("where", where or ())).units
+        with in_workspace():
+            searcher: Searcher = source.kept["searcher"]
+            return searcher.search(text, units, least, top)
 
     @public()
     def resampled(self, times: int = 20) -> Self:

@@ -14,9 +14,9 @@ import pytest
 import reference
 
 import pmikit
-from pmikit.model import folder
+from pmikit import folder
 
-DATA = Path(__file__).parent.parent / "data"
+DATA = Path(__file__).parent / "data"
 
 
 def contents(path):

@@ -194,6 +194,13 @@ def stamp(path: PathLike) -> bytes:
         return b""
 
 
+def holds(path: PathLike) -> str | None:
+    """Tell whether a folder holds a `model`, or only `vectors`; None if it is neither."""
+    if not is_model(os.path.expanduser(path)):
+        return None
+    return "vectors" if re.search(rb'"holds":\s*"vectors"', stamp(path)) else "model"
+
+
 def write_folder(
     path: PathLike,
     facts: Mapping[str, Any],

@@ -1,0 +1,107 @@
+"""Add text to a corpus, read as the corpus was."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pmikit.corpus.coded import Coded
+from pmikit.corpus.concatenate import TOKENISING, concatenate
+from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.joining import JOINER
+from pmikit.corpus.read import paths_in, read_source
+from pmikit.errors import InputError, OptionError
+from pmikit.labels import Labels
+from pmikit.phrases.phrase_list import PhraseList
+from pmikit.readers.finding import Inputs
+from pmikit.readers.formats import ONLY_FOR
+from pmikit.readers.settings import Reading
+from pmikit.runtime.report import note
+from pmikit.wording import flag
+
+# The options that find the text in a file, and are the model's own where they can apply.
+FINDING = ("column", "keep_columns", "no_header", "basket_column", "attributes")
+UPDATE_OPTIONS = (
+    *FINDING,
+    "format",
+    "encoding",
+    "where",
+    "metadata",
+    "delimiter",
+    "sheet",
+    "skip_malformed",
+    "tokenizer",
+    "tagger",
+)
+
+
+def _read(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
+    recorded = {name: old.reading.get(name) for name in Reading.names() if name in TOKENISING}
+    if str(recorded["tokenizer"]).startswith("function") and "tokenizer" not in given:
+        raise OptionError("the model was tokenised by a function of yours. Pass it as tokenizer=.")
+    if old.reading.get("format") == "baskets":
+        recorded |= {name: old.reading[name] for name in ("format", "delimiter")}
+    if old.reading.get("where") and "where" not in given:
+        note("the model was built with --where, which is not applied to the new text.")
+    paths, source = paths_in(source)
+    reading, formats = Reading.of({**recorded, **given}), {"csv"}
+    if paths is not None:
+        formats = {reading.format or file.format for file in Inputs.of(paths, reading).files}
+    for name in FINDING:
+        if name not in given and formats <= set(ONLY_FOR.get(name, formats)):
+            reading = reading.replace(**{name: old.reading.get(name)})
+    return read_source(source, reading, strict=False)
+
+
+def _phrases(corpus: Corpus) -> PhraseList:
+    """Return the phrases that were joined: the words with a joiner that was never typed."""
+    ids = corpus.words.matching(f"*{JOINER}*")
+    positions = corpus.tokens.positions(ids)
+    forms, firsts = np.unique(corpus.forms.codes[positions], return_index=True)
+    pairs = zip(
+        corpus.forms.labels.take(forms),
+        corpus.words.take(corpus.ids[positions[firsts]]),
+        strict=True,
+    )
+    return PhraseList(
+        sorted({tuple(word.split(JOINER)) for form, word in pairs if JOINER not in form})
+    )
+
+
+def _with_columns(corpus: Corpus, names: list[str]) -> Corpus:
+    empty = Coded(Labels.of([""]), np.zeros(corpus.unit_count, np.int32))
+    return replace(corpus, columns={name: corpus.columns.get(name, empty) for name in names})
+
+
+def extended(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
+    """Return a corpus with more text at its end. It loses no column and no layer."""
+    if isinstance(source, Corpus) and given:
+        raise OptionError(f"{flag(next(iter(given)))} cannot apply to a Corpus. Leave it out.")
+    new = source if isinstance(source, Corpus) else _read(old, source, given)
+    new = new.in_layer(old.reading["layer"]) if old.reading.get("layer") else new
+    for name in TOKENISING:
+        ours, theirs = (corpus.reading.get(name) or None for corpus in (old, new))
+        if ours != theirs and name not in ("phrases", "tagger"):
+            raise InputError(
+                f"the model has {flag(name)} {ours}, and the new text {theirs}. Give the text in "
+                "the form that the model was built from: files, strings or lists of tokens."
+            )
+    if old.reading.get("phrases") and not new.reading.get("phrases"):
+        new = _phrases(old).join(new)
+    if lost := [name for name in old.layers if name not in new.layers]:
+        raise InputError(
+            f"the model has the layers {', '.join(lost)}, and the new text does not. Give text "
+            "that is annotated as the model's was."
+        )
+    if old.words.folding.version < new.words.folding.version:
+        note(
+            "the model has the word rules of an earlier release, so a word such as U.S. may be "
+            "counted in two ways."
+        )
+    names = list(dict.fromkeys([*old.columns, *new.columns]))
+    if lacking := [name for name in old.columns if name not in new.columns]:
+        note(f"the new text has no value in {', '.join(lacking)}.")
+    return concatenate([_with_columns(old, names), _with_columns(new, names)])

@@ -1,0 +1,159 @@
+"""Find the units whose vectors are nearest to a text's.
+
+A unit's vector is a weighted sum of its words', so its product with a query is the same sum of
+their products. Only its length needs the vector itself, and that is worked out once and kept.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from pmikit.arrays import Array, best, mapping_of, row_norms
+from pmikit.corpus.corpus import Corpus
+from pmikit.errors import NoDirectionError
+from pmikit.options import Settings, option, whole
+from pmikit.results import Results
+from pmikit.runtime.output import replacing
+from pmikit.runtime.report import first_few, note, plural, progress
+from pmikit.runtime.workspace import current, in_threads
+from pmikit.vectors.vectors import Vectors
+
+KEPT_FROM = 1_000_000  # tokens; the lengths of a smaller corpus are not worth a file
+KEPT_FILES = 20
+UNITS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class SearchOptions(Settings):
+    """Which units are searched."""
+
+    min_length: int = option(1, whole(1), "N", "Skip the units of fewer words, such as headings.")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A unit, as it was typed, and its cosine with the text that was sought."""
+
+    cosine: float
+    source: str
+    line: int
+    columns: dict[str, str]
+    text: str
+
+    clipped = ("text",)
+
+
+class Searcher:
+    """A corpus and its vectors. `ranked` is the id in the corpus of each vector's word."""
+
+    def __init__(self, corpus: Corpus, vectors: Vectors, ranked: Array) -> None:
+        self._corpus, self._vectors = corpus, vectors
+        self._rows, self._weights = (
+            np.zeros(len(corpus.words), np.int32),
+            np.zeros(len(corpus.words), np.float32),
+        )
+        self._rows[ranked], self._weights[ranked] = np.arange(len(ranked)), vectors.text_weights
+
+    def _measured(self) -> Array:
+        from scipy.sparse import csr_array
+
+        corpus, matrix = self._corpus, self._vectors.matrix
+
+        def lengths(units: tuple[int, int]) -> Array:
+            starts = corpus.unit_starts[units[0] : units[1] + 1]
+            ids = corpus.ids[starts[0] : starts[-1]]
+            cells = self._weights[ids], self._rows[ids], (starts - starts[0]).astype(np.int32)
+            return row_norms(csr_array(cells, (len(starts) - 1, len(matrix))) @ matrix)
+
+        spans = [
+            (first, min(first + UNITS_AT_ONCE, high))
+            for low, high in corpus.tokens.unit_ranges()
+            for first in range(low, high, UNITS_AT_ONCE)
+        ]
+        parts = []
+        with progress("Preparing the search", len(spans)) as advance:
+            for part in in_threads(lengths, spans, current().threads):
+                parts.append(part)
+                advance(1)
+        return np.concatenate(parts)
+
+    def _file(self) -> Path | None:
+        """Name the file of the lengths after those of a saved model, whose names hold checksums."""
+        import platformdirs
+
+        arrays = self._corpus.ids, self._corpus.unit_starts, self._vectors.matrix
+        names = [str(getattr(mapping_of(array), "filename", "")) for array in arrays]
+        if self._corpus.token_count < KEPT_FROM or not all(name.endswith(".npy") for name in names):
+            return None
+        key = hashlib.sha256(
+            " ".join(map(os.path.basename, names)).encode() + self._weights.tobytes()
+        )
+        return platformdirs.user_cache_path("pmikit") / f"lengths-{key.hexdigest()[:32]}.npz"
+
+    @cached_property
+    def _lengths(self) -> Array:
+        if (path := self._file()) is None:
+            return self._measured()
+        with suppress(Exception), np.load(path) as kept:  # it is absent, or fails its checksum
+            return np.asarray(kept["lengths"])
+        lengths = self._measured()
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as file:
+                np.savez(file, lengths=lengths)
+            for old in sorted(path.parent.glob("lengths-*.npz"), key=os.path.getmtime)[
+                :-KEPT_FILES
+            ]:
+                old.unlink()
+        return lengths
+
+    def _direction(self, text: str) -> Array:
+        """Encode a text as the units are: a word of theirs that has no vector is not guessed at."""
+        vectors = self._vectors
+        words = vectors.encoder.words_of(text)
+        rare = [word for word in words if word not in vectors and word in self._corpus.words]
+        if rare and len(rare) < len(words):
+            note(f"left out the words that have no vector: {first_few(list(dict.fromkeys(rare)))}.")
+            words = [word for word in words if word not in rare]
+        if (
+            not any(word in vectors for word in words)
+            and not vectors.encoder.guesser(words)[1].any()
+        ):
+            raise NoDirectionError(
+                f"no word of {text[:60]!r} has a vector. Use other words, or try `concordance`."
+            )
+        return np.asarray(vectors.encode([words])[0])
+
+    def search(
+        self, text: str, units: Array | None, least: int, top: int | None
+    ) -> Results[Passage]:
+        """List the nearest units, among all or some."""
+        corpus, vectors, sums = self._corpus, self._vectors, []
+        products = np.einsum("ij,j->i", vectors.matrix, self._direction(text))
+        products = products[self._rows] * self._weights
+        for low, high in corpus.tokens.unit_ranges():
+            starts = corpus.unit_starts[low : high + 1]
+            own = products.take(corpus.ids[starts[0] : starts[-1]])
+            sums.append(np.add.reduceat(own, starts[:-1] - starts[0]))
+        chosen = np.arange(corpus.unit_count) if units is None else units
+        chosen = chosen[
+            (self._lengths[chosen] > 0) & (np.diff(corpus.unit_starts)[chosen] >= least)
+        ]
+        cosines = (np.concatenate(sums)[chosen] / self._lengths[chosen]).clip(-1, 1)
+        order, rows = best(cosines, top), []
+        for unit, cosine in zip(chosen[order].tolist(), cosines[order].tolist(), strict=True):
+            start, stop = corpus.unit_starts[unit : unit + 2]
+            (source, _, line), typed = corpus.origins.locate(start), corpus.typed(start, stop)
+            columns = {name: column.at(unit) for name, column in corpus.columns.items()}
+            rows.append(Passage(cosine, source, line, columns, " ".join(typed.split())))
+        caption = f"The nearest {len(rows):,} of {plural(len(chosen), 'unit')}"
+        if one_source := len(corpus.origins.names) == 1:
+            caption += f" in {corpus.origins.names[0]}"
+        return Results(Passage, rows, caption=caption + ".", unprinted=["source"] * one_source)

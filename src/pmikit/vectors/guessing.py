@@ -1,0 +1,154 @@
+"""Find the words that an unknown word is spelled like, for many unknown words at once.
+
+First come words one slip away, which are found by the strings that both leave when a letter is
+dropped. Failing those, the words that share the longest start and the longest end stand in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pmikit.arrays import Array, edges, ranges
+
+SOURCES = 3  # words that a guess is made of
+SHORTEST, LONGEST = 4, 40  # letters of a word that is guessed at, or of a shared part
+SURE_FROM = 7  # letters, from which one slip leaves little doubt
+TWO_SLIPS = 0.02  # the odds of a word that is two slips away
+LEAST_SHARED = 0.6  # of its letters, which a word's start and end must cover
+_BASE = 0x9E3779B97F4A7C15
+_POWERS, _INVERSES = (
+    np.array([pow(_BASE, sign * n, 2**64) for n in range(LONGEST + 1)], np.uint64)
+    for sign in (1, -1)
+)
+_FILTER_BITS = 23
+
+
+@dataclass(frozen=True, eq=False)
+class _Keys:
+    """Hashes of strings, the word that each was made from, and a place or a length in it."""
+
+    hashes: Array
+    owners: Array
+    places: Array
+
+    def __getitem__(self, chosen: Array) -> _Keys:
+        return _Keys(self.hashes[chosen], self.owners[chosen], self.places[chosen])
+
+
+class _Spellings:
+    """Some words, with a hash of what comes before and after each letter."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.lengths = np.fromiter(map(len, words), np.int64, len(words))
+        points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+        usable = (self.lengths >= SHORTEST) & (self.lengths <= LONGEST)
+        owners = np.repeat(np.arange(len(words)), self.lengths)
+        usable[owners[(points >= ord("0")) & (points <= ord("9"))]] = False
+        points, self._owners = points[usable[owners]], owners[usable[owners]]
+        sizes = self.lengths * usable
+        starts = edges(sizes)
+        self._places = np.arange(len(points)) - np.repeat(starts[:-1], sizes)
+        mixed = (points + np.uint64(1)) * np.uint64(_BASE)
+        sums = np.zeros(len(points) + 1, np.uint64)
+        np.cumsum((mixed ^ mixed >> np.uint64(29)) * _POWERS[self._places], out=sums[1:])
+        first, last = (np.repeat(sums[bounds], sizes) for bounds in (starts[:-1], starts[1:]))
+        self._before, self._through, self._whole = sums[:-1] - first, sums[1:] - first, last - first
+
+    def slips(self) -> _Keys:
+        """Each word without one letter, and as it is, with a place of -1."""
+        dropped = self._before + (self._whole - self._through) * _INVERSES[1]
+        firsts = self._places == 0
+        return _Keys(
+            np.concatenate([dropped, self._whole[firsts]]),
+            np.concatenate([self._owners, self._owners[firsts]]),
+            np.concatenate([self._places, self._places[firsts] - 1]),
+        )
+
+    def starts(self) -> _Keys:
+        """Each start of each word, with its length."""
+        return _Keys(self._through, self._owners, self._places + 1)[self._places + 1 >= SHORTEST]
+
+    def ends(self) -> _Keys:
+        """Each end of each word, with its length."""
+        hashes, sizes = (
+            (self._whole - self._before) * _INVERSES[self._places],
+            self.lengths[self._owners] - self._places,
+        )
+        return _Keys(hashes, self._owners, sizes)[sizes >= SHORTEST]
+
+
+def _slots(hashes: Array) -> Array:
+    return np.asarray((hashes * np.uint64(_BASE)) >> np.uint64(64 - _FILTER_BITS)).view(np.int64)
+
+
+class _Index:
+    """Keys to look up. Of equal ones, those that were given first come first."""
+
+    def __init__(self, keys: _Keys) -> None:
+        self._keys, self._filter = (
+            keys[np.argsort(keys.hashes, kind="stable")],
+            np.zeros(1 << _FILTER_BITS, bool),
+        )
+        self._filter[_slots(keys.hashes)] = True
+
+    def join(self, asked: _Keys, most: int) -> tuple[_Keys, _Keys]:
+        """Pair each key that is asked for with so many of those that equal it."""
+        asked = asked[np.flatnonzero(self._filter[_slots(asked.hashes)])]
+        asked = asked[np.argsort(asked.hashes)]
+        firsts = self._keys.hashes.searchsorted(asked.hashes)
+        sizes = np.minimum(self._keys.hashes.searchsorted(asked.hashes, "right") - firsts, most)
+        return asked[np.repeat(np.arange(len(sizes)), sizes)], self._keys[ranges(firsts, sizes)]
+
+
+class Guesser:
+    """Guesses from the words that have a direction."""
+
+    def __init__(self, words: Sequence[str], frequencies: Array, usable: Array) -> None:
+        known = _Spellings([word * use for word, use in zip(words, usable.tolist(), strict=True)])
+        self._odds, self._slips = np.sqrt(frequencies), _Index(known.slips())
+        # A word that is the whole part comes before those that only have it.
+        self._parts = [
+            _Index(keys[np.argsort(keys.places != known.lengths[keys.owners], kind="stable")])
+            for keys in (known.starts(), known.ends())
+        ]
+
+    def _by_slips(self, asked: _Spellings, rows: Array, shares: Array) -> None:
+        own, theirs = self._slips.join(asked.slips(), 50)
+        near = (np.minimum(own.places, theirs.places) < 0) | (abs(own.places - theirs.places) <= 1)
+        kept = near | (asked.lengths[own.owners] >= SURE_FROM)
+        words, sources = own.owners[kept], theirs.owners[kept]
+        odds = (self._odds[theirs.owners] * np.where(near, 1, TWO_SLIPS))[kept]
+        order = np.lexsort((sources, -odds, words))
+        order = order[np.sort(np.unique((words << 32 | sources)[order], return_index=True)[1])]
+        words, sources, odds = words[order], sources[order], odds[order]
+        ranks = np.arange(len(words)) - words.searchsorted(words)
+        at = words[ranks < SOURCES], ranks[ranks < SOURCES]
+        rows[at], shares[at] = sources[ranks < SOURCES], odds[ranks < SOURCES]
+        trust = np.minimum((asked.lengths - SHORTEST + 1) / (SURE_FROM - SHORTEST + 1), 1)
+        shares *= (np.maximum(trust, 0) / np.maximum(shares.sum(1), 1e-30))[:, None]
+
+    def _by_parts(self, asked: _Spellings, rows: Array, shares: Array) -> None:
+        lacking, covered = shares[:, 0] == 0, np.zeros((len(rows), 2))
+        for side, keys in enumerate([asked.starts(), asked.ends()]):
+            own, theirs = self._parts[side].join(keys[lacking[keys.owners]], 1)
+            order = np.lexsort((-own.places, own.owners))
+            order = order[np.diff(own.owners[order], prepend=-1) != 0]
+            words = own.owners[order]
+            rows[words, side] = theirs.owners[order]
+            covered[words, side] = own.places[order] / asked.lengths[words]
+        enough = covered.sum(1) >= LEAST_SHARED
+        shares[enough, :2] = covered[enough] ** 2 / 2
+
+    def __call__(self, words: Sequence[str]) -> tuple[Array, Array]:
+        """Return the rows that each word is made of, and their shares.
+
+        These add up to one for a sure guess, to less for a doubtful one, and to zero for none.
+        """
+        asked = _Spellings(words)
+        rows, shares = np.zeros((len(words), SOURCES), np.int32), np.zeros((len(words), SOURCES))
+        self._by_slips(asked, rows, shares)
+        self._by_parts(asked, rows, shares)
+        return rows, shares

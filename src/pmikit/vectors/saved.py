@@ -1,0 +1,71 @@
+"""Vectors as a folder of their own: all that `encode` needs, and nothing of the text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pmikit import folder
+from pmikit.arrays import Array, chunks
+from pmikit.errors import ExistingFileError, ModelError, damaged
+from pmikit.folding import Folding
+from pmikit.labels import Labels
+from pmikit.options import one_of
+from pmikit.readers.files import PathLike
+
+KINDS = ("float32", "float16", "int8")
+
+
+def _narrowed(matrix: Array, kind: str) -> dict[str, Array]:
+    """Scale each row to the range of a small type."""
+    if kind == "float32":
+        return {"matrix": np.asarray(matrix, np.float32)}
+    narrow, scales = np.empty(matrix.shape, kind), np.empty(len(matrix), np.float32)
+    for start, rows in chunks(matrix):
+        own = slice(start, start + len(rows))
+        scales[own] = np.abs(rows).max(1) / (127 if kind == "int8" else 1)
+        scaled = rows / np.where(scales[own] > 0, scales[own], 1)[:, None]
+        narrow[own] = np.rint(scaled) if kind == "int8" else scaled
+    return {"matrix": narrow, "scales": scales}
+
+
+def save(vectors: Any, path: PathLike, dtype: Any, overwrite: bool) -> None:
+    """Write some `Vectors`."""
+    kind = one_of(*KINDS)("dtype", getattr(dtype, "__name__", dtype))
+    if overwrite and folder.holds(path) == "model":
+        raise ExistingFileError(
+            f"{path} is a whole model, which vectors never replace. Choose another name."
+        )
+    arrays = {"words": vectors.words.data, **_narrowed(vectors.matrix, kind)}
+    if vectors.frequencies is not None:
+        arrays["frequencies"] = vectors.frequencies
+    about = {
+        "reading": vectors.reading,
+        "smoothing": vectors.smoothing,
+        **vectors.words.folding.record(),
+    }
+    named = {f"vectors.{name}": array for name, array in arrays.items()}
+    folder.write_folder(path, {"holds": "vectors", "vectors": about}, named, overwrite=overwrite)
+
+
+def load(path: PathLike) -> dict[str, Any]:
+    """Return the fields of the `Vectors` in a folder."""
+    facts, arrays = folder.read_folder(path)
+    if facts.get("holds") != "vectors":
+        raise ModelError(
+            f"{path} is a whole model. Open it with pmikit.load, and take its vectors."
+        )
+    try:
+        about, matrix = facts["vectors"], arrays["vectors.matrix"]
+        if matrix.dtype != np.float32:
+            matrix = np.multiply(matrix, arrays["vectors.scales"][:, None], dtype=np.float32)
+        return {
+            "words": Labels(arrays["vectors.words"], folding=Folding.recorded(about)),
+            "matrix": matrix,
+            "frequencies": arrays.get("vectors.frequencies"),
+            "reading": about["reading"],
+            "smoothing": about["smoothing"],
+        }
+    except KeyError as error:
+        raise damaged(path, f"its manifest lacks {error}") from error

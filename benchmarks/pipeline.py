@@ -6,6 +6,7 @@ import string
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -27,6 +28,13 @@ def seconds(function, times=3):
     return sorted(once() for _ in range(times))[times // 2]
 
 
+def against(what, ours, theirs, target):
+    """Time both by turns, five times, and report the run with the median ratio."""
+    runs = [(TEXTS / LOOPED * seconds(theirs, 1), seconds(ours, 1)) for _ in range(5)]
+    slow, quick = sorted(runs, key=lambda one: one[0] / one[1])[2]
+    report(what, f"{slow:.1f} s / {quick:.2f} s", slow / quick, at_least=target)
+
+
 def encode(bench):
     """The loops run on every tenth text, and their time is multiplied by ten."""
     model, step = pmikit.load(bench.model), TEXTS // LOOPED
@@ -39,24 +47,14 @@ def encode(bench):
             with suppress(pmikit.NoDirectionError):
                 model.text_vector(text)
 
+    def by_gensim():
+        return [keyed.get_mean_vector(one) for one in lists[::step] if one]
+
+    openings = [" ".join(paragraph.split()[:12]) for paragraph in paragraphs]
     with pmikit.resources(threads=THREADS):
-        for name, texts in (
-            ("paragraphs", paragraphs),
-            ("their first 12 words", [" ".join(p.split()[:12]) for p in paragraphs]),
-        ):
-            ours, theirs = (
-                seconds(lambda t=texts: model.encode(t)),
-                step * seconds(lambda t=texts: loop(t)),
-            )
-            report(
-                f"encode, {name}",
-                f"a loop's {theirs:.1f} s / {ours:.2f} s",
-                theirs / ours,
-                at_least=20,
-            )
-        ours = seconds(lambda: model.encode(lists))
-    theirs = step * seconds(lambda: [keyed.get_mean_vector(one) for one in lists[::step] if one])
-    report("encode, tokens", f"gensim's {theirs:.1f} s / {ours:.2f} s", theirs / ours, at_least=5)
+        for name, texts in (("paragraphs", paragraphs), ("their first 12 words", openings)):
+            against(f"text_vector, {name}", partial(model.encode, texts), partial(loop, texts), 20)
+        against("gensim, tokens", partial(model.encode, lists), by_gensim, 5)
 
 
 def search(bench):
@@ -111,7 +109,7 @@ def ship(bench):
         size = sum(file.stat().st_size for file in path.iterdir())
         matrix = vectors.matrix.size * np.dtype(dtype).itemsize
         report(dtype, f"{size / 1e6:.1f} MB, against the matrix", size / matrix, at_most=1.1)
-        print(marks(bench, dtype, pmikit.load_vectors(path)))
+        marks(bench, dtype, pmikit.load_vectors(path))
 
 
 def neighbors(bench):

@@ -23,7 +23,15 @@ ROOT = Path(__file__).parent.parent
 RELEASE = json.loads((ROOT / "tests/data/release-1.json").read_text())
 NEWER = ["refit", "Model.where", "Model.groupby", "Model.why_similar", "plot.trend", "plot.change"]
 NEWER += [f"Model.{name}" for name in ("trend", "keywords", "change", "axis", "weat")]
-NEWER += ["Model.layer", "Model.sketch", "Model.senses"]
+NEWER += [
+    "Model.layer",
+    "Model.sketch",
+    "Model.senses",
+    "Model.encode",
+    "Model.search",
+    "Model.update",
+]
+NEWER += [f"Vectors.{name}" for name in ("encode", "vector", "neighbors", "save")]
 CALLS = [*RELEASE["calls"], *NEWER]
 
 

@@ -1,9 +1,12 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 import reference
 import scipy.sparse
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -57,7 +60,7 @@ def test_new_rows_are_scored_against_the_fitted_columns():
 
 
 def test_document_vectors_are_the_models_text_vectors(caplog):
-    vectoriser = pickle.loads(pickle.dumps(TextVectorizer(dim=4).fit(TEXTS)))
+    vectoriser = pickle.loads(pickle.dumps(TextVectorizer(dim=4, smoothing=0.001).fit(TEXTS)))
     model = pmikit.build(pmikit.examples.two_topics(), dim=4, min_count=2)
     rows = vectoriser.transform(["", "Flour, the\nsugar!", "zebra", "boat"])
     expected = [model.text_vector("flour the sugar"), model.text_vector("boat")]
@@ -86,3 +89,25 @@ def test_both_work_in_a_grid_search(steps, grid):
     search = GridSearchCV(pipeline, grid, cv=3, error_score="raise").fit(TEXTS, LABELS)
     assert search.best_score_ == 1
     assert search.predict(["whisk the eggs", "anchor the boat"]).tolist() == [0, 1]
+
+
+def test_rows_keep_a_frames_index():
+    frame = pd.DataFrame({"x": TEXTS, "label": LABELS}).sample(frac=1, random_state=0)
+    both = ColumnTransformer([("t", TextVectorizer(dim=2), "x")], remainder="passthrough")
+    fitted = both.set_output(transform="pandas").fit_transform(frame)
+    pd.testing.assert_frame_equal(fitted, both.transform(frame))
+    assert fitted.index.equals(frame.index)
+
+
+def test_vectors_that_are_already_built(topics_model, tmp_path):
+    topics_model.vectors.save(tmp_path / "v")
+    for given in (topics_model, topics_model.vectors, tmp_path / "v"):
+        fitted = pickle.loads(pickle.dumps(clone(TextVectorizer(vectors=given)).fit(["other"])))
+        assert (fitted.transform(TEXTS) == topics_model.encode(TEXTS)).all()
+    with pytest.raises(pmikit.PmikitError, match="dim="):
+        TextVectorizer(vectors=topics_model, dim=2).fit(TEXTS)
+
+
+def test_a_tokenizer_of_the_users():
+    rows = TextVectorizer(dim=2, tokenizer=str.split).fit(TEXTS).transform(["FLOUR", "flour"])
+    assert rows[0].any() and (rows[0] == rows[1]).all()

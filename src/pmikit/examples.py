@@ -154,7 +154,7 @@ def treebank() -> Corpus:
         word, lemma, tag, head, relation = token.split("/")
         return Entry(f"{word} ", word, lemma or word, tag, "", relation, int(head) - 1, True)
 
-    records, layers, heads = annotated(list(map(entry, line.split())) for line in TREEBANK)
+    records, layers, heads, _ = annotated(list(map(entry, line.split())) for line in TREEBANK)
     batch = Batch(Origin("the treebank", "item"), 1, records, {}, layers, heads)
     return assemble(Corpus, [batch], Reading(), raw_text=False)
 

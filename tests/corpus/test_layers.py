@@ -146,3 +146,12 @@ def test_refusals(options, message):
 def test_a_missing_layer_is_named(topics_model):
     with pytest.raises(PmikitError, match="needs lemmas"):
         topics_model.layer("lemma")
+
+
+def test_a_word_that_the_tagger_splits_is_found_as_it_was_typed(pipeline):
+    texts = ["Mr. Day doesn't go", "she cannot go, and Day's tea does not"]
+    corpus = pmikit.Corpus.from_texts(texts, tagger=pipeline)
+    model = pmikit.build(corpus, min_count=1, vectors=False)
+    for query in ("doesn't", '"doesn\'t"', "cannot", "Day's", "mr day", "doesn't go"):
+        assert len(model.concordance(query)) == model.words(query)[0].count == 1, query
+    assert model.explain("cannot", "go").count == 1

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pmikit
-from pmikit.model.fold_in import fold_in, text_vector
+from pmikit.model.fold_in import fold_in
 
 UNITS = reference.topical_units(0, 200, 150, topics=4)
 CORPUS = pmikit.Corpus.from_tokens(UNITS)
@@ -107,7 +107,7 @@ def test_a_text_is_cut_as_the_corpus_was():
 def test_a_text_has_its_phrases_joined():
     phrases = pmikit.PhraseList([("flour", "sugar")])
     model = pmikit.build(pmikit.examples.two_topics(), phrases=phrases, min_count=1, dim=4)
-    found = text_vector(model.vectors, "Flour sugar, deck", model.corpus.reading)
+    found = model.text_vector("Flour sugar, deck")
     np.testing.assert_allclose(found, model.vectors.average(["flour_sugar", "deck"]))
 
 

@@ -87,3 +87,9 @@ def test_conllu_plus_with_documents_and_paragraphs(tmp_path):
     assert model.concordance("tea")[0].right == "pot. Yes"
     sizes = {name: part.corpus.token_count for name, part in model.groupby("document").items()}
     assert sizes == {"a": 5, "x.conllup#2": 1}
+
+
+def test_a_token_of_several_words_is_found_and_shown_whole(path):
+    model = pmikit.build(path, min_count=1, vectors=False)
+    assert [model.concordance(query)[0].match for query in ("zum", "dem")] == ["zum", "zum"]
+    assert len(model.concordance("trinkt", "tee", relation="obj")) == 1

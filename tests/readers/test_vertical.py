@@ -90,3 +90,26 @@ def test_units_and_tests(tmp_path):
 def test_refusals(text, message, tmp_path):
     with pytest.raises(pmikit.PmikitError, match=message):
         read(tmp_path, text)
+
+
+def test_more_dialects(tmp_path):
+    text = """<doc title="x < y">
+Saw;saw;VVD;|see|saw|
+<name>
+-LRB-;-lrb-;-LRB-;|
+Cats;cats;NNS;|cat|
+</name>
+&;&;CC;|
+Dogs;dogs;NNS;|dog|
+!;!;$.;|
+</doc>""".replace(";", "\t")
+    model = pmikit.build(read(tmp_path, text), min_count=1, vectors=False)
+    assert list(model.layer("lemma").corpus.units()) == [["see", "cat", "dog"]]
+    [line] = model.concordance(r'[lempos="cat-n"] [tag="CC"] [pos!="\$.*"] [pos="\$\."]')
+    assert (line.left, line.match, line.columns["title"]) == ("Saw (", "Cats & Dogs!", "x < y")
+
+
+def test_within_s_takes_the_files_own_sentences(tmp_path):
+    text = "<p>\n<s>\nYahoo\tNP\n!\tSENT\nNews\tNP\n</s>\n<s>\nthen\tRB\n</s>\n</p>\n"
+    model = pmikit.build(read(tmp_path, text, unit="paragraph"), min_count=1, vectors=False)
+    assert [row.word for row in model.words('"yahoo" []* within s')] == ["yahoo ! news"]

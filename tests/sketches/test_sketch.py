@@ -34,6 +34,12 @@ SENTENCES = [
         {"objects of drink up: tea", "particles of drink: up", "tea with ...: milk"},
     ),
     (
+        "tea/N drink/V ann/N happy/A",
+        "2/nsubj 0/root 2/obj 2/xcomp",
+        "2/nsubj 0/ROOT 4/nsubj 2/ccomp",
+        {"subjects of drink: tea", "objects of drink: ann", "complements of drink: happy"},
+    ),
+    (
         "tea/N that/R ann/N drink/V be/X hot/A",
         "6/nsubj 4/obj 4/nsubj 1/acl:relcl 6/cop 0/root",
         "5/nsubj 4/dobj 4/nsubj 1/relcl 0/ROOT 5/acomp",

@@ -17,8 +17,7 @@ from pmikit.counts.settings import Counting
 from pmikit.errors import OptionError
 from pmikit.folder import check_target, stamp
 from pmikit.model import recipe
-from pmikit.model.update import UPDATE_OPTIONS
-from pmikit.readers.settings import Reading
+from pmikit.readers.settings import UPDATE_OPTIONS, Reading
 from pmikit.runtime.report import plural
 from pmikit.runtime.workspace import Resources
 from pmikit.scores.settings import Scoring

@@ -18,6 +18,7 @@ from pmikit.counts.counts import Counts
 from pmikit.errors import OptionError
 from pmikit.options import check_top, one_of, option, switch, text, whole
 from pmikit.queries.query import Matches, Matching, Query
+from pmikit.readers.annotated import has_letter
 from pmikit.results import Results
 from pmikit.runtime.report import plural
 
@@ -37,7 +38,10 @@ class LineOptions(Matching, Span):
         "text; by the left or right neighbours; or example, for whole, plain sentences first.",
     )
     relation: str | None = option(
-        None, text, "HEADING", "Show the lines under this heading of the word's sketch."
+        None,
+        text,
+        "HEADING",
+        "Show the lines under this heading of a sketch, or with this parser's label.",
     )
     pos: str | None = option(None, text, "TAG", "With --relation, the word's part of speech.")
     sample: bool = option(False, switch, "", "Show a random sample instead of the first lines.")
@@ -128,6 +132,14 @@ def _line(
     before, match, after = split_form(corpus.typed(start, stop))
     if bounds[0] % SLOTS != WORD or bounds[1] % SLOTS != WORD:
         before, match, after = _split(corpus, *bounds)
+    if (
+        bounds[0] % SLOTS == WORD
+        and not has_letter(match)
+        and has_letter(corpus.words[corpus.ids[start]])
+        and start > corpus.unit_starts[unit]
+    ):
+        start -= 1  # the dem of zum has no text of its own
+        before, match, after = split_form(corpus.typed(start, stop))
     left = corpus.typed(max(low, corpus.unit_starts[unit]), start) + before
     right = after + corpus.typed(stop, min(high, corpus.unit_starts[unit + 1]))
     longest = LONGEST_FORM * max(high - low, 1)

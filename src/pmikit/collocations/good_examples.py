@@ -25,9 +25,7 @@ _REFERS_BACK = re.compile(r"\W*(?:This|These|That|Those|Such|However|But|And|Thu
 
 def sentences_of(corpus: Corpus, matches: Matches) -> tuple[Array, Array, Array]:
     """Return where the sentence of each match starts and stops, and whether both were found."""
-    from pmikit.corpus.sentences import starts_sentence  # it loads `regex`, which few queries need
-
-    units, language = corpus.tokens.units_of(matches.starts), corpus.words.folding.language
+    units = corpus.tokens.units_of(matches.starts)
     low, high = corpus.unit_starts[units, None], corpus.unit_starts[units + 1, None]
     bounds, found = [], np.ones(len(units), bool)
     for gaps in (
@@ -35,7 +33,7 @@ def sentences_of(corpus: Corpus, matches: Matches) -> tuple[Array, Array, Array]
         matches.lasts[:, None] + 1 + np.arange(REACH),
     ):
         breaks = (gaps <= low) | (gaps >= high)
-        breaks[~breaks] = starts_sentence(corpus.forms, gaps[~breaks], language)
+        breaks[~breaks] = corpus.starts_sentence(gaps[~breaks])
         found &= breaks.any(1)
         bounds.append(gaps[np.arange(len(gaps)), np.where(breaks.any(1), breaks.argmax(1), -1)])
     return bounds[0], bounds[1], found

@@ -7,6 +7,7 @@ import numpy as np
 from pmikit.collocations.collocates import around_query, rows_of, summed
 from pmikit.collocations.evidence import Surroundings
 from pmikit.collocations.hits import counted, pairs_in_window
+from pmikit.corpus.corpus import Corpus
 from pmikit.counts.counts import Counts
 from pmikit.counts.table import Block, StoredTable
 from pmikit.counts.window_table import WindowTable
@@ -14,10 +15,13 @@ from pmikit.errors import OptionError, UnknownWordError
 from pmikit.labels import Labels
 from pmikit.queries import simple
 from pmikit.queries.query import Query, check_query, is_cql
+from pmikit.queries.respelling import as_cut
 
 
-def one_label(labels: Labels, text: str) -> str | None:
+def one_label(labels: Labels, text: str, corpus: Corpus | None) -> str | None:
     """Return the label that a query comes down to, if it is just one."""
+    if corpus and as_cut(corpus, check_query(text)):
+        return None
     if labels.find(check_query(text)) is not None or text.isalnum():
         return labels[labels.locate(text)]
     if is_cql(labels, text) or any(mark in text for mark in "*?|"):

@@ -17,7 +17,7 @@ from pmikit.corpus.tokens import Tokens
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import Selection
 from pmikit.errors import InputError, UnknownWordError
-from pmikit.labels import Labels
+from pmikit.labels import Labels, is_wildcard
 from pmikit.options import check_top
 from pmikit.queries.query import Matches, Query, is_cql
 from pmikit.results import Results
@@ -137,7 +137,9 @@ def _fitting(counts: Counts, labels: Labels, text: str, unbroken: bool) -> Array
     corpus = counts.selection.corpus if counts.selection else None
     if is_cql(labels, text):
         return Query.parse(counts.text("a query in CQL").corpus, text, unbroken=unbroken)
-    if len(found := labels.matching(text)) or not text.strip():
+    if (
+        len(found := labels.matching(text)) and (is_wildcard(text) or not corpus)
+    ) or not text.strip():
         return found
     try:
         if corpus is None:
@@ -147,6 +149,8 @@ def _fitting(counts: Counts, labels: Labels, text: str, unbroken: bool) -> Array
     except UnknownWordError:
         return found
     listed = labels.find_all(corpus.words.take(query.ids)).values()
+    if None in listed and not is_wildcard(text):  # a word that is named is listed, however rare
+        return query
     return np.sort(np.array([id for id in listed if id is not None], np.int64))
 
 
@@ -181,4 +185,7 @@ def list_words(
         spread = [column.tolist() for column in _spread(tokens, parts, ids[chosen], tokens)]
     rates = frequencies[chosen] / base * 1e6
     rows = map(Word, labels.take(chosen), frequencies[chosen].tolist(), rates.tolist(), *spread)
-    return Results(Word, rows, caption=f"{len(chosen):,} of {plural(len(matching), 'word')}.")
+    caption = f"{len(chosen):,} of {plural(len(matching), 'word')}."
+    if selection and pattern and is_wildcard(pattern) and len(labels) < len(selection.corpus.words):
+        caption += " --removed adds those that are too rare, or stop words."
+    return Results(Word, rows, caption=caption)

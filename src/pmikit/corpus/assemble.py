@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -92,6 +92,9 @@ def _with_layers(fields: dict[str, Any], reading: Reading, as_given: bool) -> di
     if reading.tagger:
         tagged = tag(fields["forms"], fields["unit_starts"], fields["origins"], reading)
         found = tagged.layers
+        marks = found.pop("mark")
+        times = tally(marks.codes, len(marks.labels)).tolist()
+        fields["mark_tags"] = layers.commonest_tags(dict(zip(marks.labels, times, strict=True)))
         fields |= layers.as_counted(
             layers.folded(found.pop("word"), reading.folding), reading.folding
         )
@@ -130,7 +133,7 @@ class _Builder:
         self._columns: defaultdict[str, Coder] = defaultdict(Coder)
         self._annotations: defaultdict[str, Coder] = defaultdict(Coder)
         self._heads = Spool(np.int32)
-        self._checked_at = -1
+        self._mark_tags, self._checked_at = Counter[str](), -1
 
     def add(self, batch: Batch, ids: Array, lengths: Array) -> None:
         if not len(ids):
@@ -159,6 +162,7 @@ class _Builder:
         for name, values in batch.annotations.items():
             self._annotations[name].extend(values)
         self._heads.add(np.array(batch.heads, np.int32))
+        self._mark_tags.update(batch.mark_tags)
         self._forms.add(ids)
 
     def _may_have_broken_words(self, reading: Reading, forms: Labels) -> bool:
@@ -211,4 +215,5 @@ class _Builder:
             "columns": columns,
             "annotations": annotations,
             "heads": heads,
+            "mark_tags": layers.commonest_tags(self._mark_tags),
         }

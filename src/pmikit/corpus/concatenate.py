@@ -73,4 +73,5 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
         columns=_shared([part.columns for part in parts]),
         annotations=_shared([part.annotations for part in parts]),
         heads=_shifted(heads, none, np.int32) if len(heads) == len(parts) else None,
+        mark_tags={mark: tags for part in parts[::-1] for mark, tags in part.mark_tags.items()},
     )

@@ -11,7 +11,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from pmikit.arrays import Array, chunks, mapping_of
+from pmikit.arrays import Array, chunks, mapping_of, owner
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.layers import LAYERS, SPELLED, as_counted, counted_layer, no_layer
 from pmikit.corpus.marks import Marks
@@ -63,6 +63,7 @@ class Corpus:
     columns: dict[str, Coded] = field(default_factory=dict)  # one value a unit
     annotations: dict[str, Coded] = field(default_factory=dict)  # one value a token
     heads: Array | None = None  # the distance from each token to its syntactic head
+    mark_tags: dict[str, list[str]] = field(default_factory=dict)  # each mark's commonest two
 
     @staticmethod
     @public(Reading)
@@ -194,8 +195,18 @@ class Corpus:
         """The punctuation around each token."""
         return Marks(self.forms, self.layers.get("word"))
 
+    def starts_sentence(self, positions: Array) -> Array:
+        """Flag the tokens that start a sentence: by an annotated file's own marks, or by rule."""
+        from pmikit.corpus.sentences import starts_sentence  # it loads `regex`, which is slow
+
+        if self.annotations and not self.reading.get("tagger") and "item" not in self.origins.nouns:
+            starts = self.origins.record_starts
+            return np.asarray(starts[owner(starts, positions)] == positions)
+        return starts_sentence(self.forms, positions, self.words.folding.language)
+
     def in_layer(self, name: str) -> Corpus:
         """Return the same text with another layer as its words."""
+        name = "pos" if name == "tag" and name not in self.layers else name  # the only tags
         if name == counted_layer(self.reading):
             return self
         if name not in self.layers:

@@ -21,7 +21,7 @@ from pmikit.options import one_of
 # What users call each layer, and its name among the annotations.
 LAYERS = {"word": "word", "lemma": "lemma", "pos": "tag", "tag": "fine_tag", "dep": "relation"}
 SPELLED = ("word", "lemma")  # these are folded as words are
-HOW_TO_TAG = "Build with --tagger, or from CoNLL-U or a vertical file."
+HOW_TO_TAG = "Build it anew, with --tagger or from CoNLL-U or a vertical file."
 
 check_layer = one_of(*LAYERS)
 
@@ -51,6 +51,12 @@ def as_counted(layer: Coded, folding: Folding = KEEP_CASE) -> dict[str, Any]:
     labels = Labels(layer.labels.data, folding=folding)
     words, frequencies, ranks = rank_words(labels, tally(layer.codes, len(labels)))
     return {"words": words, "frequencies": frequencies, "ids": recode([(layer.codes, ranks)])}
+
+
+def commonest_tags(times: Mapping[str, int]) -> dict[str, list[str]]:
+    """Give each mark its commonest tag and fine tag. A key has those three, with tabs between."""
+    ordered = (key.split("\t") for key in sorted(times, key=lambda key: (times[key], key)))
+    return {mark: tags for mark, *tags in ordered if len(tags) == 2}
 
 
 def filled_layers(layers: Mapping[str, Coded], words: Coded) -> dict[str, Coded]:

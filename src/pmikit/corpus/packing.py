@@ -36,6 +36,7 @@ def pack(corpus: Corpus) -> tuple[dict[str, Any], dict[str, Array]]:
         "reading": corpus.reading,
         "columns": list(corpus.columns),
         "annotations": list(corpus.annotations),
+        "mark_tags": corpus.mark_tags,
     }
     return facts, arrays
 
@@ -63,4 +64,5 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Corpus:
         columns={name: coded(f"column{n}") for n, name in enumerate(facts["columns"])},
         annotations={name: coded(name) for name in facts["annotations"]},
         heads=arrays.get("heads"),
+        mark_tags=facts.get("mark_tags", {}),
     )

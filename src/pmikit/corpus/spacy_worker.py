@@ -58,12 +58,15 @@ def _coded(name: str, strings: Iterable[str]) -> dict[str, Array]:
 def annotate(tagger: Any, texts: list[str]) -> dict[str, Array]:
     """Return the number of words in each text, and each word's form, layers and head."""
     documents = pipeline(tagger).pipe(texts, batch_size=TEXTS_AT_ONCE)
-    records, layers, heads = annotated(entries_of(one, every_token=False) for one in documents)
+    records, layers, heads, marks = annotated(
+        entries_of(one, every_token=False) for one in documents
+    )
     layers["form"] = [
         token[0] + " " * (n == len(record))
         for record in records
         for n, token in enumerate(record, 1)
     ]
+    layers["mark"] = marks
     layers["word"] = [token[1] for record in records for token in record]
     arrays = {"lengths": np.array(list(map(len, records))), "heads": np.array(heads, np.int32)}
     for name, values in layers.items():

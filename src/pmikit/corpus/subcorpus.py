@@ -180,5 +180,6 @@ def copy_units(corpus: Corpus, units: Array, kept_words: Array) -> tuple[Corpus,
         columns={name: _compacted(c, c.codes[units]) for name, c in corpus.columns.items()},
         annotations={n: _compacted(a, of_tokens(a.codes)) for n, a in corpus.annotations.items()},
         heads=None if corpus.heads is None else of_tokens(corpus.heads),
+        mark_tags=corpus.mark_tags,
     )
     return copy, ranks

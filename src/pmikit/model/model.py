@@ -6,11 +6,10 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from pmikit import folder
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.read import Source
 from pmikit.counts.count import count_selection
 from pmikit.counts.selection import Selection
 from pmikit.errors import InputError, ModelError, damaged
@@ -21,10 +20,9 @@ from pmikit.model.questions.semantics import SemanticQuestions
 from pmikit.model.questions.studies import StudyQuestions
 from pmikit.model.recipe import RECIPE_SPECS
 from pmikit.model.stages import parts_of
-from pmikit.model.update import UPDATE_OPTIONS, extended
 from pmikit.option_types import EmbedOptions, UpdateOptions
 from pmikit.readers.files import PathLike
-from pmikit.readers.settings import Reading
+from pmikit.readers.settings import UPDATE_OPTIONS, Reading
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, in_workspace
 from pmikit.scores.scores import Scores
@@ -34,6 +32,9 @@ from pmikit.vectors.embed import embed
 from pmikit.vectors.files import load_vectors
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from pmikit.corpus.read import Source
 
 
 class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQuestions):
@@ -116,9 +117,10 @@ class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQ
             )
             if target is None:
                 return fitted(parts, embed)
+            corpus = self.corpus if counts.selection else None
             check_width(recipe.embedding.dim, target)
             return fitted(
-                parts, lambda scores, embedding: aligned(embed(scores, embedding), target)
+                parts, lambda scores, embedding: aligned(embed(scores, embedding), target, corpus)
             )
 
     @public(Reading.specs(UPDATE_OPTIONS, encoding=None, tokenizer=None, no_header=None), Resources)
@@ -147,6 +149,8 @@ class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQ
         >>> "saffron" in newer.vectors
         True
         """
+        from pmikit.model.update import extended  # the readers would slow every question down
+
         text, old = self._source.counts.text("update"), self._parts.vectors
         with in_workspace(**Resources.pick(options)):
             corpus = extended(self.corpus, source, Reading.pick(options))

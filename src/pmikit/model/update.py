@@ -18,24 +18,9 @@ from pmikit.labels import Labels
 from pmikit.phrases.phrase_list import PhraseList
 from pmikit.readers.finding import Inputs
 from pmikit.readers.formats import ONLY_FOR
-from pmikit.readers.settings import Reading
+from pmikit.readers.settings import FINDING, Reading
 from pmikit.runtime.report import note
 from pmikit.wording import flag
-
-# The options that find the text in a file, and are the model's own where they can apply.
-FINDING = ("column", "keep_columns", "no_header", "basket_column", "attributes")
-UPDATE_OPTIONS = (
-    *FINDING,
-    "format",
-    "encoding",
-    "where",
-    "metadata",
-    "delimiter",
-    "sheet",
-    "skip_malformed",
-    "tokenizer",
-    "tagger",
-)
 
 
 def _read(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:

@@ -100,5 +100,6 @@ def join_phrases(corpus: Corpus, phrases: Sequence[tuple[str, ...]], joiner: str
         origins=replace(origins, source_starts=moved[1], record_starts=moved[2]),
         reading={**corpus.reading, "phrases": f"{len(phrases)} (list {checksum:08x})"},
         columns=corpus.columns,
+        mark_tags=corpus.mark_tags,
         annotations={name: coder.finish() for name, coder in layers.items()},
     )

@@ -27,7 +27,7 @@ SOME_MARKS = [
     *(mark * times for mark in string.punctuation for times in (1, 2, 3, 4)),
     *"¡«°±»¿،؟।–—‘’“”„†•…€→、。「！，？😀",
 ]
-NAMES_OF_MARKS = {"pos": "PUNCT", "tag": "PUNCT", "dep": "punct"}
+PUNCT = "PUNCT"
 # These are written with capitals, and ask for none.
 _CLASSES = regex.compile(r"\\[pP]\{(?!L[ult]\})\w+\}|\\[A-Z](?!\{)")
 _MAY_CROSS_LINES = regex.compile(r"\[\^|\[:|\(\?(?!:)|\\[^\Wdwb]|[\0-\n]")
@@ -63,7 +63,7 @@ class Comparison:
     def __init__(self, corpus: Corpus, compare: Compare) -> None:
         self._corpus, self._compare, name = corpus, compare, compare.layer
         layer = corpus.layers.get(name) or (corpus.layers.get("pos") if name == "tag" else None)
-        if layer is None and compare.value.upper() != NAMES_OF_MARKS.get(name, "").upper():
+        if layer is None and (name in SPELLED or compare.value.upper() != PUNCT):
             raise no_layer(name, f"[{name}=...]")
         self._layer, self._seconds = layer, float(limits.QUERY_SECONDS)
         cased = name in SPELLED and not compare.any_case
@@ -128,11 +128,11 @@ class Comparison:
         assert layer
         forms, value = self._corpus.forms, KEEP_CASE(self._compare.value)
 
+        source = regex.escape(value) if self._compare.literal else value
+
         def fit(new: Array, tokens: Array) -> Array:
             typed = _as_typed(forms.labels.take(new), layer.labels.take(layer.codes[tokens]))
-            return self._fitting(
-                typed, exact=True, source=regex.escape(value) * self._compare.literal
-            )
+            return self._fitting(typed, exact=True, source=source)
 
         return _Memo(forms, fit)
 
@@ -146,23 +146,21 @@ class Comparison:
         return passing
 
     def of_marks(self, spelled: list[str]) -> Array:
-        """Flag the marks that pass. A mark's tag is PUNCT, and also itself, as in the Penn tags."""
-        passing = self._fitting(spelled, exact=True)
-        name, value = NAMES_OF_MARKS.get(self._compare.layer), self._compare.value
-        if value == "SENT":
-            return np.array([mark[0] in ".!?" for mark in spelled], bool)
-        # In another set of tags, P.* means pronouns or prepositions.
-        known = self._layer.labels if self._layer else ["NOUN"]
-        if name and (self._compare.literal or name == "punct" or "NOUN" in known):
-            passing |= self._fitting([name], exact=False)[0]
-        return passing
+        """Flag the marks that pass. A mark has its commonest tag, and any mark is PUNCT."""
+        layer, known = self._compare.layer, self._corpus.mark_tags
+        if layer in SPELLED:
+            return self._fitting(spelled, exact=True)
+        if layer == "dep" or (self._compare.literal and self._value.upper() == PUNCT):
+            return np.repeat(self._fitting([PUNCT], exact=False), len(spelled))
+        tags = (known.get(mark) or known.get(mark[0]) or [PUNCT, ""] for mark in spelled)
+        return self._fitting((fine * (layer == "tag") or tag for tag, fine in tags), exact=False)
 
     @cached_property
     def may_be_mark(self) -> bool:
         """Whether any mark could pass."""
         own = [mark for mark in self._compare.value if not mark.isalnum()]
         own += [self._value] * (len(set(self._value)) == 1 and not self._value.isalnum())
-        return bool(self.of_marks(SOME_MARKS + own).any())
+        return bool(self.of_marks([*SOME_MARKS, *own, *self._corpus.mark_tags]).any())
 
     def remark_if_absent(self) -> None:
         """Say so if a plain value is nowhere in the corpus, which is mostly a slip."""
@@ -185,7 +183,10 @@ def _found_in(form: str, word: str) -> str:
 
 
 def _as_typed(forms: Labels, words: Labels) -> list[str]:
-    """Find each word in its form, with its capitals. Most follow one space, or none."""
+    """Find each word in its form, with its capitals.
+
+    Most follow one space or none, and taking those in bulk halves the time of such a query.
+    """
     sizes, starts = words.byte_lengths() + 1, edges(forms.byte_lengths() + 1)[:-1]
     typed = forms.data.take(ranges(starts + (forms.data[starts] == ord(" ")), sizes), mode="clip")
     capitals = (typed >= ord("A")) & (typed <= ord("Z"))

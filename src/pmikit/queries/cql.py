@@ -14,6 +14,7 @@ from pmikit.corpus.layers import counted_layer
 from pmikit.queries import syntax
 from pmikit.queries.comparing import Tester
 from pmikit.queries.matching import Matcher
+from pmikit.queries.respelling import as_cut
 from pmikit.queries.simple import pieces_of
 from pmikit.queries.syntax import Choice, Compare, Pattern, Repeat, Sequence, comparisons
 
@@ -52,6 +53,8 @@ class Cql:
         words = self._corpus.layers.get("word")
         if words is None or words.labels.find(rest := pattern.value) is not None:
             return pattern
+        if cut := as_cut(self._corpus, rest):
+            return Sequence(tuple(replace(pattern, value=part, any_case=True) for part in cut))
         parts: list[str] = []
         for piece in (piece for part in rest.split() for piece in pieces_of(words.labels, part)):
             before, _, rest = rest.partition(piece)

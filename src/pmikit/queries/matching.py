@@ -14,7 +14,6 @@ from pmikit import limits
 from pmikit.arrays import CHUNK, Array, ranges
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.marks import BITS, WORD, place_of
-from pmikit.corpus.sentences import starts_sentence
 from pmikit.errors import InputError
 from pmikit.queries.comparing import Tester
 from pmikit.queries.syntax import Choice, Pattern, Repeat, Sequence, Test
@@ -136,8 +135,7 @@ class Matcher:
             return np.ones(len(firsts), bool)
         starts, lengths = (firsts >> BITS) + 1, np.maximum((lasts >> BITS) - (firsts >> BITS), 0)
         walk.spend(int(lengths.sum()))
-        language = self._corpus.words.folding.language
-        breaks = starts_sentence(self._corpus.forms, ranges(starts, lengths), language)
+        breaks = self._corpus.starts_sentence(ranges(starts, lengths))
         owners = np.repeat(np.arange(len(starts)), lengths)
         return np.asarray(np.bincount(owners, breaks, len(starts)) == 0)
 

@@ -19,6 +19,7 @@ from pmikit.errors import InputError, UnknownWordError
 from pmikit.labels import Labels
 from pmikit.options import Settings, option, switch
 from pmikit.queries import simple
+from pmikit.queries.respelling import as_cut
 from pmikit.runtime.report import note
 
 _CQL = re.compile(r"""^[\s(!@]*\[|\[\s*(?:\]|[!(\s]*\w+\s*!?=)|^\s*<\w+[^>]*>\s*["\[]""")
@@ -103,6 +104,19 @@ def is_cql(words: Labels, text: str) -> bool:
     return bool(_CQL.search(text) or quoted) and words.find(text) is None
 
 
+def _runs(corpus: Corpus, text: str, joined: bool, layer: str | None = None) -> list[simple.Run]:
+    """Read the simple form as it was typed and, if that differs, as a tagger cut its words."""
+    words, runs = corpus.layers[layer].labels if layer else corpus.words, []
+    cut = text
+    if corpus.annotations and (layer or counted_layer(corpus.reading)) == "word":
+        cut = re.sub(r"[^\s|]+", lambda word: "/".join(as_cut(corpus, word[0])) or word[0], text)
+    if cut == text:
+        return simple.parse(words, text, joined=joined)
+    if all(words.find(word) is not None for word in text.split()):
+        runs = simple.parse(words, text, joined=joined)
+    return runs + simple.parse(words, cut, joined=joined)
+
+
 @dataclass(frozen=True, eq=False)
 class Query:
     """A query, put to a corpus. It has `runs` of ids in a `layer`, or else a `pattern` of CQL."""
@@ -124,13 +138,13 @@ class Query:
             return cls(corpus, text.strip(), text, unbroken, pattern=Cql(corpus, text))
         joined, layer = bool(corpus.reading.get("phrases")), None
         try:
-            runs = simple.parse(corpus.words, text, joined=joined)
+            runs = _runs(corpus, text, joined)
         except UnknownWordError as error:
             counted, layer = counted_layer(corpus.reading), "word"
             try:
                 if counted in (None, layer) or layer not in corpus.layers:
                     raise
-                runs = simple.parse(corpus.layers[layer].labels, text, joined=joined)
+                runs = _runs(corpus, text, joined, layer)
             except UnknownWordError:
                 raise error from None
             note(f"{text!r} is not in the {counted} layer, so it was sought among the words.")

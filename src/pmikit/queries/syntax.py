@@ -44,6 +44,7 @@ ATTRIBUTES = {
     "relation": "dep",
 }
 CASELESS = {"lc": "word", "lower": "word", "lemma_lc": "lemma"}
+LEMPOS = {"-n": "N.*|PROPN", "-v": "V.*|AUX", "-j": "J.*|ADJ.*", "-a": "RB.*|ADV"}
 UNSUPPORTED = {
     r"\(\s*(meet|union)\b|^\s*MU\b": "meet and union. Put a gap, such as []{0,3}, between places",
     r"::|\]\s*&|\w\.\w+\s*!?=": "global conditions. Put each test inside its brackets",
@@ -138,6 +139,9 @@ def _compare(text: str, name: Any, string: Any, flags: Any, exact: bool) -> Test
     import regex
 
     value, letters, key = str(string[1:-1]), (flags or "%")[1:], str(name).lower()
+    if key == "lempos" and value[-2:] in LEMPOS:
+        lemma = _compare(text, "lemma", f'"{value[:-2]}"', flags, exact)
+        return Joined((lemma, Compare("pos", LEMPOS[value[-2:]])), every=True)
     if not (layer := ATTRIBUTES.get(key) or CASELESS.get(key)):
         hint = did_you_mean(key, ATTRIBUTES) or " They are word, lemma, pos, tag and dep."
         raise mistake(text, name.start_pos, f"there is no attribute {key!r}.{hint}")
@@ -148,7 +152,8 @@ def _compare(text: str, name: Any, string: Any, flags: Any, exact: bool) -> Test
         return Compare(layer, re.sub(r"\\([\"\\])", r"\1", value), any_case, literal=True)
     if re.fullmatch(r"(?:[^\\.^$*+?{}()\[\]|]|\\\W)*", value):
         return Compare(layer, re.sub(r"\\(\W)", r"\1", value), any_case, literal=True)
-    if re.fullmatch(r"\w+(?:\|\w+){1,9}", value):  # words are quicker to look up than to match
+    # Words are quicker to look up than to match.
+    if re.fullmatch(r"\w+(?:\|\w+){1,9}", value) and (value.islower() or layer != "word"):
         return Joined(tuple(Compare(layer, one, any_case, True) for one in value.split("|")), False)
     try:
         if any(int(n) > limits.REPEATS for n in re.findall(r"[{,](\d+)(?=[,}])", value)):
@@ -158,7 +163,9 @@ def _compare(text: str, name: Any, string: Any, flags: Any, exact: bool) -> Test
         cause = f"{value!r} is not a regular expression ({getattr(error, 'msg', error)})"
         advice = "Write .* for any run, and a backslash before a mark such as ? or ("
         raise mistake(
-            text, string.start_pos + 1 + (getattr(error, "pos", 0) or 0), f"{cause}. {advice}"
+            text,
+            getattr(string, "start_pos", 0) + 1 + (getattr(error, "pos", 0) or 0),
+            f"{cause}. {advice}",
         ) from None
     return Compare(layer, value, any_case)
 

@@ -32,12 +32,13 @@ class Annotated(NamedTuple):
     records: list[list[Token]]
     annotations: dict[str, list[str]]
     heads: list[int]
+    mark_tags: list[str]
 
 
 def annotated(sentences: Iterable[Sequence[Entry]]) -> Annotated:
     """Keep the entries that are counted. The others become part of their neighbours' forms."""
     records: list[list[Token]] = []
-    kept, heads = list[Entry](), list[int]()
+    kept, heads, marks = list[Entry](), list[int](), list[str]()
     for entries in sentences:
         forms, places, opening = list[str](), dict[int, int](), ""
         for place, entry in enumerate(entries):
@@ -55,8 +56,13 @@ def annotated(sentences: Iterable[Sequence[Entry]]) -> Annotated:
         records.append([(form, entry.word) for form, entry in zip(forms, own, strict=True)])
         heads += [places.get(entry.head, at) - at for at, entry in enumerate(own)]
         kept += own
+        marks += [
+            f"{entry.word}\t{entry.tag}\t{entry.fine_tag}"
+            for entry in entries
+            if not entry.counted and entry.word.strip() and entry.tag
+        ]
     layers = {name: [getattr(entry, name) for entry in kept] for name in Entry._fields[2:6]}
-    return Annotated(records, layers, heads)
+    return Annotated(records, layers, heads, marks)
 
 
 def _opens(before: str, mark: str) -> bool:

@@ -171,8 +171,8 @@ def _in_cells(sheet: Sheet, reading: Reading) -> Baskets:
 
     if len(asked) > 1 and (marked := _marked_columns(header, list(written(sample)))):
         return _one_hot(sheet.name, header, marked, written(chain(sample, rows)))
-    if not reading.column:
-        _refuse_an_item_a_row(sheet.name, header, list(written(sample)) if len(asked) > 1 else [])
+    if not reading.column and all(len(cells(row[1 + at])) < 2 for row in sample for at in places):
+        _refuse_an_item_a_row(sheet.name, header, list(written(sample)))
     return (
         (number, [item for at in places for item in cells(values[asked.index(at)])])
         for number, *values in chain(sample, rows)

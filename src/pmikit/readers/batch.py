@@ -41,6 +41,7 @@ class Batch:
     annotations: dict[str, list[str]] = field(default_factory=dict)  # one value a token
     heads: list[int] = field(default_factory=list)  # from each token to its head; 0 for none
     follows: list[bool] = field(default_factory=list)  # whether a record carries on a paragraph
+    mark_tags: list[str] = field(default_factory=list)  # each mark, its tag and its fine tag
     continued: bool = False  # whether the first record may be the rest of the last batch's last
 
     def number(self, record: int) -> int:

@@ -116,11 +116,13 @@ def _entry(typed: str, fields: list[str]) -> Entry:
 
 
 def _batch(origin: Origin, file: File, sentences: list[Sentence], reading: Reading) -> Batch:
-    records, layers, heads = annotated(list(starmap(_entry, _words(file, s))) for s in sentences)
+    records, layers, heads, marks = annotated(
+        list(starmap(_entry, _words(file, s))) for s in sentences
+    )
     documents = [sentence.document or "" for sentence in sentences]
     columns = {DOCUMENT: documents} if any(documents) and reading.unit != "file" else {}
     numbers, follows = [s.lines[0][0] for s in sentences], [s.follows for s in sentences]
-    return Batch(origin, numbers, records, columns, layers, heads, follows)
+    return Batch(origin, numbers, records, columns, layers, heads, follows, marks)
 
 
 def read_conllu(file: File, reading: Reading) -> Iterator[Batch]:

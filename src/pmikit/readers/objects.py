@@ -21,7 +21,8 @@ def items_of(source: Any, what: str) -> Iterator[Any]:
             f"expected a list of {what}, not a whole table. Pass one of its columns, or give the "
             "table to pmikit.read or pmikit.build, with column=."
         )
-    if isinstance(source, Mapping):
+    # `dict.fromkeys(texts)` is a list without repeats, but the keys of other dicts are mere names.
+    if isinstance(source, Mapping) and isinstance(next(iter(source.values()), None), Iterable):
         raise InputError(
             f"expected a list of {what}, not a dict. Pass its values(), or make it a data frame."
         )
@@ -84,19 +85,19 @@ def _units(source: Iterable[Any]) -> Iterator[Annotated]:
         if hasattr(type(unit), "noun_chunks"):  # a Doc or a Span
             yield annotated([entries_of(unit, every_token=True)])
         else:
-            yield Annotated([_tokens(number, unit)], {}, [])
+            yield Annotated([_tokens(number, unit)], {}, [], [])
 
 
 def read_token_lists(source: Iterable[Any]) -> Iterator[Batch]:
     """Yield each list of tokens as a record. spaCy's documents bring their layers."""
     origin, first, size = Origin("the token lists", "item"), 1, 0
-    waiting = Annotated([], {}, [])
-    for number, (records, layers, heads) in enumerate(_units(source), 1):
+    waiting = Annotated([], {}, [], [])
+    for number, (records, layers, heads, _) in enumerate(_units(source), 1):
         waiting.records.extend(records)
         waiting.heads.extend(heads)
         for name, values in layers.items():
             waiting.annotations.setdefault(name, []).extend(values)
         if (size := size + len(records[0]) + 1) > BATCH_TOKENS:
             yield Batch(origin, first, waiting.records, {}, waiting.annotations, waiting.heads)
-            waiting, first, size = Annotated([], {}, []), number + 1, 0
+            waiting, first, size = Annotated([], {}, [], []), number + 1, 0
     yield Batch(origin, first, waiting.records, {}, waiting.annotations, waiting.heads)

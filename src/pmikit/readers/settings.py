@@ -17,6 +17,10 @@ COUNT_FORMATS = ("table", "triples")
 DOCUMENT_FORMATS = ("html", "xml", "docx", "odt", "epub", "pdf", "subtitles")
 FORMATS = ("text", *DOCUMENT_FORMATS, *ROW_FORMATS, "conllu", "vertical", "baskets", *COUNT_FORMATS)
 TOKENIZERS = ("words", "social", "whitespace", "segment")
+# The options that find the text in a file. An update has the model's own, where they can apply.
+FINDING = ("column", "keep_columns", "no_header", "basket_column", "attributes")
+OF_ONE_INPUT = ("format", "encoding", "where", "metadata", "delimiter", "sheet", "skip_malformed")
+UPDATE_OPTIONS = (*FINDING, *OF_ONE_INPUT, "tokenizer", "tagger")
 
 
 def _encoding(name: str, value: Any) -> str:

@@ -30,6 +30,8 @@ from pmikit.runtime.report import note, plural
 DOCUMENTS = ("doc", "text")
 SENTENCES = ("s", "sentence")
 PARAGRAPHS = ("p", "paragraph", "head", "u")
+INLINE = "name ne np phr mwe hi emph em i b q foreign term num date persname placename w"
+BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 SYNONYMS = {
     **dict.fromkeys(["form", "token"], "word"),
     **dict.fromkeys(["lempos", "lem", "hw"], "lemma"),
@@ -40,7 +42,7 @@ SYNONYMS = {
 }
 SAMPLE = 200  # sentences, by which the fields are told apart
 LONGEST = 1000  # tokens, after which a sentence that no tag ends is cut at its next stop
-_STRUCTURE = re.compile(r"<(/?)([^\W\d][\w.:-]*)((?:\s[^<]*?)?)(/?)>")
+_STRUCTURE = re.compile(r"<(/?)([^\W\d][\w.:-]*)((?:\s.*?)?)(/?)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _ENTITY = re.compile(r"&(?:\w+|#\w+);")
 _DECLARED = re.compile(r"positional-attributes:(.*?)-->")
@@ -111,7 +113,8 @@ class _Scanner:
             else:
                 name = tag[2].lower() if tag else ""
                 inside = not self._open.keys().isdisjoint(SENTENCES)
-                if inside and name not in (*SENTENCES, *PARAGRAPHS, *DOCUMENTS):
+                ending = name in (*SENTENCES, *PARAGRAPHS, *DOCUMENTS)
+                if (inside and not ending) or name in INLINE.split():
                     continue  # a structure within a sentence, such as a name
                 if sentence:
                     yield sentence
@@ -132,9 +135,13 @@ def _guessed(rows: list[list[str]]) -> list[str]:
     names = ["word"] + ["-"] * (len(rows[0]) - 1)
 
     for place in range(1, len(names)):
-        alike = sum(row[0][:2].lower() == row[place][:2].lower() for row in words)
+        alike = sum(row[0][:2].lower() == row[place].lstrip("|")[:2].lower() for row in words)
         numbers = sum(row[place].isdecimal() for row in words)
         kind = "lemma" if alike >= 0.4 * len(words) else "pos"
+        if kind == "lemma" and kind in names:  # an earlier one may be only the word in lower case
+            earlier = names.index(kind)
+            if all(row[0].lower() == row[earlier] for row in words):
+                names[earlier] = "-"
         if kind not in names and numbers <= 0.5 * len(words):
             names[place] = kind
     return names
@@ -168,13 +175,16 @@ def _field_names(file: File, given: tuple[str, ...], sample: list[_Sentence]) ->
 def _entries(file: File, sentence: _Sentence, names: list[str], lempos: bool) -> list[Entry]:
     entries = []
     for place, (number, fields) in enumerate(sentence.lines):
-        if len(fields) != len(names) and any(fields[len(names) :] or [len(fields) > 1]):
+        if 1 < len(fields) < len(names) or any(fields[len(names) :]):  # a word may stand alone
             raise InputError(
                 f"{file.name}, line {number:,} has {plural(len(fields), 'field')}, and the first "
                 f"token has {len(names)}. Give every token the same fields, with tabs between them."
             )
         own = {name: _unescaped(cell.strip()) for name, cell in zip(names, fields, strict=False)}
         word, lemma, head = own.get("word", ""), own.get("lemma", ""), own.get("head", "")
+        word = BRACKETS.get(word, word)
+        if len(lemma) > 1 or word != "|":
+            lemma = lemma.strip("|").partition("|")[0] if lemma[:1] == "|" else lemma  # Korp's sets
         if lemma in ("<unknown>", "_", "@card@", "@ord@") or (not lemma and "lemma" in names):
             lemma = word
         tag, fine_tag = own.get("pos") or own.get("tag", ""), own.get("tag", "")
@@ -226,11 +236,13 @@ def read_vertical(file: File, reading: Reading) -> Iterator[Batch]:
     while some := list(islice(passing, BATCH_SENTENCES)):
         for sentence in () if scanner.glues else some:
             _glue_by_look(sentence)
-        records, layers, heads = annotated(_entries(file, one, names, lempos) for one in some)
+        records, layers, heads, marks = annotated(
+            _entries(file, one, names, lempos) for one in some
+        )
         columns = {
             name: [one.columns.get(name, "") for one in some]
             for name in dict.fromkeys(chain(*(one.columns for one in some)))
             if reading.unit != "file" and (not kept or name in (*kept, DOCUMENT))
         }
         numbers, follows = [one.lines[0][0] for one in some], [one.follows for one in some]
-        yield Batch(origin, numbers, records, columns, layers, heads, follows)
+        yield Batch(origin, numbers, records, columns, layers, heads, follows, marks)

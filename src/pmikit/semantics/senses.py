@@ -208,6 +208,11 @@ def _best_lines(
     return tuple(lines_of(query, matches[order[:top]], None, None))
 
 
+def _marked(line: Line) -> str:
+    left = line.left + " " * (line.left[-1:] not in "([\u201c\u2018")
+    return f"{left}[{line.match}]{' ' * (line.right[:1] not in '.,;:!?)]')}{line.right}"
+
+
 class Senses(Results[Sense]):
     """Senses, printed with their lines beneath them."""
 
@@ -221,7 +226,7 @@ class Senses(Results[Sense]):
                 f"Sense {sense}: {plural(count, 'occurrence')}, {share:.0%}: "
                 + ", ".join(own[0].contexts)
             ]
-            texts += [f"  {x.line:>9,}  {f'{x.left} [{x.match}] {x.right}'.strip()}" for x in lines]
+            texts += [f"  {x.line:>9,}  {_marked(x)}" for x in lines]
             parts.append("\n".join(map(printable, texts)))
         for row in self:
             if row.group is not None:

@@ -30,7 +30,7 @@ HEADINGS = {
     Relation.AND_OR: ("{word} and/or ...", ""),
     Relation.PARTICLE: ("particles of {word}", "verbs with {word} as particle"),
     Relation.PREDICATE: ("{word} is ...", "... is {word}"),
-    Relation.COMPLEMENT: ("complements of {word}", "verbs with {word} as complement"),
+    Relation.COMPLEMENT: ("complements of {word}", "words with {word} as complement"),
     Relation.POSSESSOR: ("possessors of {word}", "{word}'s ..."),
     Relation.PREPOSITION: ("{word} {via} ...", "... {via} {word}"),
     Relation.NEXT: ("words just after {word}", "words just before {word}"),

@@ -13,6 +13,7 @@ from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.layers import SPELLED, no_layer
 from pmikit.errors import OptionError, UnknownWordError
 from pmikit.queries import simple
+from pmikit.queries.query import is_cql
 from pmikit.runtime.report import note
 from pmikit.sketches.arcs import AUX, CLASSES, OTHER, VERB, Arcs, Relation, class_of, classes_of
 from pmikit.sketches.parsed import Parse
@@ -66,7 +67,7 @@ class Grammar:
                 return parse.arcs(), ""
             lack = "a parse with labels other than UD's"
         remark = f"The corpus has {lack}, so relations are guessed from tags and position."
-        return by_tags(corpus, self.words, classes), remark
+        return by_tags(corpus, self.words, classes), f"{remark} That assumes English word order."
 
     @property
     def remark(self) -> str:
@@ -95,9 +96,9 @@ class Grammar:
             code = int(np.bincount(self.words.codes[typed.codes == form]).argmax())
             note(f"took {word!r} as a form of {labels[code]!r}.")
             return code
-        runs = simple.parse(labels, word, joined=True)
-        if len(runs) > 1 or len(runs[0].places) > 1 or len(runs[0].places[0]) > 1:
-            raise OptionError(f"a sketch is of one word, and {word!r} is several. Use collocates.")
+        runs = [] if is_cql(labels, word) else simple.parse(labels, word, joined=True)
+        if len(runs) != 1 or len(runs[0].places) > 1 or len(runs[0].places[0]) > 1:
+            raise OptionError(f"a sketch is of one word, and {word!r} is a query. Use collocates.")
         return int(runs[0].places[0][0])
 
     def headword(self, word: str, pos: str | None) -> Headword:

@@ -23,7 +23,9 @@ ROLES = {
     "conjunct": "conj",
     "particle": "prt compound:prt",
     "predicate": "acomp attr",
-    "complement": "xcomp",
+    "complement": "xcomp oprd",
+    "clause": "ccomp",
+    "finite": "mark aux",
     "possessor": "poss nmod:poss det:poss",
     "oblique": "obl nmod",
     "preposition": "prep",
@@ -34,6 +36,7 @@ ROLES = {
     "relative": "relcl acl:relcl",
 }
 RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
+CAUSING = ("make", "let", "help", "see", "hear", "watch", "feel", "bid")
 NOT_MODIFIERS = ("not", "n't", "when", "where", "how", "why")
 NEAREST_CONJUNCTS = 6  # in a long list, each is paired with so many of those that follow
 
@@ -118,6 +121,19 @@ class Parse:
             arcs.append(Arcs.of(Relation.OBJECT, lacking[shared], objects[having[shared]]))
         return arcs
 
+    def _small_clauses(self) -> list[Arcs]:
+        """In "make her happy", spaCy sees a clause where UD sees an object and a complement."""
+        clauses = self._having("clause")
+        verbs, subjects = self._heads[clauses], self._child("subject")[clauses]
+        bare = (subjects > verbs) & (self._child("finite", "copula", "passive")[clauses] < 0)
+        verbal = np.isin(self._classes[clauses], (VERB, AUX))
+        causing = among(self._words, CAUSING, verbs) & (subjects - verbs <= 3)
+        bare &= ~verbal | (causing & (self._classes[clauses] == VERB))
+        return [
+            Arcs.of(Relation.OBJECT, verbs[bare], subjects[bare]),
+            Arcs.of(Relation.COMPLEMENT, verbs[bare], clauses[bare]),
+        ]
+
     def _prepositional(self) -> list[Arcs]:
         """Link the two words that a preposition joins. The agent of a passive is a subject."""
         heads, obliques, governed = (
@@ -154,6 +170,7 @@ class Parse:
             Relation.POSSESSOR: self._having("possessor"),
         }
         found = [Arcs.of(relation, heads[own], own) for relation, own in plain.items()]
+        found += self._small_clauses()
         arcs = Arcs.joined([*found, *self._arguments(firsts, later), *self._prepositional()])
         # Each conjunct stands in the relations of the first: "drink tea and coffee".
         leading = np.zeros(len(heads), bool)

@@ -73,7 +73,10 @@ def _wording(grammar: Grammar, slot: Slot, context: int) -> str:
     corpus, wordings, spellings = grammar.corpus, Counter[str](), Counter[str]()
     chosen = np.flatnonzero(slot.contexts == context)
     chosen = chosen[:: len(chosen) // WORDINGS_TRIED + 1]
-    for low, high in np.sort([slot.own[chosen], slot.partners[chosen]], 0).T.tolist():
+    tokens = [slot.own[chosen], slot.partners[chosen]]
+    if slot.key[2] >= 0:
+        tokens.append(grammar.arcs.vias[slot.arcs[chosen]])
+    for low, high in np.sort(tokens, 0)[[0, -1]].T.tolist():
         if high - low < LONGEST_WORDING:
             typed = corpus.typed(low, high + 1)
         else:
@@ -165,7 +168,7 @@ def sketch(
     for key in in_order(sizes, top is None):
         rows += _rows(grammar, names, key, [own.get(key) for own in slots], least, top, score)
     headings = {
-        prefix + column: f"{column} with {name}"
+        prefix + column: f"{name}: {column}"
         for prefix, name in zip(("", "other_"), names * (other is not None), strict=False)
         for column in ("count", "score")
     }

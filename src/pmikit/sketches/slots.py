@@ -14,7 +14,7 @@ from pmikit.arrays import Array
 from pmikit.collocations.hits import Hits
 from pmikit.errors import OptionError, UnknownWordError, did_you_mean
 from pmikit.queries.query import Matches
-from pmikit.runtime.report import first_few
+from pmikit.runtime.report import first_few, note
 from pmikit.sketches.arcs import HEADINGS, Relation
 from pmikit.sketches.grammar import Grammar, Headword
 
@@ -108,9 +108,10 @@ def sketch_hits(
         "",
         relation.strip().lower(),
     )
-    slot = headed.get(wanted) or next(
-        (s for name, s in headed.items() if name.startswith(wanted)), None
-    )
+    fitting = [wanted] if wanted in headed else [name for name in headed if name.startswith(wanted)]
+    if len(fitting) > 1:
+        note(f"several headings start with {relation!r}; took {fitting[0]!r}.")
+    slot = headed[fitting[0]] if fitting else None
     if slot is None:
         hint = did_you_mean(wanted, headed) or f" It has: {first_few(list(map(repr, headed)))}."
         raise OptionError(f"the sketch of {head.text!r} has no heading {relation!r}.{hint}")

@@ -67,17 +67,12 @@ class _Spellings:
             np.concatenate([self._places, self._places[firsts] - 1]),
         )
 
-    def starts(self) -> _Keys:
-        """Each start of each word, with its length."""
-        return _Keys(self._through, self._owners, self._places + 1)[self._places + 1 >= SHORTEST]
-
-    def ends(self) -> _Keys:
-        """Each end of each word, with its length."""
-        hashes, sizes = (
-            (self._whole - self._before) * _INVERSES[self._places],
-            self.lengths[self._owners] - self._places,
-        )
-        return _Keys(hashes, self._owners, sizes)[sizes >= SHORTEST]
+    def parts(self, side: int, wanted: Array) -> _Keys:
+        """Each start (0) or end (1) of the wanted words, with its length."""
+        sizes = self.lengths[self._owners] - self._places if side else self._places + 1
+        at = np.flatnonzero((sizes >= SHORTEST) & wanted[self._owners])
+        ends = (self._whole[at] - self._before[at]) * _INVERSES[self._places[at]] if side else None
+        return _Keys(self._through[at] if ends is None else ends, self._owners[at], sizes[at])
 
 
 def _slots(hashes: Array) -> Array:
@@ -93,13 +88,15 @@ class _Index:
             np.zeros(1 << _FILTER_BITS, bool),
         )
         self._filter[_slots(keys.hashes)] = True
+        self._hashes, self._firsts, self._sizes = np.unique(self._keys.hashes, True, False, True)
 
     def join(self, asked: _Keys, most: int) -> tuple[_Keys, _Keys]:
         """Pair each key that is asked for with so many of those that equal it."""
-        asked = asked[np.flatnonzero(self._filter[_slots(asked.hashes)])]
-        asked = asked[np.argsort(asked.hashes)]
-        firsts = self._keys.hashes.searchsorted(asked.hashes)
-        sizes = np.minimum(self._keys.hashes.searchsorted(asked.hashes, "right") - firsts, most)
+        passed = np.flatnonzero(self._filter[_slots(asked.hashes)])
+        asked = asked[passed[np.argsort(asked.hashes[passed])]]
+        at = self._hashes.searchsorted(asked.hashes).clip(max=len(self._hashes) - 1)
+        firsts, sizes = self._firsts[at], np.minimum(self._sizes[at], most)
+        sizes *= self._hashes[at] == asked.hashes
         return asked[np.repeat(np.arange(len(sizes)), sizes)], self._keys[ranges(firsts, sizes)]
 
 
@@ -112,7 +109,7 @@ class Guesser:
         # A word that is the whole part comes before those that only have it.
         self._parts = [
             _Index(keys[np.argsort(keys.places != known.lengths[keys.owners], kind="stable")])
-            for keys in (known.starts(), known.ends())
+            for keys in (known.parts(side, usable) for side in (0, 1))
         ]
 
     def _by_slips(self, asked: _Spellings, rows: Array, shares: Array) -> None:
@@ -132,8 +129,8 @@ class Guesser:
 
     def _by_parts(self, asked: _Spellings, rows: Array, shares: Array) -> None:
         lacking, covered = shares[:, 0] == 0, np.zeros((len(rows), 2))
-        for side, keys in enumerate([asked.starts(), asked.ends()]):
-            own, theirs = self._parts[side].join(keys[lacking[keys.owners]], 1)
+        for side, index in enumerate(self._parts):
+            own, theirs = index.join(asked.parts(side, lacking), 1)
             order = np.lexsort((-own.places, own.owners))
             order = order[np.diff(own.owners[order], prepend=-1) != 0]
             words = own.owners[order]

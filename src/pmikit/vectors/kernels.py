@@ -14,6 +14,7 @@ from pmikit.runtime.lanes import lanes_of, multiply_add, store
 
 LANE = 64
 AHEAD = 6  # columns
+CACHED_ROWS = 500  # those of the most frequent words need no fetching
 load, repeat = lanes_of(LANE)
 
 
@@ -92,18 +93,20 @@ def add_rows(sums: tuple[Array, Array, Array, Array], matrix: Array, out: Array)
     """Add up the weighted rows of each text's words, and bring the sum to length one."""
     (codes, starts, rows, weights), width = sums, matrix.shape[1]
     for text in range(len(out)):
-        total, squared = out[text], np.float32(0)
-        for at in range(starts[text], starts[text + 1]):
-            prefetch(rows, np.int64(codes[min(at + 2 * AHEAD, len(codes) - 1)]) * rows.shape[1])
-            coming = np.int64(rows[codes[min(at + 3, len(codes) - 1)], 0]) * width
-            for line in range(0, width, 16):
-                prefetch(matrix, coming + line)
+        total, squared, stop = out[text], np.float32(0), starts[text + 1]
+        for at in range(starts[text], stop, 2):  # two at a time, which halves the stores
+            for ahead in range(at + 6, at + 8):
+                prefetch(rows, np.int64(codes[min(ahead + 8, len(codes) - 1)]) * rows.shape[1])
+                coming = np.int64(rows[codes[min(ahead, len(codes) - 1)], 0])
+                for line in range(0, width * (coming > CACHED_ROWS), 16):
+                    prefetch(matrix, coming * width + line)
+            one, two = codes[at], codes[min(at + 1, stop - 1)]
             for source in range(rows.shape[1]):
-                weight = weights[codes[at], source]
-                if weight != 0:
-                    row = matrix[rows[codes[at], source]]
+                a, b = weights[one, source], weights[two, source] * np.float32(at + 1 < stop)
+                if a != 0 or b != 0:
+                    first, second = matrix[rows[one, source]], matrix[rows[two, source]]
                     for column in range(width):
-                        total[column] += weight * row[column]
+                        total[column] += a * first[column] + b * second[column]
         for column in range(width):
             squared += total[column] * total[column]
         scale = np.float32(1 / np.sqrt(squared) if squared > 0 else 0)

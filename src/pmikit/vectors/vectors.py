@@ -24,7 +24,7 @@ from pmikit.vectors.lookalikes import distinct_from
 from pmikit.vectors.neighbourhood import NeighbourPair, all_neighbours
 
 if TYPE_CHECKING:
-    from pmikit.vectors.encoding import Encoder
+    from pmikit.vectors.encoder import Encoder
 
 Texts: TypeAlias = Iterable[str | Iterable[str] | None]
 
@@ -354,7 +354,7 @@ class Vectors:
     @cached_property
     def encoder(self) -> Encoder:
         """What reads a text for these vectors."""
-        from pmikit.vectors.encoding import Encoder
+        from pmikit.vectors.encoder import Encoder
 
         return Encoder(self.words, self.rates, self.text_weights, self.reading)
 
@@ -377,8 +377,8 @@ class Vectors:
         --------
         >>> import pmikit
         >>> vectors = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4).vectors
-        >>> vectors.similar(vectors.vector("harbor", guess=True), top=1)[0].word
-        'harbour'
+        >>> np.allclose(vectors.vector("harbor", guess=True), vectors["harbour"])
+        True
         """
         if not switch("guess", guess) or word in self:
             return self[word]

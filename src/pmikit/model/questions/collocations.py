@@ -119,7 +119,11 @@ class CollocationQuestions(Stages):
         if layer:
             return self.layer(layer).explain(word, context, **options)
         counts, scoring = self.counts, Scoring(**Scoring.pick(options))
-        row, column = one_label(counts.words, word), one_label(counts.contexts, context)
+        corpus = counts.selection.corpus if counts.selection else None
+        row, column = (
+            one_label(counts.words, word, corpus),
+            one_label(counts.contexts, context, corpus),
+        )
         if row is not None and column is not None:
             behind = self.scores if self._parts.vectors and self._has_scores else None
             return explain(counts, row, column, scoring, behind)
@@ -304,7 +308,14 @@ class CollocationQuestions(Stages):
         >>> line.left, line.match, line.right
         ('rope deck', 'crew', 'we')
         """
-        settings = LineOptions.of(options)
+        settings, selection = LineOptions.of(options), self._source.counts.selection
+        labels = selection.corpus.layers.get("dep") if selection else None
+        if labels and str(settings.relation).removesuffix("-of") in labels.labels:
+            context, settings = (
+                f"{settings.relation}:{context or '*'}",
+                settings.replace(relation=None),
+            )
+            options = {**options, "relation": None}
         if settings.relation is not None:
             if settings.changes(self._source.counts):
                 raise OptionError("--relation takes the place of a window. Leave out the span.")

@@ -1,0 +1,75 @@
+"""Read a text as the corpus behind some vectors was read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from pmikit.arrays import Array
+from pmikit.corpus.joining import JOINER, join_longest
+from pmikit.corpus.rules import mark_elisions, tokeniser
+from pmikit.errors import InputError
+from pmikit.folding import Folding
+from pmikit.labels import Labels
+from pmikit.readers.settings import Reading
+from pmikit.vectors.guessing import Guesser
+
+TOKENISING = ("tokenizer", "pattern", "keep_case", "language")
+
+
+class Encoder:
+    """What some vectors need in order to read a text."""
+
+    def __init__(
+        self, words: Labels, frequencies: Array, weights: Array, reading: Mapping[str, Any] | None
+    ) -> None:
+        self.words, self.weights, self._frequencies = words, weights, frequencies
+        self._reading = reading or {"keep_case": not words.folding.lower}
+        self.of_lemmas = bool(self._reading.get("lemmas"))
+
+    @cached_property
+    def guesser(self) -> Guesser:
+        """The index of spellings."""
+        return Guesser(list(self.words), self._frequencies, self.weights > 0)
+
+    @cached_property
+    def settings(self) -> Reading:
+        """How the corpus was tokenised."""
+        if str(self._reading.get("tokenizer")).startswith("function"):
+            raise InputError(
+                "this model was tokenised by a function of yours. Pass a list of words."
+            )
+        return Reading.of({name: self._reading.get(name) for name in TOKENISING})
+
+    @cached_property
+    def folding(self) -> Folding:
+        """How typed words become counted ones."""
+        return replace(self.words.folding, lower=not self.settings.keep_case)
+
+    @cached_property
+    def _phrases(self) -> tuple[set[tuple[str, ...]], int]:
+        joined = self.words if self._reading.get("phrases") else ()
+        phrases = {tuple(word.split(JOINER)) for word in joined if JOINER in word}
+        return phrases, max(map(len, phrases), default=1)
+
+    @cached_property
+    def _tokenise(self) -> Callable[[str], list[Any]]:
+        return tokeniser(self.settings, self.words.folding.version)
+
+    @property
+    def by_rules(self) -> bool:
+        """Whether native code can find the words."""
+        return self.settings.by_rules and self.words.folding.version > 1 and not self._phrases[0]
+
+    def words_of(self, text: Any) -> list[str]:
+        """Tokenise a text as the corpus was, and join its phrases. A list of words is not cut."""
+        if isinstance(text, str):
+            tokens = self._tokenise(mark_elisions(text, self.settings))
+            text = [self.folding(token if isinstance(token, str) else token[1]) for token in tokens]
+        elif isinstance(text, bytes | Mapping) or not isinstance(text, Iterable):
+            raise InputError(f"a text is a string or a list of words, not {type(text).__name__}.")
+        elif type(text) is not list:
+            text = list(map(str, text))
+        return join_longest(text, *self._phrases) if self._phrases[0] else text

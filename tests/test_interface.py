@@ -55,7 +55,7 @@ def test_a_call_of_release_1_takes_the_same_arguments(name):
 
 def test_the_names_flags_and_routes_of_release_1_are_there(topics_model):
     assert set(RELEASE["names"].split()) <= set(pmikit.__all__)
-    assert set(RELEASE["routes"].split()) <= set(QUESTIONS)
+    assert set(RELEASE["routes"].split()) <= {*QUESTIONS, *(f"{name}.csv" for name in QUESTIONS)}
     for kind, attributes in RELEASE["attributes"].items():
         value = getattr(topics_model, kind.lower(), topics_model)
         assert all(getattr(value, name) is not None for name in attributes.split())

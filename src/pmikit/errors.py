@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import difflib
+import re
 from collections.abc import Iterable
 
 from pmikit.wording import for_reader
@@ -68,6 +70,13 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
     near = {name.lower(): name for name in known if abs(len(name) - len(typed)) <= 3}
     close = difflib.get_close_matches(typed.lower(), near, n=3, cutoff=0.72)
     return f" Did you mean {' or '.join(repr(near[name]) for name in close)}?" if close else ""
+
+
+def offered_in(message: str) -> list[str]:
+    """Return the spellings that `did_you_mean` put in a message."""
+    quoted = "|".join(rf"{mark}(?:[^{mark}\\]|\\.)*{mark}" for mark in "'\"")
+    offer = re.search(rf" Did you mean ((?:(?:{quoted})(?: or )?)+)\?", message)
+    return list(map(ast.literal_eval, re.findall(quoted, offer[1]))) if offer else []
 
 
 def file_error(action: str, path: object, error: OSError) -> FileError:

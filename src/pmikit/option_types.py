@@ -108,6 +108,7 @@ class ConcordanceOptions(TypedDict, total=False):
     relation: str | None
     pos: str | None
     sample: bool | None
+    skip: int | None
     seed: int | None
 
 

@@ -62,6 +62,7 @@ class Results(Sequence[Row], Generic[Row]):
         self._rows = list(rows)
         self._unprinted = {*getattr(kind, "unprinted", ()), *unprinted}
         self.caption = caption
+        self.total: int | None = None  # how many rows there are in all, where that is known
 
     @property
     def columns(self) -> list[str]:

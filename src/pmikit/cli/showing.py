@@ -183,13 +183,15 @@ def plot(
 def explore(
     model: ModelArgument | None, port: int, host: str, allow_host: tuple[str, ...], no_browser: bool
 ) -> None:
-    """Open a local web page on a model, or on small teaching corpora."""
+    """Open a local web page on a model, or on your own files and teaching corpora."""
+    from pmikit.explorer.calls import Origin
     from pmikit.explorer.serve import serve
 
-    opened = None
+    opened = origin = None
     if model is not None:
         opened = {Path(model.path).resolve().name: model.open(verify=True, vectors=True)}
-    serve(opened, host, port, allow_host, announce=say, open_browser=not no_browser)
+        origin = Origin(model.path, model.layer, model.where)
+    serve(opened, host, port, allow_host, origin=origin, announce=say, open_browser=not no_browser)
 
 
 @command

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pmikit.arrays import Array
+from pmikit.arrays import Array, owner
 from pmikit.collocations.good_examples import best_examples, sentences_of
 from pmikit.collocations.hits import Hits, hits
 from pmikit.collocations.ranking import Span
@@ -45,6 +45,7 @@ class LineOptions(Matching, Span):
     )
     pos: str | None = option(None, text, "TAG", "With --relation, the word's part of speech.")
     sample: bool = option(False, switch, "", "Show a random sample instead of the first lines.")
+    skip: int = option(0, whole(0), "N", "Start after so many lines.")
     seed: int = option(0, whole(0), "N", "The seed of the sample.")
 
 
@@ -54,6 +55,8 @@ class Line:
 
     `line` numbers the source's lines, rows, paragraphs or pages, and `page` only its pages.
     `crosses` is the punctuation inside the match that the query did not ask for.
+    `context_at` is where the context starts in `left` or `right`, if it is shown. `position`
+    numbers the match's first token in the corpus.
     """
 
     source: str
@@ -66,9 +69,11 @@ class Line:
     columns: dict[str, str]
     page: int | None = None
     crosses: str | None = None
+    context_at: int | None = None
+    position: int | None = None
 
     flush_right = ("left",)
-    unprinted = ("context",)
+    unprinted = ("context", "context_at", "position")
 
 
 def _inside(tokens: Tokens, units: Array, starts: Array) -> Array:
@@ -144,14 +149,22 @@ def _line(
     right = after + corpus.typed(stop, min(high, corpus.unit_starts[unit + 1]))
     longest = LONGEST_FORM * max(high - low, 1)
     source, noun, number = corpus.origins.locate(start)
-    context = distance = None
+    context = distance = at = None
     if partner is not None:
-        context = split_form(corpus.typed(partner, partner + 1))[1]
+        opening, context, _ = split_form(corpus.typed(partner, partner + 1))
+        if low <= partner < high and not start <= partner < stop:
+            first = max(low, corpus.unit_starts[unit]) if partner < start else stop
+            ahead = after * (partner >= stop) + corpus.typed(first, partner) + opening
+            at, context = len(" ".join(f"{ahead}.".split())) - 1, " ".join(context.split())
         distance = partner - (start if partner < start else stop - 1)
     left, match, right = (" ".join(t.split()) for t in (left[-longest:], match, right[:longest]))
     columns = {name: column.at(unit) for name, column in corpus.columns.items()}
+    if at is not None and not (left if (distance or 0) < 0 else right).startswith(str(context), at):
+        at = None
     page = number if noun == "page" and number else None
-    return Line(source, number, left, match, right, context, distance, columns, page, crosses)
+    return Line(
+        source, number, left, match, right, context, distance, columns, page, crosses, at, start
+    )
 
 
 def lines_of(
@@ -184,11 +197,12 @@ def listed(
     total, examples = len(chosen), options.sort == "example"
     if options.sample and top is not None and top < total:
         chosen = np.sort(np.random.default_rng(options.seed).choice(chosen, top, replace=False))
+    stop = top and top + options.skip
     if examples:
         chosen = chosen[best_examples(corpus, matches[chosen])]
     elif options.sort != "text":
-        chosen = chosen[_sorted(corpus, matches[chosen], options.sort, top)]
-    chosen = chosen[:top]
+        chosen = chosen[_sorted(corpus, matches[chosen], options.sort, stop)]
+    chosen = chosen[options.skip : stop]
     others = None if partners is None else partners[chosen]
     lines = lines_of(query, matches[chosen], others, None if examples else options.width)
     caption = f"{len(lines):,} of {plural(total, 'occurrence')}"
@@ -197,12 +211,28 @@ def listed(
     caption += ". --unbroken leaves out those that cross punctuation" * any(
         x.crosses for x in lines
     )
-    return Results(
+    results = Results(
         Line,
         lines,
         caption=caption + ".",
         unprinted=["source"] * one_source + ["line"] * all(line.page for line in lines),
     )
+    results.total = total
+    return results
+
+
+def passage(corpus: Corpus, position: int, width: int) -> tuple[str, str]:
+    """Return the text before a token and from it on, within its file or its row of a table."""
+    origins = corpus.origins
+    in_rows = origins.locate(position)[1] in ("row", "item")
+    starts = origins.record_starts if in_rows else origins.source_starts
+    place = int(owner(starts, np.asarray(position)))
+    low = max(starts[place], position - width)
+    high = min(
+        starts[place + 1] if place + 1 < len(starts) else corpus.token_count, position + width
+    )
+    opening, *rest = split_form(corpus.typed(position, position + 1))
+    return corpus.typed(low, position) + opening, "".join(rest) + corpus.typed(position + 1, high)
 
 
 def concordance(

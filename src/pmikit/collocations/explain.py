@@ -43,6 +43,7 @@ class Explanation(Report):
     add: float
     base: str
     total_of: str  # "pairs", or "units" for a whole-unit window
+    shape: tuple[int, int] = (0, 0)  # the table's words and contexts, over which add-k spreads
 
     def __str__(self) -> str:
         verdict = {
@@ -65,26 +66,44 @@ class Explanation(Report):
                 brief(self.context_total),
             ),
             ("all units" if units else "total of the table", brief(self.total)),
-            ("count that chance predicts", brief(self.expected) + self._after(smoothed=True)),
+            ("count that chance predicts", brief(self.expected) + self._after()),
         ]
 
-    def _after(self, *, smoothed: bool) -> str:
+    def _after(self) -> str:
         changes = [f"add-{self.add:g}"] * bool(self.add)
-        changes += [f"alpha {self.alpha:g}"] * (smoothed and self.alpha != 1)
+        changes += [f"alpha {self.alpha:g}"] * (self.alpha != 1)
         return f", after {' and '.join(changes)}" if changes else ""
 
     def arithmetic(self) -> list[tuple[str, str]]:
         """List the steps from the counts to the score."""
-
-        def share(part: float, value: float, *, smoothed: bool = False) -> str:
-            if after := self._after(smoothed=smoothed):
-                return f"{value:.4g}{after}"
-            return f"{brief(part)} / {brief(self.total)} = {value:.4g}"
-
-        lines = [
-            ("P(pair)", share(self.count, self.p_pair)),
-            ("P(word)", share(self.word_total, self.p_word)),
-            ("P(context)", share(self.context_total, self.p_context, smoothed=True)),
+        (height, width), k, lines = self.shape, self.add, []
+        count, row = self.count + k, self.word_total + k * width
+        column, total = self.context_total + k * height, self.total + k * height * width
+        if k:
+            lines += [
+                (f"smoothed {name}", f"{_exact(seen)} + {k:g}{times} = {_exact(smoothed)}")
+                for name, seen, times, smoothed in (
+                    ("count", self.count, "", count),
+                    ("row total", self.word_total, f" x {width:,} contexts", row),
+                    ("column total", self.context_total, f" x {height:,} words", column),
+                    ("total", self.total, f" x {height * width:,} cells", total),
+                )
+            ]
+        columns = total
+        if self.alpha != 1 and self.p_context:
+            powered, columns = column**self.alpha, column**self.alpha / self.p_context
+            lines.append(
+                ("column to alpha", f"{_exact(column)} ^ {self.alpha:g} = {_exact(powered)}")
+            )
+            lines.append(("all columns to alpha", f"{_exact(columns)}, the sum of such powers"))
+            column = powered
+        lines += [
+            (f"P({name})", f"{_exact(part)} / {_exact(whole)} = {value:.4g}")
+            for name, part, whole, value in (
+                ("pair", count, total, self.p_pair),
+                ("word", row, total, self.p_word),
+                ("context", column, columns, self.p_context),
+            )
         ]
         if self.pmi is None or self.ratio is None:
             lines.append(
@@ -106,6 +125,11 @@ class Explanation(Report):
             if value is not None:
                 lines.append((name, f"{value:.4f}, {remark}"))
         return lines
+
+
+def _exact(value: float) -> str:
+    """Write a number with enough digits to check the next step by."""
+    return brief(value) if abs(value) >= 1e6 else f"{value:,.6g}"
 
 
 def thin_evidence(count: float, expected: float, state: str) -> str | None:
@@ -173,4 +197,5 @@ def explain(
         add=scoring.add,
         base=scoring.base,
         total_of="units" if counts.whole_unit else "pairs",
+        shape=counts.shape,
     )

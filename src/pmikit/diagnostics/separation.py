@@ -61,6 +61,10 @@ def known_members(labels: Labels, groups: Mapping[str, list[str]]) -> tuple[Arra
     known = np.array(list(dict.fromkeys(m[:2] for m in members if m[0] is not None))).reshape(-1, 2)
     if unknown := [word for id, _, word in members if id is None]:
         note(f"left out words that the model lacks: {first_few(unknown)}.")
+    if empty := [name for n, name in enumerate(groups) if n not in known[:, 1]]:
+        note(f"left out the groups with no known word: {first_few(empty)}.")
+    if lone := [name for n, name in enumerate(groups) if np.sum(known[:, 1] == n) == 1]:
+        note(f"a group of one word has no cosines within it: {first_few(lone)}.")
     if len(set(known[:, 1])) < 2 or len(set(known[:, 1])) == len(known):
         raise InputError(
             "separation needs two groups with known words, and two words in one of them. Write "

@@ -1,43 +1,43 @@
-"""The routes: the page's own files, a route for questions, and one for pasted text."""
+"""The routes: the page's own files, the questions, and pasted text."""
 
 from __future__ import annotations
 
+import io
 import json
-from collections.abc import Iterable
-from functools import cache, lru_cache
+import threading
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from pmikit.errors import InputError, PmikitError, UnknownWordError
-from pmikit.explorer import model_view, table_view, word_view
+from pmikit.errors import InputError, PmikitError, UnknownWordError, offered_in
+from pmikit.explorer import model_view, study_views, table_view, text_views, word_view
 from pmikit.explorer.guard import Guard, refusal
+from pmikit.explorer.jobs import PATIENCE, Job, NotReadyError, StoppedError
 from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache
-from pmikit.explorer.parameters import Parameters
-from pmikit.explorer.served_model import NotReadyError, ServedModel
+from pmikit.explorer.parameters import LABELS, Parameters
+from pmikit.explorer.served_model import ServedModel
+from pmikit.explorer.upload_routes import upload_routes
+from pmikit.explorer.uploads import MOST_BYTES, TooLargeError
+from pmikit.exporters.rows import write_csv
 from pmikit.plot.common import script_bundle
-from pmikit.results import plain
+from pmikit.results import Results, plain
 from pmikit.wording import with_flags
 
-QUESTIONS = {**word_view.QUESTIONS, **table_view.QUESTIONS, **model_view.QUESTIONS}
-KEPT_ANSWERS = 512
-LABELS = {
-    "--add": "Add-k",
-    "--alpha": "\u03b1",
-    "--dim": "Width",
-    "--measure": "Measure",
-    "--min-pair-count": "Min. count",
-    "--power": "Power",
-    "--shift": "Shift",
-    "--top": "Rows",
-    "--value": "Show",
-}
+VIEWS = word_view, text_views, study_views, table_view, model_view
+QUESTIONS = {name: answer for view in VIEWS for name, answer in view.QUESTIONS.items()}
+KEPT_ANSWERS = 256
+AGAIN = NotReadyError, StoppedError, MemoryError  # failures that a second try may not have
+OF_THE_WHOLE = ("about", "ready", "passage")  # which no filter changes
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 TYPES[".svg"] = "image/svg+xml"
 FILES = {
@@ -58,36 +58,84 @@ def _file(request: Request) -> Response:
 
 def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, NotReadyError):
-        return JSONResponse({"waiting": str(error)}, 202)
+        return JSONResponse({"waiting": str(error), "share": error.share}, 202)
+    if isinstance(error, StoppedError):
+        return refusal(409, "that was cancelled. Start it again.")
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, "the explorer serves no such thing. Start again at /.")
+        usual = "the explorer serves no such thing. Start again at /."
+        return refusal(error.status_code, error.detail if error.status_code == 403 else usual)
     window = "Window" if request.path_params.get("question") == "refit" else "Span"
+    status = 404 if isinstance(error, UnknownWordError) else 400
+    status = 413 if isinstance(error, TooLargeError) else status
     with with_flags(LABELS | {"--window": window}):
-        return refusal(404 if isinstance(error, UnknownWordError) else 400, str(error))
+        return JSONResponse({"error": str(error), "offered": offered_in(str(error))}, status)
 
 
-def _answer(served: ServedModel, question: str, params: Parameters) -> str:
-    with with_flags(LABELS):
-        answer = QUESTIONS[question](served, params)
-    return answer if question.endswith(".csv") else json.dumps(plain(answer), allow_nan=False)
+def _part(served: ServedModel, params: Parameters) -> ServedModel:
+    return served.part(params.lines("where"), params.get("layer"))
+
+
+class Answers:
+    """The last answers, finished or not. A model never changes, so none goes stale."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[object, Job] = {}
+        self._lock = threading.Lock()
+
+    def get(
+        self, served: ServedModel, question: str, params: Parameters, patience: float | None
+    ) -> Any:
+        """Return an answer, with the notes that came with it."""
+
+        def work() -> Any:
+            return QUESTIONS[question](
+                served if question in OF_THE_WHOLE else _part(served, params), params
+            )
+
+        key = served, question, params
+        with self._lock:
+            job = self._jobs.pop(key, None)
+            if job is None or (job.failed and isinstance(job.future.exception(), AGAIN)):
+                job = Job(work, "Working.", LABELS, fleeting=True)
+            self._jobs = dict([*self._jobs.items(), (key, job)][-KEPT_ANSWERS:])
+        answer = job.result(patience)
+        notes = [{"text": text, "offered": offered_in(text)} for text in job.notes]
+        return answer | {"notes": notes} if isinstance(answer, dict) else answer
+
+
+def _download(parts: Iterator[str]) -> Response:
+    first = "\ufeff" + next(parts)  # the mark tells a spreadsheet that this is UTF-8
+    saved = {"content-disposition": "attachment"}
+    return StreamingResponse(chain([first], parts), headers=saved, media_type="text/csv")
 
 
 def make_app(models: ModelCache, names: Iterable[str] = ()) -> ASGIApp:
     """Make the ASGI application. `names` are host names to accept, besides this machine's own."""
-    answer = lru_cache(KEPT_ANSWERS)(_answer)  # a model never changes
+    answers = Answers()
 
     def corpora(request: Request) -> Response:
-        return JSONResponse({"names": models.names(), "paste": models.teaching and LONGEST_TEXT})
+        uploads = models.uploads and {"token": models.uploads.token, "bytes": MOST_BYTES}
+        paste = models.teaching and LONGEST_TEXT
+        return JSONResponse({"names": models.names(), "paste": paste, "uploads": uploads})
 
     def ask(request: Request) -> Response:
-        question, params = request.path_params["question"], Parameters.of(request.query_params)
-        if question not in QUESTIONS:
+        asked, params = request.path_params["question"], Parameters.of(request.query_params)
+        if (question := asked.removesuffix(".csv")) not in QUESTIONS:
             raise HTTPException(404)
-        text = answer(models.open(params.get("model")), question, params)
-        if question.endswith(".csv"):  # the mark tells a spreadsheet that this is UTF-8
-            saved = {"content-disposition": "attachment"}
-            return Response(text.encode("utf-8-sig"), headers=saved, media_type="text/csv")
-        return Response(text, media_type="application/json")
+        served = models.open(params.get("model"))
+        if asked == "lines.csv":
+            return _download(text_views.all_lines(_part(served, params), params))
+        # The page asks again when it is told to wait. Other programs are kept waiting instead.
+        patience = PATIENCE if "x-pmikit-asks-again" in request.headers else None
+        answer = answers.get(served, question, params, patience)
+        if question == asked:
+            return Response(
+                json.dumps(plain(answer), allow_nan=False), media_type="application/json"
+            )
+        if not isinstance(answer, dict) or not isinstance(answer.get("rows"), Results):
+            raise HTTPException(404)
+        write_csv(answer["rows"], text := io.StringIO())
+        return _download(iter([text.getvalue()]))
 
     async def paste(request: Request) -> Response:
         too_long = refusal(
@@ -111,7 +159,8 @@ def make_app(models: ModelCache, names: Iterable[str] = ()) -> ASGIApp:
         Route("/static/{name}", _file),
         Route("/api/corpora", corpora),
         Route("/api/paste", paste, methods=["POST"]),
+        *upload_routes(models),
         Route("/api/{question}", ask),
     ]
-    handlers = dict.fromkeys((PmikitError, NotReadyError, HTTPException), _refuse)
+    handlers = dict.fromkeys((PmikitError, NotReadyError, StoppedError, HTTPException), _refuse)
     return Guard(Starlette(routes=routes, exception_handlers=handlers), names)

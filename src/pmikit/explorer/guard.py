@@ -14,7 +14,7 @@ LONGEST_QUERY = 8_000  # bytes
 HEADERS = {
     # Vega writes its own styles, but runs no text as code.
     "content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cache-control": "no-cache",

@@ -1,4 +1,4 @@
-"""The models on offer: those given, or the teaching corpora and pasted texts."""
+"""The models on offer: those given, or the teaching corpora and the user's own texts."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from contextlib import suppress
 from pmikit import examples
 from pmikit.corpus.corpus import Corpus
 from pmikit.errors import InputError, UnknownWordError
+from pmikit.explorer.calls import Origin
 from pmikit.explorer.served_model import ServedModel
+from pmikit.explorer.uploads import KEPT_UPLOADS, Uploads
 from pmikit.model.build import build
 from pmikit.model.model import Model
 
@@ -26,6 +28,8 @@ TEACHING: dict[str, Callable[[], ServedModel]] = {
     "Three sentences": lambda: ServedModel(
         build(examples.three_sentences(), recipe="textbook", window=1, min_count=1, dim=2)
     ),
+    "Two periods": lambda: ServedModel(build(examples.two_periods(), dim=8)),
+    "A small treebank": lambda: ServedModel(build(examples.treebank(), min_count=1, dim=4)),
     "Python's documentation": lambda: ServedModel(build(examples.python_docs(), dim=100)),
 }
 
@@ -43,9 +47,17 @@ def _model_of(text: str) -> Model:
 class ModelCache:
     """Models by name. A teaching corpus is built when it is first asked for."""
 
-    def __init__(self, models: Mapping[str, Model] | None) -> None:
-        self.teaching = models is None
-        self._served = {name: ServedModel(model) for name, model in (models or {}).items()}
+    def __init__(
+        self,
+        models: Mapping[str, Model] | None,
+        origin: Origin | None = None,
+        uploads: Uploads | None = None,
+    ) -> None:
+        self.teaching, self.uploads = models is None, uploads
+        self._served = {
+            name: ServedModel(model, origin=origin or Origin(name))
+            for name, model in (models or {}).items()
+        }
         self._pasted: dict[str, ServedModel] = {}
         self._building = threading.Lock()
 
@@ -59,7 +71,7 @@ class ModelCache:
         if found := self._served.get(name) or self._pasted.get(name):
             return found
         if name not in self.names():
-            advice = "Choose another corpus, or paste the text again."
+            advice = "Choose another corpus, or give the text again."
             raise UnknownWordError(
                 f"there is no model {name!r} here. "
                 + (advice if self.teaching else f"There is: {', '.join(self.names())}.")
@@ -77,6 +89,19 @@ class ModelCache:
         with self._building:
             if name not in self._pasted:
                 self._pasted[name] = ServedModel(_model_of(text))
-            if len(self._pasted) > KEPT_TEXTS:
-                del self._pasted[next(iter(self._pasted))]
+            self._forget()
         return name
+
+    def add(self, upload: str, model: Model) -> str:
+        """Serve the model of an upload, and return its name."""
+        name = f"Your files {upload}"
+        with self._building:
+            if name not in self._pasted or self._pasted[name].model is not model:
+                self._pasted[name] = ServedModel(model)
+            self._forget()
+        return name
+
+    def _forget(self) -> None:
+        own = [name for name in self._pasted if name.startswith("Your files")]
+        for name in {*own[:-KEPT_UPLOADS], *list(self._pasted)[:-KEPT_TEXTS]}:
+            del self._pasted[name]

@@ -7,13 +7,19 @@ from typing import Any
 
 from pmikit import plot
 from pmikit.collocations.measures import MEASURES
+from pmikit.counts.count import recount
 from pmikit.diagnostics.geometry import collapsed_pairs, spectrum
 from pmikit.errors import InputError
+from pmikit.explorer.calls import Call, command, program
+from pmikit.explorer.filters import described
 from pmikit.explorer.model_cache import SMALL
 from pmikit.explorer.parameters import Parameters, split_labels
 from pmikit.explorer.served_model import ServedModel
 from pmikit.model.model import Model
+from pmikit.model.parts import Parts
+from pmikit.model.stages import parts_of
 from pmikit.options import one_of
+from pmikit.runtime.report import note
 
 SMALL_TEXT = 200_000  # tokens
 WIDEST = 50
@@ -39,6 +45,8 @@ def _suggestions(served: ServedModel) -> list[str]:
 def about(served: ServedModel, params: Parameters) -> Any:
     """What a model holds, and so which parts of the page apply to it."""
     info, counting = served.info, served.counts.counting
+    corpus = served.counts.selection.corpus if served.counts.selection else None
+    names = list(info.column_types)[: None if len(info.sources) > 1 else len(info.columns)]
     groups = (f"{name}: {' '.join(words)}" for name, words in (served.groups or {}).items())
     return {
         **info.to_dict(),
@@ -47,6 +55,8 @@ def about(served: ServedModel, params: Parameters) -> Any:
         "measures": list(MEASURES),
         "suggestions": _suggestions(served),
         "groups": "\n".join(groups),
+        "filters": [described(name, corpus.column(name)) for name in names] if corpus else [],
+        "cite": Call("info", []).cited(served.origin),
         "whole_unit": served.counts.whole_unit,
         "has_span": bool(info.has_corpus and counting and counting.has_window),
         "refit": _is_small(served)
@@ -62,25 +72,35 @@ def ready(served: ServedModel, params: Parameters) -> Any:
 
 def diagnosis(served: ServedModel, params: Parameters) -> Any:
     """The report of `pmikit diagnose`."""
-    return {**served.result("statistics")[1].to_dict(), "spectrum": None}
+    cite = Call("diagnose", []).cited(served.origin)
+    return {**served.result("statistics")[1].to_dict(), "spectrum": None, "cite": cite}
 
 
 def chart(served: ServedModel, params: Parameters) -> Any:
     """A chart of the whole table, or of the spectrum."""
     name = one_of(*CHARTS, "spectrum")("chart", params.get("chart"))
-    if name == "spectrum":
-        return plot.spectrum(served.model).to_dict(validate=False)
-    return CHARTS[name](served.result("statistics")[0]).to_dict(validate=False)
+    own = name == "spectrum"
+    drawn = (
+        plot.spectrum(served.with_vectors) if own else CHARTS[name](served.result("statistics")[0])
+    )
+    last, embedded = f"pmikit.plot.{name}(model)", own and served.whole is not served
+    cite = {
+        "command": command("plot", served.origin, [name], {}),
+        "python": program(served.origin, last, embedded=embedded),
+    }
+    return {**drawn.to_dict(validate=False), "cite": cite}
 
 
 def _groups(served: ServedModel, params: Parameters) -> Mapping[str, list[str]] | None:
     # The library would take a string for the name of a file, so it is given a mapping.
-    lines = [line.rpartition(":") for line in (params.get("groups") or "").splitlines()]
-    typed = {
-        name.strip() or f"group {number}": split_labels(words, served.counts.words)
-        for number, (name, _, words) in enumerate(lines, 1)
-        if words.strip()
-    }
+    typed: dict[str, list[str]] = {}
+    for number, line in enumerate(params.lines("groups"), 1):
+        name, _, words = (part.strip() for part in line.rpartition(":"))
+        if name in typed:
+            note(f"two lines are called {name!r}, so they are one group.")
+        typed.setdefault(name or f"group {number}", []).extend(
+            split_labels(words, served.counts.words)
+        )
     return typed or served.groups
 
 
@@ -97,14 +117,21 @@ def refit(served: ServedModel, params: Parameters) -> Any:
     """Fit a small model again, in memory, and report on the new vectors."""
     if not _is_small(served):
         raise InputError("this model is too large to refit on the spot. Use `pmikit embed`.")
-    options = params.options("power") | params.span(LONGEST_WINDOW)
+    options = params.numbers("power") | params.span(LONGEST_WINDOW)
     if params.get("dim"):
         options["dim"] = params.number("dim", 0, WIDEST)
-    model, groups = served.model.embed(**options), _groups(served, params)
+    parts, span = parts_of(served.model), params.span(LONGEST_WINDOW)
+    if span:  # the counts are compared with the vectors, so they take the same window
+        counts = recount(parts.counts, "another window", **span, left=None, right=None)
+        parts = Parts(counts, parts.recipe, parts.reading, where=parts.where)
+    model, groups = Model(parts).embed(**options), _groups(served, params)
+    cite = Call("embed", [], options).cited(served.origin)
+    cite["command"] = command("embed", served.origin, [], {**options, "output": "refitted"})
     vectors = model.vectors
     collapsed, pairs = collapsed_pairs(vectors)
     return {
         "dim": vectors.dim,
+        "cite": cite,
         "error": spectrum(vectors)[vectors.dim - 1].error,
         "collapsed": collapsed,
         "collapsed_pairs": pairs,

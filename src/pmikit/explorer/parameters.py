@@ -11,7 +11,31 @@ from pmikit.errors import InputError, OptionError
 from pmikit.labels import Labels
 from pmikit.wording import flag
 
-LONGEST_WORD = 200  # characters
+LONGEST_WORD = 1000  # characters of a word or a query
+# What messages call each option: the label of its control.
+LABELS = {
+    "--add": "Add-k",
+    "--alpha": "\u03b1",
+    "--dim": "Width",
+    "--measure": "Measure",
+    "--min-pair-count": "Min. count",
+    "--power": "Power",
+    "--shift": "Shift",
+    "--against": "Against",
+    "--by": "By",
+    "--column": "Text column",
+    "--encoding": "Encoding",
+    "--min-count": "Min. count",
+    "--pos": "Part of speech",
+    "--senses": "Senses",
+    "--step": "Step",
+    "--tokenizer": "Words",
+    "--unbroken": "No punctuation inside",
+    "--unit": "Unit",
+    "--where": "the filter",
+    "--top": "Rows",
+    "--value": "Show",
+}
 
 
 def split_labels(text: str, labels: Labels, marks: tuple[str, ...] = (", ", ",", " ")) -> list[str]:
@@ -22,6 +46,12 @@ def split_labels(text: str, labels: Labels, marks: tuple[str, ...] = (", ", ",",
     if marks[0] == "," and all(labels.find(part) is not None for part in text.split()):
         return text.split()
     return [word for part in text.split(marks[0]) for word in split_labels(part, labels, marks[1:])]
+
+
+def _as_number(text: str) -> Any:
+    if re.fullmatch("[0-9]{1,12}", text):
+        return int(text)
+    return float(text) if re.fullmatch(r"[0-9]{1,12}\.[0-9]+", text) else text
 
 
 @dataclass(frozen=True)
@@ -42,6 +72,14 @@ class Parameters:
     def options(self, *names: str) -> dict[str, Any]:
         """Return those of some options that were given. None of them may name a file."""
         return {name: text for name, text in self.items if name in names}
+
+    def numbers(self, *names: str) -> dict[str, Any]:
+        """Do the same, with numbers as numbers, so that a citation reads well."""
+        return {name: _as_number(text) for name, text in sorted(self.options(*names).items())}
+
+    def lines(self, name: str) -> tuple[str, ...]:
+        """Return a value's lines, such as the tests of a filter."""
+        return tuple(filter(None, map(str.strip, (self.get(name) or "").split("\n"))))
 
     def word(self, name: str = "word") -> str:
         """Return a word or a query that must be there."""

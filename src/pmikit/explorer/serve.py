@@ -13,9 +13,12 @@ import uvicorn
 
 from pmikit.errors import OptionError
 from pmikit.explorer.app import make_app
+from pmikit.explorer.calls import Origin
 from pmikit.explorer.guard import LOCAL_NAMES
 from pmikit.explorer.model_cache import ModelCache
+from pmikit.explorer.uploads import Uploads
 from pmikit.model.model import Model
+from pmikit.runtime.workspace import current, in_workspace
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -48,12 +51,14 @@ def serve(
     port: int = 8350,
     allow_host: Iterable[str] = (),
     *,
+    origin: Origin | None = None,
     announce: Callable[[str], None] = print,
     open_browser: bool = False,
 ) -> None:
-    """Serve some named models or, given None, the teaching corpora."""
-    with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        cache = ModelCache(models)
+    """Serve some named models or, given None, the teaching corpora and the user's own files."""
+    with listen(host, port) as listener, suppress(KeyboardInterrupt), in_workspace():
+        takes_files = models is None and host in LOCAL_NAMES
+        cache = ModelCache(models, origin, Uploads(current().scratch) if takes_files else None)
         cache.open(None)
         name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"

@@ -4,29 +4,30 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 from pmikit.arrays import Array
+from pmikit.counts.counts import Counts
 from pmikit.counts.table import Block, Table
 from pmikit.diagnostics.diagnose import Diagnosis, diagnosis
 from pmikit.diagnostics.table_statistics import TableStatistics, table_statistics
 from pmikit.errors import ResourceError
+from pmikit.explorer.calls import Call, Origin
+from pmikit.explorer.jobs import Job
+from pmikit.explorer.parameters import LABELS
+from pmikit.model.info import Info
 from pmikit.model.model import Model
 from pmikit.model.stages import parts_of, row_space
-from pmikit.runtime.workspace import in_workspace
 
 R = TypeVar("R")
 
 KEPT_ROWS = 128
 MOST_HELD_TOKENS = 100_000_000
-PATIENCE = 0.1  # seconds that a request waits for the background before it says so
-
-
-class NotReadyError(Exception):
-    """The answer needs work that is still going on in the background."""
+KEPT_PARTS = 4
+READING = "Reading the whole table. This happens once."
 
 
 class KeptRows:
@@ -51,25 +52,59 @@ class KeptRows:
 
 
 class ServedModel:
-    """A model, any groups of words that come with it, and its passes over the whole table."""
+    """A model or a part of one, any groups of words that come with it, and its long work."""
 
-    def __init__(self, model: Model, groups: Mapping[str, list[str]] | None = None) -> None:
-        self.model, self.groups, self.info = model, groups, model.info()
-        self.counts = replace(model.counts, table=KeptRows(model.counts.table))
-        jobs: dict[str, Callable[[], Any]] = {
-            space: partial(self._hold, space) for space in ("ppmi", "counts")
-        }
-        jobs["statistics"] = self._statistics
-        self._results: dict[str, Future[Any]] = {name: Future() for name in jobs}
-        threading.Thread(target=self._work, args=[jobs], daemon=True).start()
+    def __init__(
+        self,
+        model: Model,
+        groups: Mapping[str, list[str]] | None = None,
+        origin: Origin | None = None,
+        whole: ServedModel | None = None,
+    ) -> None:
+        self.model, self.groups, self.origin, self.whole = (
+            model,
+            groups,
+            origin or Origin(),
+            whole or self,
+        )
+        self._jobs: dict[str, Job] = {}
+        self._lock = threading.Lock()
+        self._part = lru_cache(KEPT_PARTS)(self._narrowed)
+        if whole is None:
+            threading.Thread(target=self.finish, daemon=True).start()
 
-    def _work(self, jobs: Mapping[str, Callable[[], object]]) -> None:
-        for name, job in jobs.items():
-            try:
-                with in_workspace():
-                    self._results[name].set_result(job())
-            except Exception as error:  # the request that needs the result reports it
-                self._results[name].set_exception(error)
+    @cached_property
+    def info(self) -> Info:
+        """What the model holds."""
+        return self.model.info()
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The counts, with the rows that were asked for kept."""
+        return replace(self.model.counts, table=KeptRows(self.model.counts.table))
+
+    def _narrowed(self, where: tuple[str, ...], layer: str | None) -> ServedModel:
+        model = self.model.layer(layer).where(where)
+        return (
+            self
+            if model is self.model
+            else ServedModel(model, self.groups, self.origin.narrowed(where, layer), self)
+        )
+
+    def part(self, where: tuple[str, ...], layer: str | None) -> ServedModel:
+        """Return a subcorpus, in a layer."""
+        return self._part(where, layer) if where or layer else self
+
+    @property
+    def with_vectors(self) -> Model:
+        """The model with its vectors. A part is given its own, as on the command line."""
+        return self.model if self.whole is self else self.result("vectors")
+
+    def listed(self, call: Call, *, vectors: bool = False) -> dict[str, Any]:
+        """Answer a call with its rows, and with how to get the same outside the page."""
+        rows = call.run(self.with_vectors if vectors else self.model)
+        cite = call.cited(self.origin, embedded=vectors and self.whole is not self)
+        return {"rows": rows, "caption": rows.caption, "total": rows.total, "cite": cite}
 
     def _hold(self, space: str) -> None:
         if (self.info.tokens or 0) > MOST_HELD_TOKENS:
@@ -86,12 +121,22 @@ class ServedModel:
         parts = parts_of(self.model)
         return table, diagnosis(table, parts.vectors, None, parts.recipe.embedding.steps)
 
+    def _job(self, name: str) -> Job:
+        jobs: dict[str, tuple[Callable[[], Any], str]] = {
+            "statistics": (self._statistics, READING),
+            "vectors": (self.model.embed, "Making vectors for this part of the corpus."),
+        }
+        work, what = jobs.get(name, (partial(self._hold, name), READING))
+        with self._lock:
+            if name not in self._jobs:
+                self._jobs[name] = Job(work, what, LABELS)
+            return self._jobs[name]
+
     def result(self, name: str) -> Any:
-        """Return what a background job made, or say that it is not done."""
-        if wait([self._results[name]], PATIENCE).not_done:
-            raise NotReadyError("Reading the whole table. This happens once.")
-        return self._results[name].result()
+        """Return what some long work made, or say that it is not done."""
+        return self._job(name).result(0.1)
 
     def finish(self) -> None:
-        """Wait for the background jobs."""
-        wait(self._results.values())
+        """Do the passes over the whole table, one after another."""
+        for name in ("ppmi", "counts", "statistics"):
+            wait([self._job(name).future])

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from pmikit import plot
-from pmikit.collocations.explain import explain
 from pmikit.diagnostics.excerpt import USUAL_LABELS
+from pmikit.errors import UnknownWordError
+from pmikit.explorer.calls import Call, command, given, program, written
 from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
-from pmikit.scores.settings import UNITS, Scoring
+from pmikit.labels import Labels
+from pmikit.runtime.report import note
+from pmikit.scores.settings import UNITS
 
 SLIDERS = ("alpha", "shift", "add")
 AROUND = 11
@@ -34,21 +37,48 @@ def axes(served: ServedModel, params: Parameters) -> Any:
     return {"words": words, "contexts": contexts}
 
 
+def _known(typed: list[str] | None, labels: Labels) -> list[str] | None:
+    """Keep the labels that the table has, with a note on each of the others."""
+    known, errors = [], []
+    for text in typed or ():
+        try:
+            known.append(labels[labels.locate(text)])
+        except UnknownWordError as error:
+            errors.append(error)
+    if errors and not known:
+        raise errors[0]
+    for unknown in errors:
+        note(str(unknown))
+    return known or None
+
+
 def heatmap(served: ServedModel, params: Parameters) -> Any:
     """The chart of some words and contexts."""
-    counts = served.counts
-    chosen = params.listed("words", counts.words), params.listed("contexts", counts.contexts)
-    return plot.heatmap(counts, *chosen, **params.options("value", *SLIDERS)).to_dict(
-        validate=False
-    )
+    counts, options = served.counts, params.numbers("value", *SLIDERS)
+    words = _known(params.listed("words", counts.words), counts.words)
+    contexts = _known(params.listed("contexts", counts.contexts), counts.contexts)
+    flags = given(contexts=contexts, **options)
+    cite = {
+        "command": command("plot", served.origin, ["heatmap", *(words or ())], flags),
+        "python": program(served.origin, f"pmikit.plot.heatmap(model, {written([words], flags)})"),
+    }
+    return {
+        **plot.heatmap(counts, words, contexts, **options).to_dict(validate=False),
+        "cite": cite,
+    }
 
 
 def cell(served: ServedModel, params: Parameters) -> Any:
     """All that lies behind one cell."""
-    scoring = Scoring.of(params.options(*SLIDERS))
-    found = explain(served.counts, params.word(), params.word("context"), scoring)
+    call = Call("explain", [params.word(), params.word("context")], params.numbers(*SLIDERS))
+    found = call.run(served.model)
     steps = {"evidence": found.evidence(), "arithmetic": found.arithmetic()}
-    return {**found.to_dict(), **steps, "unit": UNITS[found.base]}
+    return {
+        **found.to_dict(),
+        **steps,
+        "unit": UNITS[found.base],
+        "cite": call.cited(served.origin),
+    }
 
 
 QUESTIONS: dict[str, Callable[[ServedModel, Parameters], Any]] = {

@@ -128,6 +128,7 @@ def change(rows: Results[Change]) -> Any:
         {
             **places[row.group],
             "line": line,
+            "where": " and ".join(row.where),
             "distance": value,
             "collocates": ", ".join(row.collocates or ()),
         }

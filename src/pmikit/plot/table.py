@@ -116,7 +116,9 @@ def heatmap(
     own = source if isinstance(source, Scores) and not options else None
     scored = own or ppmi(counts_of(source), **options)
     cells = grid(scored, words, contexts).to_dicts()
-    colour = alt.Color(f"{value}:Q", scale=_shaded(cells, value), legend=None)
+    title = "count" if value == "count" else value.upper()
+    legend = alt.Legend(title=title, orient="bottom", gradientLength=160, tickCount=4)
+    colour = alt.Color(f"{value}:Q", scale=_shaded(cells, value), legend=legend)
     bare = {"ticks": False, "domain": False, "labelPadding": 4}
     base = data(cells).encode(
         x=alt.X("context:N", sort=None, axis=alt.Axis(orient="top", labelAngle=-45, **bare)),

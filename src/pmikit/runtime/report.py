@@ -7,7 +7,8 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, Protocol
 
 from pmikit.wording import for_reader
 
@@ -17,9 +18,33 @@ PATIENCE = 0.3  # seconds of work before a bar is worth drawing
 _bar_is_up = False
 
 
+class Listener(Protocol):
+    """What takes the notes and the progress of some work, in place of the terminal."""
+
+    def noted(self, message: str) -> None:
+        """Take a note."""
+
+    def advanced(self, what: str, share: float | None) -> None:
+        """Take the progress of a stage. Raising an error stops the work."""
+
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send the notes and the progress of a block to a listener."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
 def note(message: str) -> None:
     """Tell the user of a choice that was made for them."""
-    logger.warning(for_reader(message))
+    listener = _listener.get()
+    (listener.noted if listener else logger.warning)(for_reader(message))
 
 
 def plural(number: float, noun: str) -> str:
@@ -36,7 +61,8 @@ def first_few(names: list[str]) -> str:
 def progress(what: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances a bar. Only a terminal gets one, and only the outermost."""
     global _bar_is_up
-    if _bar_is_up or not (sys.stderr and sys.stderr.isatty()):
+    listener = _listener.get()
+    if not listener and (_bar_is_up or not (sys.stderr and sys.stderr.isatty())):
         yield lambda _: None
         return
     bar: Any = None
@@ -45,11 +71,17 @@ def progress(what: str, total: float | None = None) -> Iterator[Callable[[float]
     def advance(amount: float) -> None:
         nonlocal bar, done
         done += amount
+        if listener:
+            return listener.advanced(what, min(done / total, 1) if total else None)
         if bar is None and time.monotonic() - began > PATIENCE:
             bar = _start_bar(what, total)
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done)
 
+    if listener:
+        advance(0)
+        yield advance
+        return
     _bar_is_up = True
     try:
         yield advance

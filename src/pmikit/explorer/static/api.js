@@ -2,25 +2,29 @@
 
 import { query, state } from "./state.js";
 
-const RETRY = 500; // milliseconds
+const RETRY = 150; // milliseconds
 
-export const url = (question, values = {}) =>
-  `api/${question}?${query({ model: state().model, ...values })}`;
+export function url(question, values = {}) {
+  const { model, where, layer } = state();
+  return `api/${question}?${query({ model, where, layer, ...values })}`;
+}
 
-export async function request(address, options) {
-  const response = await fetch(address, options).catch(() => {
+export async function request(address, { headers, ...options } = {}) {
+  const response = await fetch(address, { ...options, headers }).catch((error) => {
+    if (error.name === "AbortError") throw error;
     throw new Error("The explorer has stopped. Start it again, and reload this page.");
   });
   const body = await response.json().catch(() => ({}));
   if (response.ok) return body;
-  throw new Error(body.error ?? `The explorer failed (${response.status}). Its terminal says why.`);
+  const message = body.error ?? `The explorer failed (${response.status}). Its terminal says why.`;
+  throw Object.assign(new Error(message), { offered: body.offered });
 }
 
 /** Ask until the server is no longer waiting, or `onWait` returns false. */
-export async function answer(address, onWait) {
+export async function answer(address, onWait, headers = {}) {
   for (;;) {
-    const body = await request(address);
-    if (!body.waiting || !onWait(body.waiting)) return body;
+    const body = await request(address, { headers: { ...headers, "x-pmikit-asks-again": "yes" } });
+    if (!body.waiting || !onWait(body)) return body;
     await new Promise((resolve) => setTimeout(resolve, RETRY));
   }
 }

@@ -1,6 +1,7 @@
 // Draw a chart of pmikit.plot, in the page's colours and at its panel's width.
 
 import { el } from "./dom.js";
+import { footer, images } from "./tools.js";
 
 let library;
 
@@ -28,8 +29,29 @@ function config(own = {}) {
   };
 }
 
-/** Return a drawn chart. With no `width`, it keeps its own size, and scrolls. */
-export async function chart(spec, { width, onClick, ...changes } = {}) {
+/** Let the keyboard reach the points of a chart: Tab the first, and the arrows the others. */
+function reachable(node, describe, choose) {
+  const points = [...node.querySelectorAll(".mark-symbol.role-mark > path")];
+  const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+  points.forEach((point, at) => {
+    const { datum } = point.__data__;
+    const attributes = { role: "link", tabindex: at ? -1 : 0, "aria-label": describe(datum), "data-key": describe(datum) };
+    for (const [name, value] of Object.entries(attributes)) point.setAttribute(name, value);
+    point.removeAttribute("aria-roledescription");
+    point.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" || event.key === " ") choose(datum);
+      else if (event.key in steps) points[at + steps[event.key]]?.focus();
+      else return;
+      event.preventDefault();
+    });
+  });
+}
+
+/**
+ * Return a drawn chart. With no `width`, it keeps its own size, and scrolls.
+ * With `describe`, which names a point, the points are links that call `onClick`.
+ */
+export async function chart({ cite, notes, ...spec }, { width, onClick, describe, ...changes } = {}) {
   await vega();
   const node = el("div", { class: onClick ? "chart clickable" : "chart" });
   const sized = width ? { width, autosize: { type: "fit-x", contains: "padding" } } : {};
@@ -41,6 +63,14 @@ export async function chart(spec, { width, onClick, ...changes } = {}) {
     ast: true, // interpret expressions, for the page may not run text as code
     tooltip: { theme: document.documentElement.dataset.theme },
   });
-  view.addEventListener("click", (_, item) => item?.datum?.word != null && onClick?.(item.datum));
+  const isPoint = (item) => item?.mark?.role === "mark" && !["line", "area"].includes(item.mark.marktype);
+  view.addEventListener("click", (_, item) => isPoint(item) && onClick?.(item.datum));
+  if (describe) reachable(node, describe, onClick);
   return node;
+}
+
+/** A chart with its downloads and its citation. */
+export async function figure(spec, name, options) {
+  const node = await chart(spec, options);
+  return [node, footer(spec, images(node, name))];
 }

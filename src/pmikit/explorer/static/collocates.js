@@ -1,48 +1,37 @@
 // The table of collocates, with its controls.
 
 import { url } from "./api.js";
-import { choice, field, row } from "./controls.js";
-import { card, el, empty, hint, word } from "./dom.js";
+import { choice, field, numbers, row, sync } from "./controls.js";
+import { card, el, empty, hint } from "./dom.js";
 import { brief, fixed } from "./numbers.js";
 import { Panel } from "./panel.js";
-import { link, state } from "./state.js";
-
-const COLUMNS = { context: "Collocate", score: "Score", count: "Count", expected: "Expected", pmi: "PMI" };
+import { bar, listing } from "./rows.js";
+import { linesOf, state, to } from "./state.js";
 
 export const ranking = ({ measure, span, min }) => ({ measure, window: span, min_pair_count: min });
 
-export const bar = (value, largest, text) =>
-  el("span", { class: "bar", style: `--share: ${Math.max(value / largest, 0) || 0}` }, text);
+export const cellOf = (one, context) => to("table", { word: one, row: one, column: context });
 
-function table({ rows, caption }, then) {
-  if (!rows.length) return empty("No collocate passes. Lower the minimum count, or widen the span.");
-  const { sort = "-score", context } = state();
-  const [by, sign] = sort.startsWith("-") ? [sort.slice(1), -1] : [sort, 1];
-  const order = (a, b) => (by === "context" ? a[by].localeCompare(b[by]) : a[by] - b[by]) * sign;
-  const heading = ([name, title]) => {
-    const descending = name === by ? sign > 0 : name !== "context";
-    return el("th", { class: name, "aria-sort": name === by && (sign > 0 ? "ascending" : "descending") },
-      link({ sort: (descending ? "-" : "") + name }, { "data-key": `sort ${name}` }, title));
-  };
-  const largest = Math.max(...rows.map((one) => one.score));
-  const line = (one) => {
-    const chosen = one.context === context;
-    const attributes = { "data-key": one.context, "aria-current": chosen && "true", then };
-    return el("tr", {},
-      el("td", {}, link({ context: chosen ? null : one.context }, attributes, word(one.context)),
-        one.thin && el("span", { class: "tag", title: "Too few to trust the score" }, "thin")),
-      el("td", {}, bar(one.score, largest, brief(one.score))),
-      el("td", {}, brief(one.count)),
-      el("td", { class: "expected" }, brief(one.expected)),
-      el("td", {}, fixed(one.pmi),
-        el("small", { class: "expected" }, ` ${fixed(one.pmi_low, 1)} to ${fixed(one.pmi_high, 1)}`)));
-  };
-  return [
-    el("div", { class: "scroll" }, el("table", { class: "rows" },
-      el("thead", {}, el("tr", {}, Object.entries(COLUMNS).map(heading))),
-      el("tbody", {}, [...rows].sort(order).map(line)))),
-    hint(caption),
-  ];
+function table(found, text, about, single, then) {
+  if (!found.rows.length) return empty("No collocate passes. Lower the minimum count, or widen the span.");
+  const { context: chosen, span } = state();
+  const largest = Math.max(...found.rows.map((one) => one.score));
+  const lines = ({ context }) => about.has_corpus && linesOf(text, { context, span });
+  const arithmetic = (one) => (single && !span ? cellOf(text, one.context) : lines(one));
+  return listing(found, [
+    {
+      name: "context", title: "Collocate", then,
+      to: ({ context }) => ({ context: context === chosen ? null : context }), chosen: (one) => one.context === chosen,
+      after: (one) => one.thin && el("span", { class: "tag", title: "Too few to trust the score" }, "thin"),
+    },
+    { name: "score", title: "Score", show: (one) => bar(one.score, largest, brief(one.score)), to: arithmetic },
+    { name: "count", title: "Count", to: (one) => lines(one) || arithmetic(one) },
+    { name: "expected", title: "Expected", kind: "minor", to: arithmetic },
+    {
+      name: "pmi", title: "PMI", to: arithmetic,
+      show: (one) => [fixed(one.pmi), el("small", { class: "minor" }, ` ${fixed(one.pmi_low, 1)} to ${fixed(one.pmi_high, 1)}`)],
+    },
+  ], { label: "Collocates" });
 }
 
 export function collocates(about, onChoice) {
@@ -51,20 +40,17 @@ export function collocates(about, onChoice) {
     choice("measure", "Measure", about.measures.map((name) => [name, name]), "log-dice"),
     about.has_span && field("span", "Span", { type: "number", min: 1, max: 50, placeholder: own }),
     field("min", "Min. count", { type: "number", min: 0, placeholder: 1 }),
-    choice("top", "Rows", [25, 100, 1000].map((n) => [n, n]), 25),
+    numbers("top", "Rows", [25, 100, 1000]),
   ].filter(Boolean);
-  const download = el("a", { class: "button" }, "Download CSV");
   const panel = new Panel();
   return {
     node: card("collocates", "Collocates", hint("The words that keep it company. Choose one to read its lines."),
-      row([...controls, { node: download }]), panel.node),
-    update(text) {
+      row(controls), panel.node),
+    update(text, single) {
       const now = state();
-      const asked = { word: text, top: now.top, ...ranking(now) };
-      for (const control of controls) control.sync();
-      download.href = url("collocates.csv", asked);
-      download.download = `${text}-collocates.csv`;
-      panel.show(url("collocates", asked), (found) => table(found, onChoice), [now.sort, now.context]);
+      sync(controls);
+      panel.show(url("collocates", { word: text, top: now.top, ...ranking(now) }),
+        (found) => table(found, text, about, single, onChoice), [now.sort, now.context]);
     },
   };
 }

@@ -3,17 +3,31 @@
 import { el } from "./dom.js";
 import { go, state } from "./state.js";
 
+/** A change of what is asked for starts again at its first page. */
+const set = (name, value, options) => go({ [name]: value, skip: null }, options);
+
 const labelled = (label, input, kind = "") =>
   el("label", { class: `field ${kind}` }, el("span", {}, label), input);
 
 export function choice(name, label, options, usual) {
-  const input = el("select", { name, onchange: () => go({ [name]: input.value }) },
+  const input = el("select", { name, onchange: () => set(name, input.value) },
     options.map(([value, text]) => el("option", { value }, text)));
-  return { node: labelled(label, input), sync: () => (input.value = state()[name] ?? usual) };
+  return { node: labelled(label, input), sync: (first = usual) => (input.value = state()[name] ?? first) };
 }
 
+export const numbers = (name, label, all) => choice(name, label, all.map((n) => [n, n]), all[0]);
+
+export function box(name, label) {
+  const input = el("input", { type: "checkbox", name, onchange: () => set(name, input.checked ? "yes" : null) });
+  return { node: el("label", { class: "box" }, input, label), sync: () => (input.checked = name in state()) };
+}
+
+/** A field for words or a query. */
+export const text = (name, label, attributes) =>
+  field(name, label, { kind: "wide", dir: "auto", spellcheck: "false", autocapitalize: "none", ...attributes });
+
 export function field(name, label, { tag = "input", kind, ...attributes } = {}) {
-  const input = el(tag, { name, ...attributes, onchange: () => go({ [name]: input.value }) });
+  const input = el(tag, { name, ...attributes, onchange: () => set(name, input.value) });
   let shown;
   const sync = (usual = "") => {
     const value = state()[name] ?? usual;
@@ -29,7 +43,7 @@ export function slider(name, label, help, { usual, ...range }) {
   const input = el("input", {
     type: "range", name, ...range,
     oninput: () => {
-      go({ [name]: input.value }, { replace: dragging });
+      set(name, input.value, { replace: dragging });
       dragging = true;
     },
     onchange: () => (dragging = false),
@@ -40,3 +54,5 @@ export function slider(name, label, help, { usual, ...range }) {
 
 export const row = (controls) =>
   el("div", { class: "controls" }, controls.map((control) => control.node));
+
+export const sync = (controls) => controls.forEach((control) => control.sync());

@@ -24,11 +24,17 @@ export const empty = (...children) => el("p", { class: "empty" }, children);
 
 export const sentence = (text) => text.replace(/^[a-z]/, (letter) => letter.toUpperCase());
 
-export const problem = (error) =>
-  el("p", { class: "problem", role: "alert" }, sentence(error.message));
-
 export const card = (id, title, ...children) =>
   el("section", { id, class: "card", "aria-label": title }, el("h2", {}, title), children);
+
+export const heading = (title, ...about) =>
+  el("div", { class: "heading" }, el("h1", {}, title), hint(about));
+
+export const chips = (...children) => el("p", { class: "chips" }, children);
+
+/** A part that scrolls, and so must be in the keyboard's reach. */
+export const scroller = (label, child, kind = "") =>
+  el("div", { class: `scroll ${kind}`, tabindex: 0, role: "group", "aria-label": label }, child);
 
 /** Names and values, in two columns. */
 export const facts = (pairs) =>
@@ -40,6 +46,14 @@ export const tiles = (pairs) =>
   el("dl", { class: "tiles" }, pairs.filter(([, value]) => value != null)
     .map(([name, value]) => el("div", {}, el("dt", {}, name), el("dd", {}, value))));
 
+/** Replace what a node holds, and leave its lists where they were scrolled to. */
+export function redraw(node, ...children) {
+  const lists = () => [...node.querySelectorAll(".scroll")];
+  const places = lists().map((one) => [one.scrollLeft, one.scrollTop]);
+  refill(node, children);
+  lists().forEach((one, n) => one.scrollTo(...(places[n] ?? [0, 0])));
+}
+
 /** Replace what a node holds. The keyboard stays on the element with the same `data-key`. */
 export function refill(node, ...children) {
   const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
@@ -48,7 +62,8 @@ export function refill(node, ...children) {
   if (key) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-/** Bring a panel into sight, where the page has one column and it lies below. */
+/** Bring a panel into sight, if its top is not. */
 export function reveal(node) {
-  if (node.getBoundingClientRect().top > innerHeight - 120) node.scrollIntoView({ block: "start" });
+  const { top } = node.getBoundingClientRect();
+  if (top < 0 || top > innerHeight - 200) node.scrollIntoView({ block: "start" });
 }

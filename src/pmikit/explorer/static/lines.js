@@ -1,37 +1,78 @@
-// Concordance lines, aligned on the word, with the context marked.
+// Concordance lines, aligned on the match, with the context marked and the passage a click away.
 
-import { el, empty, hint } from "./dom.js";
+import { request, url } from "./api.js";
+import { el, empty, hint, refill, scroller, word } from "./dom.js";
+import { problem } from "./messages.js";
+import { brief } from "./numbers.js";
+import { linesOf, link, opening, tests } from "./state.js";
+import { footer } from "./tools.js";
 
 const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u;
-const WORDS = /[\p{L}\p{N}\p{M}]+(?:['’][\p{L}\p{M}]+)*/gu;
 
-/** Mark the context. If it is there twice, take the one nearest to its distance. */
-function marked(text, { context, distance }) {
-  const places = [];
-  for (let at = -1; context && (at = text.indexOf(context, at + 1)) >= 0; ) places.push(at);
-  const words = [...text.matchAll(WORDS)].map((match) => match.index);
-  const likely = words.at(distance < 0 ? distance : distance - 1) ?? 0;
-  const [at] = places.sort((a, b) => Math.abs(a - likely) - Math.abs(b - likely));
+function marked(text, { context, context_at: at }) {
   if (at == null) return text;
-  return [text.slice(0, at), el("mark", {}, context), text.slice(at + context.length)];
+  const letters = [...text]; // the server counts code points
+  const stop = at + [...context].length;
+  return [letters.slice(0, at).join(""), el("mark", {}, context), letters.slice(stop).join("")];
+}
+
+/** A line's columns. Each narrows the filter to its value. */
+export const columnLinks = (columns) =>
+  Object.entries(columns).filter(([, value]) => value).map(([name, value]) => {
+    const where = [...new Set([...tests(), `${name}=${value}`])].join("\n");
+    return link({ where, skip: null }, { class: "value", title: `Only ${name} = ${value}` }, word(value));
+  });
+
+export const place = ({ source, line, page }) => `${source}, ${page ? "page " : ""}${brief(line)}`;
+
+async function showPassage(row, cell) {
+  try {
+    const { before, after } = await request(url("passage", { at: row.position }));
+    const own = after.startsWith(row.match) ? row.match : "";
+    refill(cell, el("blockquote", { dir: "auto" }, before, el("mark", {}, own), after.slice(own.length)),
+      hint(place(row), " · ", link(opening(row.match), {}, "Open ", word(row.match))));
+  } catch (error) {
+    refill(cell, problem(error));
+  }
 }
 
 function line(row) {
   const dir = RIGHT_TO_LEFT.test(row.match + row.right + row.left) ? "rtl" : "ltr";
-  const title = `${row.source}, ${row.line}`;
-  return el("tr", { dir, title },
-    el("td", { class: "before" }, el("div", {},
-      el("span", {}, row.distance < 0 ? marked(row.left, row) : row.left))),
-    el("td", { class: "after" },
-      el("b", {}, row.match),
-      /^[\p{L}\p{N}\p{Ps}\p{Pi}]/u.test(row.right) && " ",
-      row.distance > 0 ? marked(row.right, row) : row.right));
+  const cell = el("td", { colspan: 3 });
+  const passage = el("tr", { class: "passage", hidden: true }, cell);
+  const opener = el("button", { type: "button", "aria-expanded": "false", title: "Show the passage" }, el("b", {}, row.match));
+  const onclick = ({ target }) => {
+    if (target.closest("a") || !getSelection().isCollapsed) return;
+    passage.hidden = !passage.hidden;
+    opener.setAttribute("aria-expanded", `${!passage.hidden}`);
+    if (!cell.hasChildNodes()) showPassage(row, cell);
+  };
+  return [el("tr", { dir, class: "line", onclick },
+    el("td", { class: "before" }, row.distance < 0 ? marked(row.left, row) : row.left, " "),
+    el("td", { class: "after" }, opener, /^[\p{L}\p{N}\p{Ps}\p{Pi}]/u.test(row.right) && " ",
+      row.distance > 0 ? marked(row.right, row) : row.right,
+      row.crosses && el("span", { class: "tag", title: "The match crosses punctuation" }, "crosses ", row.crosses)),
+    el("td", { class: "columns" }, columnLinks(row.columns))), passage];
 }
 
-export function lines({ rows, caption }) {
-  if (!rows.length) return empty("No line has them together.");
+export function lineTable(rows, kind) {
   const body = rows.map(line);
-  const table = el("table", { class: "lines", dir: body[0].dir }, el("tbody", {}, body));
-  return [el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Lines" }, table),
-    hint(caption)];
+  const columns = rows.some((row) => Object.keys(row.columns).length);
+  return scroller("Lines", el("table", { class: columns ? "lines with-columns" : "lines", dir: body[0][0].dir },
+    el("tbody", {}, body)), kind);
+}
+
+export const allAsCsv = (asked) =>
+  el("a", { class: "button", href: url("lines.csv", asked), download: "lines.csv" }, "All lines as CSV");
+
+/** Show the first lines of a query in a panel, with a way to the rest. */
+export function showLines(panel, text, { where, span, ...values } = {}, ...above) {
+  const asked = { word: text, ...values, window: span, ...(where && { where: where.join("\n") }) };
+  panel.show(url("lines", asked), (found) => [
+    above,
+    found.rows.length ? lineTable(found.rows) : empty("No line has that."),
+    found.rows.length > 0 && footer(found,
+      link(linesOf(text, { where, span, ...values }), { class: "button" }, `Read all ${brief(found.total)}`),
+      allAsCsv(asked)),
+  ]);
 }

@@ -1,59 +1,88 @@
 // Start the page, and show the view that the address names.
 
 import { request, url } from "./api.js";
-import { el, problem, refill, sentence } from "./dom.js";
+import { changeView } from "./change_view.js";
+import { el, refill, sentence } from "./dom.js";
+import { filterBar } from "./filter.js";
+import { keywordsView } from "./keywords_view.js";
+import { linesView } from "./lines_view.js";
 import { startLook } from "./look.js";
+import { meaningView } from "./meaning_view.js";
+import { problem, waiting } from "./messages.js";
 import { modelView } from "./model_view.js";
 import { startPaste } from "./paste.js";
 import { startSearch } from "./search.js";
-import { cleared, go, link, onNavigation, state } from "./state.js";
+import { sensesView } from "./senses_view.js";
+import { sketchView } from "./sketch_view.js";
+import { cleared, go, link, onNavigation, state, to } from "./state.js";
 import { tableView } from "./table_view.js";
+import { trendView } from "./trend_view.js";
+import { startUpload } from "./upload.js";
 import { wordView } from "./word_view.js";
 
-const VIEWS = { word: wordView, table: tableView, model: modelView };
+const VIEWS = {
+  word: wordView, lines: linesView, sketch: sketchView, senses: sensesView, trends: trendView,
+  keywords: keywordsView, change: changeView, meaning: meaningView, table: tableView, model: modelView,
+};
+const WITHOUT_TEXT = ["word", "meaning", "table", "model"];
 const find = (selector) => document.querySelector(selector);
 const [main, corpus] = [find("main"), find("#corpus")];
 
-let names = [];
-let shown = {};
+let shelf;
+let opened = {}; // the model
+let shown = {}; // its view
 
-function showHeader(model, view) {
-  refill(find("nav"), Object.keys(VIEWS).map((name) =>
-    link({ view: name === "word" ? null : name },
-      { "data-key": name, "aria-current": name === view && "page" }, sentence(name))));
-  refill(corpus, [...new Set([...names, model])].map((name) => el("option", { value: name }, name)));
+function showHeader(model, view, about) {
+  refill(find("nav"), (about?.has_corpus === false ? WITHOUT_TEXT : Object.keys(VIEWS)).map((name) =>
+    link(to(name), { "data-key": name, "aria-current": name === view && "page" }, sentence(name))));
+  refill(corpus, [...new Set([...shelf.names, model])].map((name) => el("option", { value: name }, name)));
   corpus.value = model;
+}
+
+function update() {
+  opened.filter?.update();
+  shown.page?.update();
 }
 
 async function show() {
   const now = state();
-  const model = now.model ?? names[0];
+  const model = now.model ?? shelf.names[0];
   const view = Object.hasOwn(VIEWS, now.view) ? now.view : "word";
-  document.title = [view === "word" ? now.word : sentence(view), model, "pmikit"].filter(Boolean).join(" · ");
-  if (model === shown.model && view === shown.view) return shown.page?.update();
+  if (!shelf.names.includes(model)) shelf.names.push(model);
+  document.title = [view !== "word" && sentence(view), now.word, model, "pmikit"].filter(Boolean).join(" · ");
+  showHeader(model, view, model === opened.model ? opened.about : null);
+  refill(find("#remarks"));
+  if (model === shown.model && view === shown.view) return update();
   const mine = (shown = { model, view });
-  showHeader(model, view);
-  refill(main, el("p", { class: "waiting", role: "status" }, "Opening the model."));
   try {
-    const about = await request(url("about"));
-    if (mine !== shown) return;
-    mine.page = VIEWS[view](about, model);
-    refill(main, mine.page.nodes);
-    mine.page.update();
+    if (model !== opened.model) {
+      refill(main, waiting({ waiting: "Opening the model." }));
+      const about = await request(url("about", { where: null, layer: null }));
+      if (mine !== shown) return;
+      opened = { model, about, filter: filterBar(about) };
+      showHeader(model, view, about);
+    }
+    const lost = main.contains(document.activeElement);
+    mine.page = VIEWS[view](opened.about, { name: model, downloads: Boolean(shelf.paste) });
+    refill(main, opened.filter.node, mine.page.nodes);
+    if (lost) main.focus({ preventScroll: true });
+    update();
   } catch (error) {
     if (mine !== shown) return;
+    shelf.names = shelf.names.filter((name) => name !== now.model || shelf.own.includes(name));
     refill(main, problem(error), link(cleared(), {}, "Start again"));
     shown = {};
   }
 }
 
-startLook(find("#theme"), () => shown.page?.update());
+startLook(find("#theme"), update);
 startSearch(find("#search"));
 corpus.addEventListener("change", () => go({ ...cleared(), view: state().view, model: corpus.value }));
 try {
-  const shelf = await request("api/corpora");
-  names = shelf.names;
-  if (shelf.paste) startPaste(find("#paste"), find("dialog"));
+  shelf = await request("api/corpora");
+  shelf.own = [...shelf.names];
+  if (shelf.paste) startPaste(find("#paste"), find("#pasting"));
+  if (shelf.uploads) startUpload(find("#open"), find("#uploading"), shelf.uploads);
   onNavigation(show);
   show();
 } catch (error) {

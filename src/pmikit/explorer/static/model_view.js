@@ -1,12 +1,14 @@
 // The Model view.
 
 import { url } from "./api.js";
-import { chart } from "./chart.js";
+import { figure } from "./chart.js";
+import { cellOf } from "./collocates.js";
 import { field, row, slider } from "./controls.js";
 import { card, el, empty, facts, hint, tiles, word } from "./dom.js";
 import { brief, fixed, percent } from "./numbers.js";
 import { Panel } from "./panel.js";
-import { link, state } from "./state.js";
+import { link, opening, state } from "./state.js";
+import { csv, footer } from "./tools.js";
 
 function setting(value) {
   if (Array.isArray(value)) return value.length > 10 ? `${value.length} items` : value.join(", ") || null;
@@ -25,13 +27,12 @@ function settings(about) {
 
 const pairs = (rows, total) =>
   total > 0 && el("p", { class: "chips" },
-    rows.slice(0, 12).map((one) => el("span", {}, word(one.word), " = ", word(one.other))),
+    rows.slice(0, 12).map((one) => link({ ...opening(one.word), other: one.other }, {}, word(one.word), " = ", word(one.other))),
     total > 12 && `and ${brief(total - 12)} more`);
 
 function report(found) {
   const extreme = (one) => one && [`${fixed(one.score)} `,
-    link({ view: "table", word: one.word, words: null, contexts: null, row: one.word, column: one.context },
-      {}, word(one.word), " / ", word(one.context))];
+    link(cellOf(one.word, one.context), {}, word(one.word), " / ", word(one.context))];
   const known = (value, write) => (value == null ? null : write(value));
   return [
     facts([
@@ -44,6 +45,7 @@ function report(found) {
       ["collapsed pairs", known(found.collapsed, brief)],
     ]),
     pairs(found.collapsed_pairs, found.collapsed),
+    footer(found, csv([{ ...found, cite: null, notes: null }], "diagnosis")),
   ];
 }
 
@@ -70,15 +72,16 @@ function refitter(about) {
         ["separation of the groups", fixed(fit.gap, 4)],
       ]),
       pairs(fit.collapsed_pairs, fit.collapsed),
-      el("div", { class: "charts" }, await chart(fit.spectrum, { width, height: 220 }),
+      el("div", { class: "charts" }, el("div", {}, await figure(fit.spectrum, "spectrum", { width, height: 220 })),
         fit.separation
-          ? el("div", {}, await chart(fit.separation, { width }), hint(fit.verdict))
+          ? el("div", {}, await figure(fit.separation, "separation", { width }), hint(fit.verdict))
           : empty("Name two groups of words to see how well each space keeps them apart.")),
+      footer(fit),
     ];
   }
 
   return {
-    node: card("refit", "Refit", hint("Move a slider to fit the vectors again. The model itself does not change."),
+    node: card("refit", "Refit", hint("Move a slider to count and fit again. The model itself does not change."),
       row([...sliders, groups]), panel.node),
     update() {
       const { window, power, groups: typed, ...now } = state();
@@ -89,18 +92,19 @@ function refitter(about) {
   };
 }
 
-export function modelView(about, name) {
+export function modelView(about, { name, downloads }) {
   const refit = about.refit && refitter(about);
   const diagnosis = new Panel();
   const names = ["split", "scores", "bias", ...(about.dim && !refit ? ["spectrum"] : [])];
   const charts = names.map((one) => new Panel({ id: `chart-${one}` }));
   const sizes = { tokens: about.tokens, units: about.units, words: about.words, contexts: about.contexts, dimensions: about.dim };
-  const kept = card("settings", "Settings", settings(about));
+  const kept = card("settings", "Settings", settings(about), footer(about));
   kept.classList.toggle("full", names.length % 2 === 1);
   return {
     nodes: [
       el("div", { class: "heading" }, el("h1", {}, word(name)),
-        hint(Object.entries(sizes).filter(([, n]) => n).map(([noun, n]) => `${brief(n)} ${noun}`).join(" · "))),
+        hint(Object.entries(sizes).filter(([, n]) => n).map(([noun, n]) => `${brief(n)} ${noun}`).join(" · ")),
+        downloads && el("a", { class: "button primary", href: url("model.zip"), download: "model.zip" }, "Download the model")),
       el("div", { class: "grid" }, refit && refit.node, card("diagnosis", "Diagnostics", diagnosis.node),
         charts.map((panel) => el("section", { class: "card" }, panel.node)), kept),
     ],
@@ -108,7 +112,7 @@ export function modelView(about, name) {
       if (refit) refit.update();
       diagnosis.show(url("diagnosis"), report);
       charts.forEach((panel, n) =>
-        panel.show(url("chart", { chart: names[n] }), (spec) => chart(spec, { width: panel.node.clientWidth })));
+        panel.show(url("chart", { chart: names[n] }), (spec) => figure(spec, names[n], { width: panel.node.clientWidth })));
     },
   };
 }

@@ -1,63 +1,67 @@
-// Neighbours in the three spaces, and the contexts that a word shares with one of them.
+// Neighbours in the three spaces, the contexts that a word shares with one, and their lines.
 
 import { url } from "./api.js";
-import { bar } from "./collocates.js";
+import { cellOf } from "./collocates.js";
 import { card, el, empty, hint, reveal, word } from "./dom.js";
-import { brief, fixed } from "./numbers.js";
+import { showLines } from "./lines.js";
+import { fixed } from "./numbers.js";
 import { Panel } from "./panel.js";
+import { bar, listing } from "./rows.js";
 import { link, opening, state } from "./state.js";
 
 const SPACES = { counts: "Raw counts", ppmi: "PPMI rows", svd: "Vectors" };
 
-function list({ rows }, space, then) {
+function list(found, space, then) {
   const now = state();
-  const line = (one) => {
-    const chosen = one.word === now.other && space === (now.space ?? "svd");
-    const attributes = { "data-key": one.word, "aria-current": chosen && "true", title: one.word, then };
-    return el("tr", {},
-      el("td", {}, link({ other: one.word, space }, attributes, word(one.word))),
-      el("td", {}, fixed(one.cosine, 3)));
-  };
-  return el("table", { class: "rows", "aria-label": SPACES[space] }, el("tbody", {}, rows.map(line)));
+  const to = (one) => ({ other: one.word, space, shared: null });
+  return listing(found, [
+    { name: "word", title: SPACES[space], to, then, chosen: (one) => one.word === now.other && space === (now.space ?? "svd") },
+    { name: "cosine", title: "Cosine", to, then, show: (one) => fixed(one.cosine, 3) },
+  ], { label: SPACES[space], sort: null, kind: "whole" });
 }
 
-function sharedTable({ rows, caption }, text, other, space) {
-  const line = (one) => el("tr", {},
-    el("td", {}, word(one.context)), el("td", {}, brief(one.first)), el("td", {}, brief(one.second)),
-    el("td", {}, bar(one.contribution, rows[0].contribution, fixed(one.contribution, 4))));
-  const titles = ["Context", word(text), word(other), "Adds to cosine"];
+function sharedTable(found, text, other, space, then) {
+  const to = ({ context }) => ({ shared: context });
+  const largest = found.rows[0]?.contribution;
   return [
     hint(word(text), " and ", link(opening(other), { then: () => scrollTo(0, 0) }, word(other)),
       space === "counts" ? ", by their counts." : ", by their PPMI scores.",
-      space === "svd" && " The vectors are made from these rows."),
-    rows.length > 0 && el("table", { class: "rows" },
-      el("thead", {}, el("tr", {}, titles.map((title) => el("th", {}, title)))),
-      el("tbody", {}, rows.map(line))),
-    hint(caption),
+      space === "svd" && " The vectors are made from these rows.", " Choose a context to read the lines of both."),
+    listing(found, [
+      { name: "context", title: "Context", to, then, chosen: (one) => one.context === state().shared },
+      { name: "first", title: word(text), to: (one) => cellOf(text, one.context) },
+      { name: "second", title: word(other), to: (one) => cellOf(other, one.context) },
+      { name: "contribution", title: "Adds to cosine", to, then, show: (one) => bar(one.contribution, largest, fixed(one.contribution, 4)) },
+    ], { label: "Shared contexts", sort: null, kind: "whole" }),
   ];
 }
 
 export function neighbours(about) {
   const spaces = Object.keys(SPACES).filter((space) => space !== "svd" || about.dim);
   const panels = spaces.map((space) => new Panel({ id: `space-${space}` }));
-  const shared = new Panel();
+  const [shared, first, second] = [0, 1, 2].map(() => new Panel());
   const detail = card("shared", "Shared contexts", shared.node);
-  const columns = spaces.map((space, n) => el("div", {}, el("h3", {}, SPACES[space]), panels[n].node));
+  const both = card("both", "Lines of both words", el("div", { class: "grid" }, first.node, second.node));
+  both.classList.add("full");
   return {
     nodes: [
       card("neighbours", "Neighbours", hint("The words that are used like it, by cosine, after each step."),
-        el("div", { class: "spaces" }, columns)),
+        el("div", { class: "spaces" }, panels.map((panel) => panel.node))),
       detail,
+      both,
     ],
     update(text) {
-      const { other, space = "svd" } = state();
+      const { other, space = "svd", shared: context } = state();
       spaces.forEach((one, n) => panels[n].show(url("neighbours", { word: text, space: one }),
         (found) => list(found, one, () => reveal(detail)), [other, space]));
-      if (!other) shared.show([], () => empty("Choose a neighbour to see why the two are alike."));
-      else {
-        shared.show(url("shared", { word: text, other, space }),
-          (found) => sharedTable(found, text, other, space));
-      }
+      both.hidden = !(other && context && about.has_corpus);
+      if (!other) return shared.say(empty("Choose a neighbour to see why the two are alike."));
+      shared.show(url("shared", { word: text, other, space }),
+        (found) => sharedTable(found, text, other, space, () => requestAnimationFrame(() => reveal(both))), context);
+      if (both.hidden) return;
+      const span = about.has_span && space !== "counts" && about.recipe.window !== "all" ? Math.min(about.recipe.window, 50) : null;
+      [[first, text], [second, other]].forEach(([panel, one]) =>
+        showLines(panel, one, { context, span }, el("h3", {}, word(one), " with ", word(context))));
     },
   };
 }

@@ -1,71 +1,90 @@
-// The collocation network: a small, repeatable spring layout, drawn as SVG.
+// The collocation network, as a tree that grows to both sides. Each word has a place of its own,
+// so no two can overlap, and a link to a word that is there already is a fainter line.
 
 import { svg } from "./dom.js";
 import { brief } from "./numbers.js";
 
-const HEIGHT = 430;
-const STEPS = 250;
-const SPRING = 90; // pixels
+const ROW = 30; // pixels
+const GAP = 34;
+const MARGIN = 6;
 
-/** Each new word starts beside the one that it grew from, so the picture keeps its shape. */
-function graph(rows) {
-  const nodes = new Map();
-  const node = (name, from = { x: 0, y: 0 }) => {
-    const turn = nodes.size * 2.4;
-    const reach = nodes.size ? SPRING / 2 : 0;
-    const place = { x: from.x * 2 + reach * Math.cos(turn), y: from.y * 2 + reach * Math.sin(turn) };
-    if (!nodes.has(name)) nodes.set(name, { name, ...place });
-    return nodes.get(name);
-  };
-  const edges = rows.map((row) => ({ row, a: node(row.word), b: node(row.context, node(row.word)) }));
-  return { nodes: [...nodes.values()], edges };
+const ruler = document.createElement("canvas").getContext("2d");
+
+function widthOf(name) {
+  ruler.font = `600 13px ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(name).width + 18;
 }
 
-function relax({ nodes, edges }) {
-  for (let step = 0; step < STEPS; step++) {
-    const push = (a, b, force) => {
-      const [dx, dy] = [b.x - a.x, b.y - a.y];
-      const length = Math.hypot(dx, dy) || 1;
-      const move = (Math.max(-8, Math.min(8, force(length))) * (1 - step / STEPS)) / length;
-      [a.x, a.y, b.x, b.y] = [a.x - dx * move, a.y - dy * move, b.x + dx * move, b.y + dy * move];
-    };
-    nodes.forEach((a, n) => nodes.slice(n + 1).forEach((b) => push(a, b, (d) => 9000 / d ** 2)));
-    for (const { a, b } of edges) push(a, b, (d) => (SPRING - d) / 15);
+/** A word hangs from the first word that it was found with. */
+function graph(rows) {
+  const nodes = new Map();
+  const node = (name, parent) => {
+    if (!nodes.has(name)) {
+      nodes.set(name, { name, parent, children: [], width: widthOf(name) });
+      parent?.children.push(nodes.get(name));
+    }
+    return nodes.get(name);
+  };
+  const root = node(rows[0].word);
+  const edges = [];
+  for (let waiting = rows, before = 0; waiting.length !== before; ) { // a branch may have been folded away
+    before = waiting.length;
+    waiting = waiting.filter((row) =>
+      !(nodes.has(row.word) && edges.push({ row, a: node(row.word), b: node(row.context, node(row.word)) })));
+  }
+  return { root, nodes: [...nodes.values()], edges };
+}
+
+/** Give each leaf a row, and each level a column. */
+function layOut(root, branches, side) {
+  let rows = 0;
+  const levels = [];
+  const place = (node, depth) => {
+    (levels[depth] ??= []).push(node);
+    node.children.forEach((child) => place(child, depth + 1));
+    node.y = node.children.length ? (node.children[0].y + node.children.at(-1).y) / 2 : ROW * rows++;
+  };
+  branches.forEach((node) => place(node, 0));
+  let edge = root.width / 2 + GAP;
+  for (const level of levels) {
+    for (const node of level) Object.assign(node, { x: side * (edge + node.width / 2), y: node.y - (ROW * (rows - 1)) / 2 });
+    edge += Math.max(...level.map((node) => node.width)) + GAP;
   }
 }
 
-function fit(nodes, axis, room, margin) {
-  const values = nodes.map((node) => node[axis]);
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  const scale = Math.min((room - 2 * margin) / (high - low || 1), 1.8);
-  for (const node of nodes) node[axis] = room / 2 + (node[axis] - (low + high) / 2) * scale;
+function curve(a, b) {
+  const side = Math.sign(b.x - a.x) || Math.sign(a.x) || 1;
+  const sameColumn = Math.abs(b.x - a.x) < (a.width + b.width) / 2;
+  const [from, until] = [a.x + (side * a.width) / 2, b.x + ((sameColumn ? side : -side) * b.width) / 2];
+  const bend = sameColumn ? side * (Math.max(side * from, side * until) + GAP / 2) : (from + until) / 2;
+  return `M${from} ${a.y}C${bend} ${a.y} ${bend} ${b.y} ${until} ${b.y}`;
 }
 
 /** `grown` lists the words whose collocates are shown; the first is the centre. */
-export function network(rows, grown, width, toggle) {
-  const { nodes, edges } = graph(rows);
-  relax({ nodes, edges });
-  const height = Math.max(HEIGHT, 11 * nodes.length);
-  fit(nodes, "x", width, 55);
-  fit(nodes, "y", height, 25);
+export function network(rows, grown, toggle, open) {
+  const { root, nodes, edges } = graph(rows);
+  Object.assign(root, { x: 0, y: 0 });
+  [1, -1].forEach((side, n) => layOut(root, root.children.filter((_, at) => at % 2 === n), side));
+  const reach = (values) => [Math.min(...values) - MARGIN, Math.max(...values) - Math.min(...values) + 2 * MARGIN];
+  const [left, width] = reach(nodes.flatMap((node) => [node.x - node.width / 2 - GAP / 2, node.x + node.width / 2 + GAP / 2]));
+  const [top, height] = reach(nodes.flatMap((node) => [node.y - ROW / 2, node.y + ROW / 2]));
   const strongest = Math.max(...rows.map((row) => Math.abs(row.score))) || 1;
-  const edge = ({ a, b, row }) =>
-    svg("line", {
-      x1: a.x, y1: a.y, x2: b.x, y2: b.y, "stroke-width": 0.5 + 2.5 * (row.score / strongest) ** 2,
-    }, svg("title", {}, `${row.word} / ${row.context}: ${brief(row.score)}`));
-  const pill = ({ name, x, y }) => {
-    const half = 10 + 3.7 * name.length;
-    const onkeydown = (event) => {
+  const pressed = (act) => ({
+    tabindex: 0, onclick: act,
+    onkeydown: (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
-      toggle(name);
-    };
-    return svg("g", {
-      transform: `translate(${x} ${y})`, class: name === grown[0] ? "node centre" : "node",
-      role: "button", tabindex: 0, "aria-expanded": `${grown.includes(name)}`, "data-key": name,
-      onclick: () => toggle(name), onkeydown,
-    }, svg("rect", { x: -half, y: -12, width: 2 * half, height: 24, rx: 12 }), svg("text", {}, name));
-  };
-  return svg("svg", { class: "network", viewBox: `0 0 ${width} ${height}`, role: "group" },
+      act();
+    },
+  });
+  const edge = ({ a, b, row }) => a !== b && a.parent !== b && svg("path", {
+    d: curve(a, b), class: b.parent === a ? "edge" : "edge across", role: "link", ...pressed(() => open(row)),
+    "stroke-width": 1.5 + 2.5 * (row.score / strongest) ** 2,
+  }, svg("title", {}, `${row.word} / ${row.context}: ${brief(row.score)}`));
+  const pill = ({ name, x, y, width: own }) => svg("g", {
+    transform: `translate(${x} ${y})`, class: name === grown[0] ? "node centre" : "node",
+    role: "button", "aria-expanded": `${grown.includes(name)}`, "data-key": name, ...pressed(() => toggle(name)),
+  }, svg("rect", { x: -own / 2, y: -12, width: own, height: 24, rx: 12 }), svg("text", {}, name));
+  return svg("svg", { class: "network", viewBox: `${left} ${top} ${width} ${height}`, width, height, role: "group", "aria-label": "Network" },
     edges.map(edge), nodes.map(pill));
 }

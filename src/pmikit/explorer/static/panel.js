@@ -1,7 +1,8 @@
-// A part of the page that has its own request, and shows its own waiting and its own errors.
+// A part of the page that has its own request, and shows its own waiting, notes and errors.
 
 import { answer } from "./api.js";
-import { el, problem, refill } from "./dom.js";
+import { el, redraw, refill } from "./dom.js";
+import { notes, problem, waiting } from "./messages.js";
 
 export class Panel {
   #wanted = null;
@@ -23,13 +24,22 @@ export class Panel {
     if (!this.#working) this.#work();
   }
 
+  /** Show something that needs no request. */
+  say(content) {
+    this.show([], () => content, content?.textContent);
+  }
+
   async #work() {
     this.#working = true;
     this.node.setAttribute("aria-busy", "true");
     for (let job; job !== this.#wanted; ) {
       job = this.#wanted;
       try {
-        refill(this.node, await job.draw(...(await this.#answers(job))));
+        const same = job.addresses.every((address) => address in this.#kept);
+        const answers = await this.#answers(job);
+        const drawn = job === this.#wanted && (await job.draw(...answers));
+        if (job !== this.#wanted) continue; // what nobody asks for any more is never shown
+        (same ? redraw : refill)(this.node, notes(answers.flatMap((one) => one.notes ?? [])), drawn);
       } catch (error) {
         if (job === this.#wanted) refill(this.node, problem(error));
       }
@@ -39,10 +49,8 @@ export class Panel {
   }
 
   async #answers(job) {
-    const onWait = (message) => {
-      if (!this.node.querySelector(".waiting")) {
-        refill(this.node, el("p", { class: "waiting", role: "status" }, message));
-      }
+    const onWait = (body) => {
+      refill(this.node, waiting(body));
       return job === this.#wanted && this.node.isConnected;
     };
     const answers = await Promise.all(

@@ -1,7 +1,8 @@
 // The dialogue that takes pasted text.
 
 import { request } from "./api.js";
-import { problem, refill } from "./dom.js";
+import { refill } from "./dom.js";
+import { problem } from "./messages.js";
 import { cleared, go } from "./state.js";
 
 export function startPaste(opener, dialog) {

@@ -3,7 +3,9 @@
 import { request, url } from "./api.js";
 import { el, word } from "./dom.js";
 import { brief } from "./numbers.js";
-import { go, opening } from "./state.js";
+import { go, opening, state, to } from "./state.js";
+
+const OF_A_WORD = ["lines", "sketch", "senses", "trends"]; // views that a search stays in
 
 export function startSearch(form) {
   const [input, list] = [form.querySelector("input"), form.querySelector("ul")];
@@ -23,7 +25,8 @@ export function startSearch(form) {
   }
 
   function open(text) {
-    if (text) go(opening(text));
+    const { view } = state();
+    if (text) go(OF_A_WORD.includes(view) ? to(view, { word: text }) : opening(text));
     input.value = "";
     offer([]);
   }
@@ -47,7 +50,7 @@ export function startSearch(form) {
     open(offered[active]?.word ?? input.value.trim());
   });
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target.closest("input, textarea")) return;
+    if (event.key !== "/" || event.target.closest("input, textarea, dialog")) return;
     event.preventDefault();
     input.focus();
   });

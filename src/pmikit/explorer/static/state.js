@@ -12,15 +12,30 @@ export const address = (changes) => `?${query({ ...state(), ...changes })}`;
 /** The changes that forget everything. */
 export const cleared = () => Object.fromEntries(Object.keys(state()).map((name) => [name, null]));
 
-/** The changes that open a word, and forget what was chosen about the last one. */
-export const opening = (word) => ({
-  view: null, word, context: null, other: null, space: null, grown: null,
-  words: null, contexts: null, row: null, column: null,
-});
+/** The changes that open a view afresh. The corpus, the filter and the word stay, unless given. */
+export function to(view, values = {}) {
+  const { model, where, layer, word } = state();
+  return { ...cleared(), model, where, layer, word, ...values, view: view === "word" ? null : view };
+}
+
+/** The changes that open a word, ranked as the last one was. */
+export function opening(word) {
+  const { view, measure, span, min } = state();
+  return to("word", view ? { word } : { word, measure, span, min });
+}
+
+/** The tests of the filter. */
+export const tests = () => state().where?.split("\n").filter(Boolean) ?? [];
+
+/** The changes that open some lines. `where` is a list of tests, which a row of results brings. */
+export const linesOf = (word, { where, ...values } = {}) =>
+  to("lines", { word, ...values, ...(where && { where: [...new Set(where)].join("\n") }) });
 
 export function go(changes, { replace = false } = {}) {
   if (address(changes) === address({})) return;
+  const { view } = state();
   history[replace ? "replaceState" : "pushState"](null, "", address(changes));
+  if (view !== state().view) scrollTo(0, 0);
   dispatchEvent(new Event("navigated"));
 }
 

@@ -4,21 +4,25 @@ import { url } from "./api.js";
 import { choice, field, row, slider } from "./controls.js";
 import { card, el, empty, facts, hint, reveal, sentence, tiles, word } from "./dom.js";
 import { frame, heatmap } from "./heatmap.js";
-import { lines } from "./lines.js";
+import { showLines } from "./lines.js";
 import { Panel } from "./panel.js";
-import { go, link, opening, state } from "./state.js";
+import { go, linesOf, link, opening, state } from "./state.js";
+import { csv, footer, images } from "./tools.js";
 
 const VALUES = [["count", "Counts"], ["pmi", "PMI"], ["ppmi", "PPMI"]];
 const STATES = { above: "above chance", below: "at or below chance", unseen: "never seen" };
 
-function explanation(cell) {
+function explanation(cell, about) {
+  const ends = [linesOf(cell.word, { context: cell.context }), opening(cell.word), opening(cell.context), { view: "model" }];
+  const numbers = cell.evidence.slice(0, 4).map(([name, value], n) => [name, n || about.has_corpus ? link(ends[n], {}, value) : value]);
   return [
     el("p", { class: "pair" },
-      link(opening(cell.word), {}, word(cell.word)), "\u200e / ", word(cell.context),
+      link(opening(cell.word), {}, word(cell.word)), "\u200e / ", link(opening(cell.context), {}, word(cell.context)),
       el("span", { class: `tag ${cell.state}` }, STATES[cell.state])),
-    tiles(cell.evidence.slice(0, 4)),
+    tiles(numbers),
     facts([["expected", `${cell.evidence[4][1]}, the count that chance predicts`], ...cell.arithmetic]),
     cell.warning && el("p", { class: "warning" }, sentence(cell.warning)),
+    footer(cell),
   ];
 }
 
@@ -50,16 +54,17 @@ export function tableView(about) {
     grid.show(url("heatmap", { words, contexts, value: now.value, ...scoring }), async (spec) => {
       const node = await heatmap(spec, grid.node.clientWidth, choose);
       frame(node, state().row, state().column);
-      const scrolled = grid.node.firstChild?.scrollLeft;
+      const scrolled = grid.node.querySelector(".chart")?.scrollLeft;
       requestAnimationFrame(() => (node.scrollLeft = scrolled));
-      return node;
+      const cells = Object.values(spec.datasets ?? { cells: spec.data.values })[0].map(({ label, dark, blank, ...rest }) => rest);
+      return [node, footer(spec, images(node, "table"), csv(cells, "table"))];
     });
     frame(grid.node, now.row, now.column);
     const pair = now.row && now.column && { word: now.row, context: now.column };
-    if (pair) cell.show(url("cell", { ...pair, ...scoring }), explanation);
-    else cell.show([], () => empty("Choose a cell to see its four numbers, its arithmetic and its lines."));
-    if (pair && about.has_corpus) kwic.show(url("lines", pair), (found) => [el("h3", {}, "Lines"), lines(found)]);
-    else kwic.show([], () => null);
+    if (pair) cell.show(url("cell", { ...pair, ...scoring }), (found) => explanation(found, about));
+    else cell.say(empty("Choose a cell to see its four numbers, its arithmetic and its lines."));
+    if (pair && about.has_corpus) showLines(kwic, pair.word, { context: pair.context }, el("h3", {}, "Lines"));
+    else kwic.say(null);
   }
 
   return {

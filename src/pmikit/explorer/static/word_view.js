@@ -2,65 +2,77 @@
 
 import { url } from "./api.js";
 import { chart } from "./chart.js";
-import { collocates, ranking } from "./collocates.js";
-import { card, el, empty, hint, reveal, word } from "./dom.js";
-import { lines } from "./lines.js";
+import { cellOf, collocates, ranking } from "./collocates.js";
+import { card, chips, el, empty, hint, reveal, scroller, sentence, word } from "./dom.js";
+import { showLines } from "./lines.js";
 import { neighbours } from "./neighbours.js";
 import { network } from "./network.js";
 import { brief, plural } from "./numbers.js";
 import { Panel } from "./panel.js";
-import { go, link, opening, state } from "./state.js";
+import { go, linesOf, link, opening, state } from "./state.js";
+import { csv, footer, images } from "./tools.js";
 
 const MOST_GROWN = 12;
 const APART = "\t"; // between the grown words in the address
 
 function heading(found, about) {
   const others = about.suggestions.filter((one) => one !== found.word);
+  const figures = found.occurrences != null && `${plural(found.occurrences, "occurrence")} · ${brief(found.per_million)} per million`;
   return [
     el("h1", {}, word(found.word)),
-    found.count != null && hint(plural(found.count, "occurrence"), ` · ${brief(found.per_million)} per million`),
-    el("p", { class: "chips" }, "Try", others.map((one) => link(opening(one), {}, word(one)))),
+    figures && hint(about.has_corpus ? link(linesOf(found.word), {}, figures) : figures),
+    chips("Try", others.map((one) => link(opening(one), {}, word(one)))),
+    found.rare && el("p", { class: "warning" }, sentence(found.rare), " It has lines, and no scores."),
   ];
 }
 
-function showLines(panel, about, text) {
+function showOwnLines(panel, about, text, single) {
   const { context, span } = state();
-  if (!about.has_corpus) return panel.show([], () => empty("This model has no text, so it has no lines."));
-  const cell = { view: "table", words: null, contexts: null, row: text, column: context };
-  panel.show(url("lines", { word: text, context, window: context && span }), (found) => [
-    context
-      ? hint("Each time that ", el("mark", {}, word(context)), " was counted with ", word(text), ". ",
-        !span && link(cell, { class: "single" }, "See the arithmetic"))
-      : hint("Where ", word(text), " occurs in the text."),
-    lines(found),
-  ]);
+  if (!about.has_corpus) return panel.say(empty("This model has no text, so it has no lines."));
+  if (!context) return showLines(panel, text, {}, hint("Where ", word(text), " occurs. Choose a line to read its passage."));
+  showLines(panel, text, { context, span },
+    hint("Each time that ", link(opening(context), {}, word(context)), " was counted with ", word(text), ". ",
+      single && !span && link(cellOf(text, context), {}, "See the arithmetic")));
 }
 
-function showNetwork(panel, text) {
+function showNetwork(panel, about, text) {
   const grown = [text, ...(state().grown?.split(APART) ?? [])].slice(0, MOST_GROWN + 1);
   const toggle = (name) => {
     const rest = grown.slice(1).filter((one) => one !== name);
     go({ grown: (name === text ? [] : grown.includes(name) ? rest : [...rest, name].slice(-MOST_GROWN)).join(APART) });
   };
+  const open = (edge) => go(about.has_corpus
+    ? linesOf(edge.word, { context: edge.context, span: state().span }) : cellOf(edge.word, edge.context));
   panel.show(grown.map((one) => url("network", { word: one, ...ranking(state()) })), (...found) => {
+    if (!found[0].rows.length) return empty("No collocate passes.");
     const rows = found.flatMap((one) => one.rows);
-    if (!rows.length) return empty("No collocate passes.");
     const bare = grown.filter((_, n) => !found[n].rows.length).at(-1);
-    return [network(rows, grown, panel.node.clientWidth, toggle),
-      bare && hint(word(bare), " has no collocates of its own.")];
+    const node = scroller("The network", network(rows, grown, toggle, open), "whole");
+    requestAnimationFrame(() => {
+      const newest = [...node.querySelectorAll(".node")].find((one) => one.dataset.key === grown.at(-1));
+      const [box, own] = [node, newest ?? node].map((one) => one.getBoundingClientRect());
+      node.scrollLeft += own.x + own.width / 2 - (box.x + box.width / 2);
+    });
+    const cites = found.map((one) => one.cite).filter(Boolean);
+    const cite = {
+      command: cites.map((one) => one.command).join("\n"),
+      python: [cites[0].python, ...cites.slice(1).map((one) => one.python.split("\n").at(-1))].join("\n"),
+    };
+    return [node, bare && hint(word(bare), " has no collocates of its own."),
+      footer({ cite }, images(node, "network"), csv(rows, "network"))];
   });
 }
 
 function showMap(panel, about, text) {
-  if (!about.dim) return panel.show([], () => empty("This model has no vectors. `pmikit embed` makes them."));
+  if (!about.dim) return panel.say(empty("This model has no vectors. `pmikit embed` makes them."));
   const onClick = (datum) => {
     go(opening(datum.word));
     scrollTo(0, 0);
   };
-  panel.show(url("map", { word: text }), async (spec) => [
-    await chart(spec, { width: panel.node.clientWidth, title: undefined, onClick }),
-    hint(spec.title.subtitle),
-  ]);
+  panel.show(url("map", { word: text }), async (spec) => {
+    const node = await chart(spec, { width: panel.node.clientWidth, title: undefined, onClick, describe: (one) => one.word });
+    return [node, footer({ caption: spec.title.subtitle, cite: spec.cite }, images(node, "map"))];
+  });
 }
 
 export function wordView(about) {
@@ -69,21 +81,23 @@ export function wordView(about) {
   const list = collocates(about, () => reveal(linesCard));
   const near = neighbours(about);
   const grid = el("div", { class: "grid", hidden: true }, list.node, linesCard, near.nodes,
-    card("network", "Network", hint("Choose a word to add its own collocates, or to fold them away."), web.node),
+    card("network", "Network", hint("Choose a word to add its own collocates or to fold them away, and a link to read its lines."), web.node),
     card("map", "Map", hint("Its nearest vectors, flattened. Choose a word to go to it."), map.node));
   // One unknown word gets one message, and not one in each panel.
-  new MutationObserver(() => head.node.querySelector(".problem") && (grid.hidden = true))
+  new MutationObserver(() => head.node.querySelector(".problem, .waiting") && (grid.hidden = true))
     .observe(head.node, { childList: true });
 
   function show(found) {
     const single = found.count != null;
+    const scored = !found.rare && found.occurrences !== 0;
     grid.hidden = false;
-    grid.classList.toggle("query", !single);
-    list.update(found.word);
-    showLines(kwic, about, found.word);
-    if (single) {
+    grid.classList.toggle("query", !single || !scored);
+    grid.classList.toggle("rare", !scored);
+    showOwnLines(kwic, about, found.word, single);
+    if (scored) list.update(found.word, single);
+    if (single && scored) {
       near.update(found.word);
-      showNetwork(web, found.word);
+      showNetwork(web, about, found.word);
       showMap(map, about, found.word);
     }
     return heading(found, about);

@@ -1,0 +1,84 @@
+"""A question as a call of the library. The same call is run, and written out to be cited."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pmikit.wording import flag
+
+REPEATED = ("where", "against", "minus")  # other lists are written with commas
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a user would open a model: its folder, its layer and its subcorpus."""
+
+    path: str = "model"
+    layer: str | None = None
+    where: tuple[str, ...] = ()
+
+    def narrowed(self, where: tuple[str, ...], layer: str | None) -> Origin:
+        """Add some tests, and choose a layer."""
+        return replace(self, layer=layer or self.layer, where=self.where + where)
+
+
+def _flags(options: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in options.items():
+        listed = isinstance(value, tuple | list)
+        values = (value if name in REPEATED else [",".join(value)]) if listed else [value]
+        for text in map(str, values):
+            if value is True:
+                yield flag(name)
+            else:
+                yield from [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+
+
+def command(name: str, origin: Origin, arguments: list[str], options: Mapping[str, Any]) -> str:
+    """Write a command for a shell."""
+    own = {"layer": origin.layer, "where": origin.where, **options}
+    flags = list(_flags({key: value for key, value in own.items() if value is not None}))
+    placed = [origin.path, *arguments]
+    dashed = any(one.startswith("-") for one in placed)
+    return shlex.join(["pmikit", name, *([*flags, "--", *placed] if dashed else [*placed, *flags])])
+
+
+def written(arguments: list[Any], options: Mapping[str, Any]) -> str:
+    """Write what goes between the brackets of a call."""
+    named = {name: list(v) if isinstance(v, tuple) else v for name, v in options.items()}
+    return ", ".join([*map(repr, arguments), *(f"{n}={value!r}" for n, value in named.items())])
+
+
+def program(origin: Origin, last_line: str, *, embedded: bool = False) -> str:
+    """Write a program that opens a model as `model`, and ends in some line."""
+    opened = f"pmikit.load({origin.path!r})" + f".layer({origin.layer!r})" * bool(origin.layer)
+    opened += f".where({written(list(origin.where), {})})" * bool(origin.where)
+    return f"import pmikit\nmodel = {opened}{'.embed()' * embedded}\n{last_line}"
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """Keep the options that are set."""
+    return {name: v for name, v in options.items() if v is not None and v is not False and v != ()}
+
+
+@dataclass(frozen=True)
+class Call:
+    """A method of `Model`, with its arguments. The command of the same name takes the same."""
+
+    method: str
+    arguments: list[str]
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def run(self, model: Any) -> Any:
+        """Return the result."""
+        return getattr(model, self.method)(*self.arguments, **self.options)
+
+    def cited(self, origin: Origin, *, embedded: bool = False) -> dict[str, str]:
+        """Return the command and the Python that give the result."""
+        last = f"model.{self.method}({written(self.arguments, self.options)})"
+        return {
+            "command": command(self.method, origin, self.arguments, self.options),
+            "python": program(origin, last, embedded=embedded),
+        }

@@ -1,0 +1,53 @@
+// The Keywords view.
+
+import { url } from "./api.js";
+import { comparison, otherSide } from "./comparing.js";
+import { numbers, row } from "./controls.js";
+import { card, el, empty, heading, hint, reveal, word } from "./dom.js";
+import { noColumns } from "./grouping.js";
+import { showLines } from "./lines.js";
+import { fixed } from "./numbers.js";
+import { Panel } from "./panel.js";
+import { listing } from "./rows.js";
+import { linesOf, link, opening, state, to } from "./state.js";
+
+export function keywordsView(about) {
+  const title = heading("Keywords", "What marks a subcorpus, by a test that shuffles documents. A row opens its lines.");
+  if (!about.filters.length) return { nodes: [title, noColumns()], update() {} };
+  const [sides, length] = [comparison(about, 5), numbers("length", "Words in a row", [1, 2, 3])];
+  const [list, lines] = [new Panel(), new Panel()];
+  const detail = card("lines", "Lines", lines.node);
+
+  function draw(found, asked) {
+    if (!found.rows.length) return empty("No word is frequent enough. Lower the minimum count.");
+    const choice = { to: (one) => ({ row: one.word, at: one.where.join("\n") }), then: () => reveal(detail) };
+    const elsewhere = (one) => {
+      const where = otherSide(one, asked);
+      return where ? linesOf(one.word, { where, unbroken: "yes" }) : to("trends", { word: one.word, by: asked.by, step: asked.step });
+    };
+    return listing(found, [
+      { name: "word", title: "Word", ...choice, chosen: (one) => one.word === state().row && one.where.join("\n") === state().at },
+      asked.by && { name: "group", title: "Group", ...choice, show: (one) => word(`${one.group}`) },
+      { name: "count", title: "Count", ...choice },
+      { name: "count_against", title: "Against", to: elsewhere },
+      {
+        name: "log_ratio", title: "Log ratio", ...choice,
+        show: (one) => [fixed(one.log_ratio), el("small", { class: "minor" }, ` ${fixed(one.low, 1)} to ${fixed(one.high, 1)}`)],
+      },
+      { name: "q", title: "q", ...choice, show: (one) => fixed(one.q, 3) },
+    ].filter(Boolean), { label: "Keywords", kind: "tall" });
+  }
+
+  return {
+    nodes: [title, row([...sides.controls, length]), el("div", { class: "grid top" }, card("keywords", "Keywords", list.node), detail)],
+    update() {
+      const { row: chosen, at, sort, length: size } = state();
+      const asked = sides.sync();
+      length.sync();
+      list.show(url("keywords", { ...asked, length: size }), (found) => draw(found, asked), [sort, chosen, at]);
+      if (!chosen || !at) return lines.say(empty("Choose a word to read its lines."));
+      showLines(lines, chosen, { where: at.split("\n"), unbroken: "yes" },
+        hint(link(opening(chosen), {}, word(chosen)), " where ", word(at.replaceAll("\n", " and "))));
+    },
+  };
+}

@@ -1,0 +1,183 @@
+"""The user's own files: taking them, showing their columns, and building a model of them."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import shutil
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pmikit
+from pmikit.errors import InputError, PmikitError, UnknownWordError, file_error
+from pmikit.explorer.calls import given
+from pmikit.explorer.jobs import Job
+from pmikit.explorer.parameters import LABELS, Parameters
+from pmikit.labels import Labels
+from pmikit.readers.delimited import as_text
+from pmikit.readers.finding import find_files
+from pmikit.readers.formats import SHEETS
+from pmikit.readers.settings import Reading
+from pmikit.runtime.report import note
+
+MOST_BYTES, MOST_FILES = 2**30, 5000  # of one upload
+KEPT_UPLOADS = 5
+PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 120
+READING = ("encoding", "unit", "tokenizer", "language")
+
+
+class TooLargeError(InputError):
+    """An upload is past its limit."""
+
+
+def safe_name(name: str, taken: set[str]) -> str:
+    """Keep the last part of a name, without what a file system or a glob would obey."""
+    last = re.sub(r'[\x00-\x1f<>:"|?*\[\]\ud800-\udfff]', "_", re.split(r"[/\\]", name)[-1])
+    last = last.encode()[-200:].decode(errors="ignore").strip(". ~") or "file"
+    if os.path.splitext(last)[0].upper() in ("CON", "PRN", "AUX", "NUL") or re.match(
+        r"(?i)(COM|LPT)\d\b", last
+    ):
+        last = f"_{last}"
+    numbered = (f"{n}-{last}" if n > 1 else last for n in range(1, len(taken) + 2))
+    return next(one for one in numbered if one.casefold() not in taken)
+
+
+class Upload:
+    """Some files in a folder of their own, and the build that is made of them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._files, self._bytes = folder, folder / "files", 0
+        self._names: dict[str, str] = {}
+        self.job: Job | None = None
+        self._files.mkdir(parents=True)
+
+    async def add(self, name: str, body: AsyncIterator[bytes]) -> None:
+        """Write a file as it arrives."""
+        if len(self._names) >= MOST_FILES:
+            raise TooLargeError(f"an upload takes up to {MOST_FILES:,} files. Pack them in a zip.")
+        own = safe_name(name, set(self._names))
+        self._names[own.casefold()] = own
+        try:
+            with (self._files / own).open("xb") as file:
+                async for piece in body:
+                    self._bytes += len(piece)
+                    if self._bytes > MOST_BYTES:
+                        raise TooLargeError(
+                            f"an upload takes up to {MOST_BYTES >> 20:,} MB. Use `pmikit build`."
+                        )
+                    file.write(piece)
+        except BaseException as error:
+            (self._files / self._names.pop(own.casefold())).unlink(missing_ok=True)
+            if isinstance(error, OSError):
+                raise file_error("keep", own, error) from error
+            raise
+
+    def _unplaced(self, text: str) -> str:
+        return text.replace(f"{self._files}{os.sep}", "").replace(str(self._files), "the upload")
+
+    def _restating(self, work: Callable[[], Any]) -> Any:
+        """Do some work whose errors name files as the user knows them."""
+        try:
+            return work()
+        except PmikitError as error:
+            raise InputError(self._unplaced(error.args[0])) from error
+
+    def _preview(self, reading: Reading) -> dict[str, Any]:
+        files = find_files([self._files], reading.encoding)
+        shown: dict[str, Any] = {"files": len(files), "name": self._unplaced(files[0].name)}
+        if (table := next((file for file in files if file.format in SHEETS), None)) is None:
+            plain = files[0].format in ("text", "conllu", "vertical")
+            return shown | {"text": next(files[0].text(), "")[:600] if plain else None}
+        sheet = SHEETS[table.format](table, reading)
+        places = [place for place, name in enumerate(sheet.columns) if name]
+        _, columns = next(iter(sheet.blocks(places)), ((), []))
+        rows = islice(zip(*columns, strict=True), PREVIEW_ROWS)
+        return shown | {
+            "name": self._unplaced(table.name),
+            "columns": [sheet.columns[place] for place in places],
+            "rows": [[_cell(value) for value in row] for row in rows],
+        }
+
+    def preview(self, params: Parameters) -> Any:
+        """Return the first rows of the first table, or the start of the first text."""
+        options = params.options("encoding") | given(no_header=bool(params.get("no_header")))
+        return self._restating(partial(self._preview, Reading.of(options)))
+
+    def _build(self, params: Parameters) -> pmikit.Model:
+        options = params.options(*READING, "column") | given(keep_columns=params.lines("keep"))
+        options |= given(no_header=bool(params.get("no_header")))
+        corpus = pmikit.read(self._files, **options)
+        names = Labels.of(map(self._unplaced, corpus.origins.names))
+        corpus = replace(corpus, origins=replace(corpus.origins, names=names))
+        model = pmikit.build(corpus, vectors=False, **params.numbers("min_count"))
+        try:
+            model = model.embed()
+        except InputError:
+            note("no pair occurs more often than chance predicts, so there are no vectors.")
+        model.save(self.folder / "model", overwrite=True)
+        return pmikit.load(self.folder / "model")
+
+    def start(self, params: Parameters) -> None:
+        """Build, in place of any build that is going on."""
+        self.cancel()
+        self.job = Job(partial(self._restating, partial(self._build, params)), "Building.", LABELS)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the build has remarked."""
+        return [self._unplaced(one) for one in self.job.notes] if self.job else []
+
+    def cancel(self) -> None:
+        """Stop the build."""
+        if self.job:
+            self.job.cancel()
+
+    def remove(self) -> None:
+        """Stop, and delete the files once nothing reads them."""
+        self.cancel()
+        delete = partial(shutil.rmtree, self.folder, ignore_errors=True)
+        if self.job:
+            self.job.future.add_done_callback(lambda _: delete())
+        else:
+            delete()
+
+
+def _cell(value: Any) -> str:
+    with suppress(InputError):
+        return as_text(value)[:PREVIEW_CHARACTERS]
+    return "(not text)"
+
+
+class Uploads:
+    """The last few uploads. Only the page knows the `token`, which each of its requests carries."""
+
+    def __init__(self, folder: Path) -> None:
+        self.token, self._folder = secrets.token_urlsafe(), folder
+        self._uploads: dict[str, Upload] = {}
+        self._lock = threading.Lock()
+
+    def begin(self) -> str:
+        """Make an empty upload, and return its name."""
+        with self._lock:
+            name = secrets.token_hex(5)
+            self._uploads[name] = Upload(self._folder / name)
+            if len(self._uploads) > KEPT_UPLOADS:
+                self.remove(next(iter(self._uploads)))
+        return name
+
+    def __getitem__(self, name: str) -> Upload:
+        if name not in self._uploads:
+            raise UnknownWordError("these files are no longer here. Open them again.")
+        return self._uploads[name]
+
+    def remove(self, name: str) -> None:
+        """Delete an upload."""
+        self[name].remove()
+        del self._uploads[name]

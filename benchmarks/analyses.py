@@ -91,7 +91,7 @@ def subcorpora(bench):
 
 
 def explorer(bench):
-    from explorer_requests import READY, REQUESTS
+    from explorer_requests import LONGER, READY, REQUESTS
 
     command = [*PMIKIT, "explore", bench.model, "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
@@ -103,6 +103,16 @@ def explorer(bench):
                 began = time.perf_counter()
                 fetch(origin + path).read()
                 report(f"explorer, {name}", "ms", 1000 * (time.perf_counter() - began), at_most=200)
+            for name, path in LONGER.items():
+                asked = urllib.request.Request(
+                    origin + path, headers={"x-pmikit-asks-again": "yes"}
+                )
+                began, replies, status = time.perf_counter(), [], 202
+                while status == 202:
+                    status = fetch(asked).status
+                    replies.append(1000 * (time.perf_counter() - began))
+                detail = f"done in {replies[-1]:.0f} ms; first reply"
+                report(f"explorer, {name}", detail, replies[0], at_most=200)
         finally:
             server.terminate()
 

@@ -111,3 +111,8 @@ def test_vectors_that_are_already_built(topics_model, tmp_path):
 def test_a_tokenizer_of_the_users():
     rows = TextVectorizer(dim=2, tokenizer=str.split).fit(TEXTS).transform(["FLOUR", "flour"])
     assert rows[0].any() and (rows[0] == rows[1]).all()
+
+
+def test_a_pickle_holds_no_text(topics_model):
+    copy = pickle.loads(pickle.dumps(TextVectorizer(vectors=topics_model).fit(TEXTS)))
+    assert isinstance(copy.vectors, pmikit.Vectors)

@@ -183,6 +183,25 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self._n_features_out = self.vectors_.dim
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if isinstance(self.vectors, pmikit.Model):  # a pickle is shipped, and a model has its text
+            state["vectors"] = self.vectors.vectors
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "guess" not in state:  # an earlier release's must give the features that it gave
+            state = {
+                **state,
+                "vectors": None,
+                "smoothing": pmikit.Vectors.smoothing,
+                "guess": False,
+            }
+            if "vectors_" in state and not callable(state["tokenizer"]):
+                reading = {name: state[name] for name in ("tokenizer", "keep_case")}
+                state["vectors_"] = replace(state["vectors_"], reading=reading)
+        super().__setstate__(state)
+
     def _encode(self, texts: list[str]) -> Array:
         if callable(self.tokenizer):
             cut, fold = tokeniser(Reading(tokenizer=self.tokenizer)), self.vectors_.words.folding

@@ -7,13 +7,16 @@ from playwright.sync_api import sync_playwright
 
 from pmikit.explorer.model_cache import ModelCache
 from pmikit.explorer.serve import listen, make_server
+from pmikit.explorer.uploads import Uploads
 
 
 @pytest.fixture(scope="module")
-def address():
+def address(tmp_path_factory):
     """A real server on the teaching corpora."""
     with listen("127.0.0.1", 0) as listener:
-        server = make_server(ModelCache(None), [])
+        server = make_server(
+            ModelCache(None, uploads=Uploads(tmp_path_factory.mktemp("uploads"))), []
+        )
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
@@ -42,7 +45,10 @@ def page(browser, address, errors):
     page = browser.new_page(base_url=address)
     page.on("console", lambda line: line.type == "error" and errors.append(line.text))
     page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("request", lambda sent: sent.url.startswith(address) or errors.append(sent.url))
+    page.on(
+        "request",
+        lambda sent: sent.url.removeprefix("blob:").startswith(address) or errors.append(sent.url),
+    )
     yield page
     page.close()
     assert errors == []

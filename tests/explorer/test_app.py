@@ -1,12 +1,21 @@
+import shlex
 import socket
+import threading
+from unittest.mock import Mock
+from urllib.parse import parse_qsl
 
 import pytest
 from starlette.testclient import TestClient
 
 import pmikit
-from pmikit.explorer.app import make_app
+from pmikit.explorer import serve, uploads
+from pmikit.explorer.app import QUESTIONS, make_app
+from pmikit.explorer.calls import Origin
+from pmikit.explorer.jobs import Job, StoppedError
 from pmikit.explorer.model_cache import ModelCache
 from pmikit.explorer.parameters import split_labels
+from pmikit.explorer.uploads import Uploads
+from pmikit.runtime.report import progress
 
 
 def client_of(models, *names):
@@ -112,3 +121,142 @@ def test_contexts_that_are_not_words(shop):
     assert shop.get("/api/network?word=c1").json()["rows"] == []
     rows = shop.get("/api/axes?word=soda").json()["words"]
     assert rows == ["soda", "whole milk", "sour cream", "1,000"]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """A client of a model with columns, in a folder whose name needs quoting."""
+    path = tmp_path_factory.mktemp("it's here") / "m"
+    pmikit.build(pmikit.examples.two_periods(), dim=8, output=path)
+    models = ModelCache({"m": pmikit.load(path)}, Origin(str(path)))
+    client = TestClient(make_app(models), base_url="http://127.0.0.1")
+    client.get("/api/ready")
+    return client
+
+
+@pytest.mark.parametrize("where", ["", "year>=1910\nyear<1935"])
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "collocates?word=seed|sow&measure=pmi&window=2&min_pair_count=2",
+        'lines?word="seed" []&context=oats&sort=left&skip=2&unbroken=yes',
+        "lines?word=-seed&sample=yes&top=3&seed=4",
+        "matches?word=seed *",
+        "sketch?word=seed&other=oats",
+        "senses?word=broadcast&senses=2&by=year&step=20",
+        "trend?queries=wire%0Aseed sow&by=year&step=10",
+        "keywords?by=year&step=20",
+        "change?by=year&step=20&min_count=10",
+        "neighbours?word=seed",
+        "analogy?a=seed&b=sow&c=news&method=mul",
+        "axis?words=oats,voice&low=seed,sow&high=news",
+        "search?text=it's $oats",
+    ],
+)
+def test_the_cited_command_and_call_give_the_same_rows(saved, cli, asked, where):
+    question, _, query = asked.partition("?")
+    while (
+        response := saved.get(f"/api/{question}", params=[*parse_qsl(query), ("where", where)])
+    ).status_code == 202:
+        pass
+    found = response.json()
+    _, command, *rest = shlex.split(found["cite"]["command"])
+    assert found["rows"] == cli(command, "--format=json", *rest).json != []
+    *opening, last = found["cite"]["python"].split("\n")
+    exec("\n".join(opening), names := {})
+    assert eval(last, names).to_dicts() == found["rows"]
+
+
+def test_long_work_reports_its_progress_blocks_nothing_and_can_be_stopped(client, monkeypatch):
+    steps = threading.Semaphore(0)
+
+    def slow(served, params):
+        with progress("Shuffling", 4) as advance:
+            for _ in range(4):
+                advance(1)
+                steps.acquire()
+
+    monkeypatch.setitem(QUESTIONS, "change", slow)
+    again = {"x-pmikit-asks-again": "yes"}
+    while (waiting := client.get("/api/change", headers=again).json())["share"] != 0.25:
+        pass
+    assert waiting["waiting"] == "Working. Shuffling."
+    assert client.get("/api/word?word=flour").json()["count"] == 6
+    job = Job(lambda: slow(None, None), "", {})
+    job.cancel()
+    steps.release(8)
+    with pytest.raises(StoppedError):
+        job.result(None)
+
+
+def test_rare_words_and_typed_forms_have_lines():
+    corpus = pmikit.Corpus.from_texts(["the U.S. is well-known"] * 5 + ["the rare"])
+    client = client_of({"m": pmikit.build(corpus, vectors=False)})
+    found = [
+        client.get("/api/word", params={"word": w}).json() for w in ("U.S.", "well-known", "rare")
+    ]
+    assert [(one["occurrences"], bool(one["rare"])) for one in found] == [(5, 0), (5, 0), (1, 1)]
+
+
+def test_a_refit_counts_at_its_own_window_and_names_groups_it_cannot_use(client):
+    groups = "a: flour sugar eggs\nb: sail mast rope\nc: zzz\nd: oven\ne:"
+    found = client.get("/api/refit", params={"window": 1, "groups": groups}).json()
+    notes = " ".join(note["text"] for note in found["notes"])
+    assert "no known word: c, e" in notes and "within it: d" in notes
+    model = pmikit.build(
+        pmikit.examples.two_topics(), recipe="textbook", alpha=0.75, dim=4, window=1
+    )
+    usable = {"a": ["flour", "sugar", "eggs"], "b": ["sail", "mast", "rope"], "d": ["oven"]}
+    assert found["verdict"] == model.separation(usable).caption
+
+
+def test_each_step_of_a_smoothed_cell_can_be_checked(client):
+    asked = "/api/cell?model=Three sentences&word=the&context=cat&add=0.5&alpha=0.5"
+    steps = dict(client.get(asked).json()["arithmetic"])
+    # The columns' totals are 3, 4, 2, 2 and 1.
+    powers = sum((total + 2.5) ** 0.5 for total in (3, 4, 2, 2, 1))
+    assert steps["smoothed total"] == "12 + 0.5 x 25 cells = 24.5"
+    assert steps["P(context)"] == f"{6.5**0.5:.6g} / {powers:.6g} = {6.5**0.5 / powers:.4g}"
+
+
+class TestUploads:
+    @pytest.fixture
+    def client(self, tmp_path):
+        models = ModelCache(None, uploads=Uploads(tmp_path / "uploads"))
+        client = TestClient(make_app(models), base_url="http://127.0.0.1")
+        client.headers["x-pmikit-token"] = client.get("/api/corpora").json()["uploads"]["token"]
+        return client
+
+    def test_files_stay_in_their_folder_whatever_their_names(self, client, tmp_path):
+        route = f"/api/uploads/{(name := client.post('/api/uploads').json()['name'])}"
+        for file in ("../../a.txt", "/a.txt", "..\\A.txt", "..", "", "x" * 900, "*\0.txt"):
+            assert client.put(route, params={"file": file}, content="a b").status_code == 200
+        files = [path for path in tmp_path.rglob("*") if path.is_file()]
+        assert len(files) == 7 and {f.parent for f in files} == {
+            tmp_path / "uploads" / name / "files"
+        }
+        client.delete(route)
+        assert not list((tmp_path / "uploads").iterdir())
+
+    def test_the_limit_and_errors_name_the_users_file(self, client, monkeypatch):
+        monkeypatch.setattr(uploads, "MOST_BYTES", 100)
+        route = f"/api/uploads/{client.post('/api/uploads').json()['name']}"
+        client.put(route, params={"file": "a.txt"}, content=b"caf\xe9")
+        assert client.put(route, params={"file": "b.txt"}, content="a" * 99).status_code == 413
+        assert client.get(f"{route}/preview").json()["error"].startswith("a.txt, line 1")
+        assert client.get(f"{route}/preview?encoding=latin-1").json()["text"] == "café"
+
+    def test_only_the_page_may_send_files(self, client):
+        assert client.post("/api/uploads", headers={"x-pmikit-token": "x"}).status_code == 403
+        assert (
+            client.post("/api/uploads", headers={"origin": "http://x.example"}).status_code == 403
+        )
+        assert client_of(None).post("/api/uploads").status_code == 403
+
+    @pytest.mark.parametrize(("host", "taken"), [("127.0.0.1", True), ("0.0.0.0", False)])
+    def test_they_are_off_when_other_machines_are_let_in(self, host, taken, monkeypatch):
+        made = []
+        monkeypatch.setattr(serve, "listen", lambda *_: socket.create_server(("127.0.0.1", 0)))
+        monkeypatch.setattr(serve, "make_server", lambda models, _: made.append(models) or Mock())
+        serve.serve(None, host, announce=bool)
+        assert (made[0].uploads is not None) == taken

@@ -1,9 +1,16 @@
+import csv
+import io
 import math
 import re
+import zipfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+import pmikit
 
 expect.set_options(timeout=20_000)
 
@@ -12,6 +19,20 @@ def settle(page):
     expect(page.locator("h1")).to_be_visible()
     expect(page.locator("[aria-busy]")).to_have_count(0)
     expect(page.locator(".problem")).to_have_count(0)
+
+
+def downloaded(page, selector):
+    with page.expect_download() as download:
+        page.locator(selector).first.click()
+    return Path(download.value.path()).read_bytes()
+
+
+def downloaded_rows(page, within, label="Download CSV"):
+    return list(
+        csv.DictReader(
+            downloaded(page, f"{within} >> text={label}").decode("utf-8-sig").splitlines()
+        )
+    )
 
 
 def test_a_word_its_lines_its_neighbours_and_back(page):
@@ -27,11 +48,10 @@ def test_a_word_its_lines_its_neighbours_and_back(page):
     expect(page.locator(".node[data-key=oven]")).to_be_visible()
     page.go_back()
     expect(page.locator(".node")).to_have_count(7)
-    page.click("th.context a")
+    page.click("#collocates th.context a")
     expect(page.locator("#collocates td a").first).to_have_text("and")
-    with page.expect_download() as download:
-        page.click("text=Download CSV")
-    assert "flour,sugar," in Path(download.value.path()).read_text("utf-8-sig")
+    shown = page.locator("#collocates td.context a").all_inner_texts()
+    assert [row["context"] for row in downloaded_rows(page, "#collocates")] == shown
 
 
 def test_search_by_keyboard_and_an_unknown_word(page, errors):
@@ -45,8 +65,8 @@ def test_search_by_keyboard_and_an_unknown_word(page, errors):
     page.keyboard.type("flouur\n")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean 'flour'")
     assert "404" in errors.pop()
-    page.go_back()
-    expect(page.locator("#collocates")).to_be_visible()
+    page.click(".problem >> text=flour")
+    expect(page.locator("h1")).to_have_text("flour")
 
 
 def test_a_cell_follows_the_sliders_and_the_keys(page):
@@ -72,8 +92,10 @@ def test_a_refit_at_full_width_has_no_error(page):
 def test_pasted_markup_is_text_and_hebrew_runs_right_to_left(page):
     page.goto("/")
     page.click("#paste")
-    page.fill("dialog textarea", "the <script>alert(1)</script> cat sat\nהחתול ישב שם\nהכלב ישב שם")
-    page.click("dialog .primary")
+    page.fill(
+        "#pasting textarea", "the <script>alert(1)</script> cat sat\nהחתול ישב שם\nהכלב ישב שם"
+    )
+    page.click("#pasting .primary")
     page.wait_for_url(re.compile("Pasted"))
     settle(page)
     pasted = page.url
@@ -85,13 +107,32 @@ def test_pasted_markup_is_text_and_hebrew_runs_right_to_left(page):
     assert before["x"] > word["x"]
 
 
-@pytest.mark.parametrize("view", ["word", "table", "model"])
-@pytest.mark.parametrize("model", ["Two topics", "Three sentences"])
-def test_a_dark_phone(page, model, view):
+PERIODS = "/?model=Two periods"
+VIEWS = [
+    "/?model=Three sentences",
+    "/?word=flour&context=pan&other=sugar&shared=eggs",
+    "/?view=table&row=flour&column=pan",
+    "/?view=model",
+    "/?view=sketch&model=A small treebank&word=drink&other=make",
+    PERIODS + "&view=lines&word=seed *&where=year>1910",
+    PERIODS + "&view=senses&word=broadcast&by=year&step=20",
+    PERIODS + "&view=trends&word=wire",
+    PERIODS + "&view=keywords",
+    PERIODS + "&view=change&row=broadcast",
+    PERIODS + "&view=meaning&text=oats&a=sow&b=seed&c=news&low=sow&high=news,voice&words=oats",
+]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_on_a_dark_phone_and_by_axe(page, view):
     page.set_viewport_size({"width": 360, "height": 740})
     page.emulate_media(color_scheme="dark")
-    page.goto(f"/?model={model}&view={view}")
+    page.goto(view)
     settle(page)
+    faults = Axe().run(page).response["violations"]
+    assert [f["id"] for f in faults if f["impact"] in ("serious", "critical")] == []
+    for mark in page.locator(".line mark").all()[:3]:
+        assert 0 <= mark.bounding_box()["x"] < 360
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     expect(page.locator("html")).to_have_css("color-scheme", "dark")
     page.click("#theme")
@@ -102,3 +143,97 @@ def test_a_number_that_rounds_to_zero_has_no_sign(page):
     page.goto("/")
     script = "import('/static/numbers.js').then((n) => [n.fixed(-1e-9), n.fixed(-0.05)])"
     assert page.evaluate(script) == ["0.00", "\N{MINUS SIGN}0.05"]
+
+
+def test_every_line_can_be_reached_filtered_and_downloaded(page):
+    page.goto(PERIODS + "&view=lines&word=broadcast")
+    page.locator("[data-key=Last]").first.click()
+    expect(page.locator("#lines")).to_contain_text("101 to 120 of 120")
+    assert len(downloaded_rows(page, "#lines", "All lines as CSV")) == 120
+    page.locator(".line button").last.press("Enter")
+    expect(page.locator("blockquote")).to_contain_text("Wire.")
+    page.locator(".line .value").last.click()
+    expect(page.locator(".line")).to_have_count(3)
+    page.click("nav >> text=Word")
+    expect(page.locator(".heading")).to_contain_text("3 occurrences")
+    page.click("[aria-label='Remove year=1939']")
+    page.click("#filter summary")
+    page.fill("[name='year>=']", "1930")
+    page.keyboard.press("Enter")
+    expect(page.locator(".heading")).to_contain_text("30 occurrences")
+
+
+def test_only_the_token_is_marked_and_a_list_keeps_its_place(page):
+    page.goto("/")
+    page.click("#paste")
+    page.fill(
+        "#pasting textarea", "😀 other the mother x " + "\nx ".join(f"w{n}" for n in range(40))
+    )
+    page.click("#pasting .primary")
+    page.wait_for_url(re.compile("Pasted"))
+    page.goto(f"{page.url}&word=x&context=the&top=100")
+    expect(page.locator("#lines .before")).to_have_text("😀 other the mother")
+    assert (
+        page.locator("#lines .before mark").evaluate("(m) => m.previousSibling.data") == "😀 other "
+    )
+    page.locator("#collocates td.context a").last.click()
+    expect(page.locator("#collocates tr:last-child [aria-current]")).to_be_in_viewport()
+
+
+def test_a_grown_network_has_no_overlap_and_the_map_takes_the_keyboard(page):
+    page.goto("/?word=flour&grown=sugar%09pan%09eggs%09oven%09the%09we")
+    settle(page)
+    boxes = [node.bounding_box() for node in page.locator(".node rect").all()]
+    for n, a in enumerate(boxes):
+        for b in boxes[:n]:
+            assert abs(a["y"] - b["y"]) > 24 or not -b["width"] < b["x"] - a["x"] < a["width"]
+    assert "sugar" in "".join(
+        ElementTree.fromstring(downloaded(page, "#network >> text=SVG")).itertext()
+    )
+    assert downloaded(page, "#map >> text=PNG").startswith(b"\x89PNG")
+    page.press("#map [role=link][tabindex='0']", "ArrowRight")
+    name = page.evaluate("document.activeElement.dataset.key")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(name)
+
+
+def test_a_table_with_a_misspelt_word_has_a_note_and_a_legend(page):
+    page.goto("/?view=table&words=flour,suggar&contexts=pan,eggs")
+    expect(page.locator(".role-legend")).to_contain_text("PPMI")
+    page.click("[role=note] >> text=sugar")
+    expect(page.locator("[data-key='sugar / pan']")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("view", "chosen", "lines"),
+    [
+        (PERIODS + "&view=trends&word=wire&step=20", "#trend [role=link] >> nth=1", 60),
+        (PERIODS + "&view=keywords&where=year>=1920", "#keywords [data-key=wire]", 60),
+        (PERIODS + "&view=change&where=year>=1930&row=broadcast", "#path h3 a >> nth=1", 90),
+        ("/?view=sketch&model=A small treebank&word=drink", "[data-key='tea count']", 4),
+        ("/?word=s*", "#collocates [data-key='eggs count']", 7),
+    ],
+)
+def test_a_number_leads_to_as_many_lines(page, view, chosen, lines):
+    page.goto(view)
+    settle(page)
+    page.locator(chosen).press("Enter")
+    expect(page.locator("#lines")).to_contain_text(f" of {lines} occurrences")
+
+
+def test_from_a_file_to_a_downloaded_model(page, tmp_path):
+    texts = map(" ".join, pmikit.examples.two_topics().units())
+    rows = "".join(f"{'ab'[n // 12]};{text}\n" for n, text in enumerate(texts))
+    page.goto("/")
+    page.click("#open")
+    file = {"name": "notes.csv", "mimeType": "text/csv", "buffer": f"kind;said\n{rows}".encode()}
+    page.set_input_files("[type=file]", file)
+    expect(page.get_by_label("Text: said")).to_be_checked()
+    page.get_by_label("Keep: kind").check()
+    page.click("#uploading .primary")
+    page.wait_for_url(re.compile("Your"))
+    page.click("nav >> text=Model")
+    zipfile.ZipFile(io.BytesIO(downloaded(page, "text=Download the model"))).extractall(tmp_path)
+    model = pmikit.load(tmp_path / "model")
+    line = model.where("kind=b").concordance("sail")[0]
+    assert (line.source, len(model.vectors)) == ("notes.csv", 23)

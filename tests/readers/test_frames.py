@@ -39,7 +39,7 @@ def test_a_column_is_texts(column):
 def test_a_dict_or_a_lazy_frame_is_refused():
     for read in (pmikit.read, pmikit.Corpus.from_texts, pmikit.Corpus.from_tokens):
         with pytest.raises(PmikitError, match="not a dict"):
-            read(DATA)
+            read({"id": 1, "text": "a b"})
     with pytest.raises(PmikitError, match="collect"):
         pmikit.read(pl.LazyFrame(DATA))
 
@@ -53,6 +53,11 @@ def test_a_dict_or_a_lazy_frame_is_refused():
         (
             {"day": ["a", "b"], "items": ["oat milk;tea", "tea"]},
             {"column": "items", "delimiter": ";"},
+        ),
+        ({"day": ["1 May", "2 May"], "items": [["oat milk", "tea"], ["tea"]]}, {}),
+        (
+            {"x": ["oat milk,tea", "tea", "rum"], "y": [1, 2, 3]},
+            {"where": "y<3", "keep_columns": "y"},
         ),
         ({"a": ["oat milk", "tea"], "b": ["tea", None]}, {}),
         ({"oat milk": [True, False], "tea": [True, True]}, {}),

@@ -48,12 +48,13 @@ def test_texts_are_tokenised_as_the_corpus_was(either_path):
 
 
 def test_missing_texts_get_zeros_and_a_note(topics_model, caplog):
-    assert topics_model.encode([None, "flour", float("nan"), "qq"]).any(1).tolist() == [0, 1, 0, 0]
+    assert topics_model.encode([None, "flour", float("nan"), pd.NA]).any(1).tolist() == [0, 1, 0, 0]
     assert "3 texts had no known word" in caplog.text
 
 
 @pytest.mark.parametrize(
-    "wrong", ["flour", {"a": "b"}, pd.DataFrame({"a": ["b"]}), [3], [[3]], [b"a"]]
+    "wrong",
+    ["flour", {"a": "b"}, pd.DataFrame({"a": ["b"]}), [3], [[3]], [b"a"], [("a whole text",)]],
 )
 def test_what_is_no_list_of_texts_is_refused(topics_model, wrong):
     with pytest.raises(PmikitError):
@@ -62,9 +63,10 @@ def test_what_is_no_list_of_texts_is_refused(topics_model, wrong):
 
 def test_text_vector_points_to_encode(topics_model, cli):
     with pytest.raises(PmikitError, match="use encode"):
-        topics_model.text_vector(["a sentence", "flour"])
+        topics_model.text_vector(["a sentence", "another one"])
+    assert topics_model.text_vector(["flour", "new york"]).any()
     topics_model.save("m")
-    assert "--minus sail" in cli("similar", "m", "--text", "flour -sail").err
+    assert "use --minus" in cli("similar", "m", "--text", "flour -sail").err
 
 
 @pytest.fixture(scope="module")
@@ -150,3 +152,11 @@ def test_neighbours_as_a_table_and_a_graph(topics_model, cli):
     graph, row = networkx.read_graphml("n.graphml"), topics_model.similar("flour")[0]
     assert len(graph.edges) == 46
     assert graph["flour"][row.word]["weight"] == pytest.approx(row.cosine, abs=1e-6)
+
+
+def test_stop_words_are_not_guessed_and_baskets_are_cut_at_commas(either_path):
+    corpus = pmikit.Corpus.from_texts(["three cards here", "three card tricks"] * 5)
+    assert not pmikit.build(corpus, stopwords=["cards"], dim=2).encode(["cards there"]).any()
+    baskets = [["white wine", "tea"], ["white bread", "red wine"], ["tea", "jam"]] * 5
+    model = pmikit.build(baskets, format="baskets", dim=3)
+    assert (model.encode(["White wine, tea"]) == model.encode([baskets[0]])).all()

@@ -20,7 +20,7 @@ from pmikit.options import names
 from pmikit.runtime.report import note
 from pmikit.semantics.axis import Axis
 from pmikit.semantics.evaluate import EvaluationOptions
-from pmikit.semantics.search import SearchOptions
+from pmikit.semantics.search import SearchOptions, remark_on_minus
 from pmikit.semantics.senses import SenseOptions
 from pmikit.semantics.similarity import Similarity
 from pmikit.studies.settings import Grouping
@@ -69,7 +69,7 @@ def similar(
     modes = {
         "--space": space.lower() != "svd",
         "--fold-in": fold_in,
-        "--guess": guess,
+        "--guess": guess and not text,
         "--text": text,
         "--bootstrap": bootstrap is not None,
         "--minus" if minus else "a second word": bool(minus) or len(words) > 1,
@@ -90,10 +90,12 @@ def similar(
         if several:
             show(as_vectors(opened).together(words, minus, top, distinct=distinct), style)
         elif text or (guess and word not in as_vectors(opened)):
-            if text and (negated := re.search(r"(?<!\S)-([^\W\d]\w*)", word)):
-                note(f"a text has no minus sign. Without --text, pass --minus {negated[1]}.")
             vectors = as_vectors(opened)
-            vector = text_vector(vectors, word) if text else opened.vector(word, guess=True)
+            if text:
+                remark_on_minus(word, " To take a word away, use --minus, without --text.")
+                vector = vectors.encode([word])[0] if guess else text_vector(vectors, word)
+            else:
+                vector = opened.vector(word, guess=True)
             nearest, typed = partial(vectors.similar, vector), re.findall(r"[\w']+", word)
             show(distinct_from(typed, nearest, top) if distinct else nearest(top), style)
         elif isinstance(opened, pmikit.Vectors):

@@ -95,7 +95,7 @@ def read_source(source: Any, reading: Reading, *, strict: bool = True) -> Corpus
         if reading.metadata:
             raise OptionError("--metadata describes files, and the source is none. Leave it out.")
         if reading.format == "baskets":
-            check_options("the input", "baskets", reading)
+            check_options("the input", "baskets", reading.replace(keep_columns=(), where=()))
             sheet = (
                 frame_sheet(unread)
                 if is_frame(unread)

@@ -100,7 +100,7 @@ class Answers:
             self._jobs = dict([*self._jobs.items(), (key, job)][-KEPT_ANSWERS:])
         answer = job.result(patience)
         notes = [{"text": text, "offered": offered_in(text)} for text in job.notes]
-        return answer | {"notes": notes} if isinstance(answer, dict) else answer
+        return answer | {"notes": notes} if isinstance(answer, dict) and notes else answer
 
 
 def _download(parts: Iterator[str]) -> Response:

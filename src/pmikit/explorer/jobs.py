@@ -12,7 +12,7 @@ from pmikit.runtime.report import listening
 from pmikit.runtime.workspace import in_workspace
 from pmikit.wording import with_flags
 
-PATIENCE = 0.25  # seconds that a request waits for a job before it says so
+PATIENCE = 0.15  # seconds that a request waits for a job before it says so
 FORGOTTEN = 5  # seconds without a request, after which nobody wants a question's answer
 
 

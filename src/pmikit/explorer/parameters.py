@@ -27,6 +27,7 @@ LABELS = {
     "--encoding": "Encoding",
     "--min-count": "Min. count",
     "--pos": "Part of speech",
+    "--removed": "`pmikit words --removed`",
     "--senses": "Senses",
     "--step": "Step",
     "--tokenizer": "Words",

@@ -21,6 +21,7 @@ from pmikit.explorer.parameters import LABELS
 from pmikit.model.info import Info
 from pmikit.model.model import Model
 from pmikit.model.stages import parts_of, row_space
+from pmikit.wording import for_reader
 
 R = TypeVar("R")
 
@@ -104,7 +105,12 @@ class ServedModel:
         """Answer a call with its rows, and with how to get the same outside the page."""
         rows = call.run(self.with_vectors if vectors else self.model)
         cite = call.cited(self.origin, embedded=vectors and self.whole is not self)
-        return {"rows": rows, "caption": rows.caption, "total": rows.total, "cite": cite}
+        return {
+            "rows": rows,
+            "caption": for_reader(rows.caption),
+            "total": rows.total,
+            "cite": cite,
+        }
 
     def _hold(self, space: str) -> None:
         if (self.info.tokens or 0) > MOST_HELD_TOKENS:

@@ -58,12 +58,8 @@ def text_vector(vectors: Vectors, text: Any) -> Array:
     """Return a text's weighted mean direction, with its phrases joined if the model's were."""
     listed = isinstance(text, Iterable) and not isinstance(text, str | bytes)
     words = vectors.encoder.words_of(list(map(str, text)) if listed else text)
-    spaced = [word for word in words if listed and len(word.split()) > 1]
-    if (
-        spaced
-        and (len(spaced) == len(words) or " " not in "".join(vectors.words))
-        and not any(word in vectors for word in spaced)
-    ):
+    spaced = [word for word in words if listed and " " in word.strip() and word not in vectors]
+    if spaced and (len(spaced) == len(words) or any(map(vectors.encoder.is_a_text, spaced))):
         raise InputError(
             f"text_vector takes one text, or its words, and {spaced[0][:40]!r} is no word. For "
             "several texts, use encode."

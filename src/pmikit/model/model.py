@@ -174,6 +174,9 @@ class Model(CollocationQuestions, SemanticQuestions, StudyQuestions, DiagnosticQ
         """
         return Model(without_corpus(self._parts))
 
+    def __sklearn_clone__(self) -> Model:
+        return self  # it never changes, so there is nothing to copy
+
     def __repr__(self) -> str:
         counts, units = self._source.counts, self._subset.units
         stages = [counts.selection and counts.selection.corpus, counts, self._source.vectors]

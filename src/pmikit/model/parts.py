@@ -214,7 +214,7 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
     if "vectors" in facts:
         known, own = section(facts, arrays, "vectors")
         optional: dict[str, Any] = {name: own.get(name) for name in _FIT_ARRAYS}
-        reading = reading_for_texts(facts["reading"])
+        reading = reading_for_texts(facts["reading"], counts.counting)
         fit = Fit(spectrum=own["spectrum"], scale=own["scale"], **optional, **known)
         parts = replace(
             parts, vectors=Vectors(plain.words, own["matrix"], own.get("frequencies"), fit, reading)

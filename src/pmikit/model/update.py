@@ -16,10 +16,12 @@ from pmikit.corpus.read import paths_in, read_source
 from pmikit.errors import InputError, OptionError
 from pmikit.labels import Labels
 from pmikit.phrases.phrase_list import PhraseList
+from pmikit.readers.arrow import arrow_stream, frame_sheet, is_frame
 from pmikit.readers.finding import Inputs
-from pmikit.readers.formats import ONLY_FOR
+from pmikit.readers.formats import ANNOTATED_FORMATS, ONLY_FOR, SHEETS
 from pmikit.readers.settings import FINDING, Reading
-from pmikit.runtime.report import note
+from pmikit.readers.sheet import column_key
+from pmikit.runtime.report import first_few, note
 from pmikit.wording import flag
 
 
@@ -32,13 +34,41 @@ def _read(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
     if old.reading.get("where") and "where" not in given:
         note("the model was built with --where, which is not applied to the new text.")
     paths, source = paths_in(source)
-    reading, formats = Reading.of({**recorded, **given}), {"csv"}
-    if paths is not None:
-        formats = {reading.format or file.format for file in Inputs.of(paths, reading).files}
+    reading = Reading.of({**recorded, **given})
+    if paths is None and is_frame(source) and not hasattr(source, "iloc"):
+        source = arrow_stream(source)  # which may be opened only once
+    files = [] if paths is None else Inputs.of(paths, reading).files
+    formats = {reading.format or file.format for file in files}
+    formats = formats or {reading.format or ("csv" if is_frame(source) else "text")}
+    if old.annotations and not reading.tagger and files and not formats <= set(ANNOTATED_FORMATS):
+        raise _lacking(list(old.layers)[1:])
     for name in FINDING:
         if name not in given and formats <= set(ONLY_FOR.get(name, formats)):
             reading = reading.replace(**{name: old.reading.get(name)})
+    if "keep_columns" not in given:
+        sheets = (
+            [frame_sheet(source)]
+            if is_frame(source)
+            else [
+                SHEETS[reading.format or file.format](file, reading)
+                for file in files
+                if formats <= set(SHEETS) and file.size()
+            ]
+        )
+        held = [set(map(column_key, sheet.columns)) for sheet in sheets]
+        wanted = old.columns if reading.format == "baskets" and sheets else reading.keep_columns
+        kept = [name for name in wanted if all(column_key(name) in one for one in held)]
+        reading = reading.replace(keep_columns=kept)
+    if again := [file.name for file in files if file.name in old.origins.names]:
+        note(f"the model has read {first_few(again)} before. What is unchanged now counts twice.")
     return read_source(source, reading, strict=False)
+
+
+def _lacking(layers: list[str]) -> InputError:
+    return InputError(
+        f"the model has the layers {', '.join(layers)}, and the new text does not. Give text that "
+        "is annotated as the model's was."
+    )
 
 
 def _phrases(corpus: Corpus) -> PhraseList:
@@ -71,16 +101,13 @@ def extended(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
         ours, theirs = (corpus.reading.get(name) or None for corpus in (old, new))
         if ours != theirs and name not in ("phrases", "tagger"):
             raise InputError(
-                f"the model has {flag(name)} {ours}, and the new text {theirs}. Give the text in "
-                "the form that the model was built from: files, strings or lists of tokens."
+                f"the model and the new text differ in {name} ({ours} and {theirs}). Give the text "
+                "in the form that the model was built from, read with the same options."
             )
     if old.reading.get("phrases") and not new.reading.get("phrases"):
         new = _phrases(old).join(new)
     if lost := [name for name in old.layers if name not in new.layers]:
-        raise InputError(
-            f"the model has the layers {', '.join(lost)}, and the new text does not. Give text "
-            "that is annotated as the model's was."
-        )
+        raise _lacking(lost)
     if old.words.folding.version < new.words.folding.version:
         note(
             "the model has the word rules of an earlier release, so a word such as U.S. may be "

@@ -100,6 +100,14 @@ def column_sheet(values: Iterator[Any]) -> Sheet:
     return Sheet("the input", "item", ["1"], lambda _: _numbered(parts))
 
 
+def arrow_stream(frame: Any) -> Any:
+    """Return a frame's stream of batches."""
+    import pyarrow
+
+    opened = isinstance(frame, pyarrow.RecordBatchReader)
+    return frame if opened else pyarrow.RecordBatchReader.from_stream(frame)
+
+
 def frame_sheet(frame: Any) -> Sheet:
     """Open a data frame through the Arrow C stream interface.
 
@@ -108,7 +116,7 @@ def frame_sheet(frame: Any) -> Sheet:
     import pyarrow
 
     pandas = hasattr(frame, "iloc")
-    stream = None if pandas else pyarrow.RecordBatchReader.from_stream(frame)
+    stream = None if pandas else arrow_stream(frame)
 
     def blocks(places: list[int]) -> Iterator[Block]:
         tables = [frame] if stream is None else stream

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Set
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from pmikit.errors import InputError, OptionError
 from pmikit.readers.batch import Batch, Origin, Token
+from pmikit.readers.columns import Condition
 from pmikit.readers.delimited import NO_VALUE, Row, as_text, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
-from pmikit.readers.sheet import Sheet, column_key, delimited_sheet, find_column, listed
+from pmikit.readers.sheet import Block, Sheet, column_key, delimited_sheet, find_column, listed
 from pmikit.runtime.report import note
 
 Baskets: TypeAlias = Iterator[tuple[int, Iterable[str]]]  # the first row and the items of each
@@ -145,6 +147,10 @@ def _by_column(sheet: Sheet, reading: Reading, name: str) -> Baskets:
     return iter(baskets.values())
 
 
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
 def _in_cells(sheet: Sheet, reading: Reading) -> Baskets:
     """Take a data frame's rows. A cell is an item or a list; a lone one may have separators."""
     places = [find_column(name, sheet.columns, sheet.name) for name in reading.column]
@@ -156,7 +162,7 @@ def _in_cells(sheet: Sheet, reading: Reading) -> Baskets:
     asked = places if reading.column else list(range(len(sheet.columns)))
 
     def cells(value: Any) -> list[str]:
-        if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        if _is_list(value):
             return list(map(as_text, sorted(value, key=str) if isinstance(value, Set) else value))
         return (
             as_text(value).split(reading.delimiter or ",") if len(places) == 1 else [as_text(value)]
@@ -169,7 +175,14 @@ def _in_cells(sheet: Sheet, reading: Reading) -> Baskets:
     def written(some: Iterable[tuple[Any, ...]]) -> Iterator[Row]:
         return (Row(number, number, list(map(as_text, values))) for number, *values in some)
 
-    if len(asked) > 1 and (marked := _marked_columns(header, list(written(sample)))):
+    marked = _marked_columns(header, list(written(sample))) if len(asked) > 1 else []
+    if len(places) > 1 and {
+        as_text(row[1 + asked.index(at)]) for row in sample for at in places
+    } == {"0", "1"}:
+        marked = [asked.index(at) for at in places]  # a frame's header may be numbers too
+    if not reading.column:  # beside lists of items, other cells describe the basket
+        places = [at for at in places if any(_is_list(row[1 + at]) for row in sample)] or places
+    if marked:
         return _one_hot(sheet.name, header, marked, written(chain(sample, rows)))
     if not reading.column and all(len(cells(row[1 + at])) < 2 for row in sample for at in places):
         _refuse_an_item_a_row(sheet.name, header, list(written(sample)))
@@ -188,10 +201,35 @@ def read_baskets(file: File, reading: Reading) -> Iterator[Batch]:
 
 
 def read_sheet_baskets(sheet: Sheet, reading: Reading) -> Iterator[Batch]:
-    """Do the same for a data frame."""
-    name = reading.basket_column
-    baskets = _in_cells(sheet, reading) if name is None else _by_column(sheet, reading, name)
-    return _batches(sheet.name, baskets)
+    """Do the same for a data frame, whose rows may be tested and may have columns to keep."""
+    tests, kept = list(map(Condition.parse, reading.where)), dict[int, list[str]]()
+    names = [*reading.keep_columns, *(test.column for test in tests)]
+    more = [find_column(name, sheet.columns, sheet.name) for name in names]
+
+    def blocks(places: list[int]) -> Iterator[Block]:
+        for numbers, columns in sheet.blocks(places + more):
+            rows = zip(numbers, *(map(as_text, one) for one in columns[len(places) :]), strict=True)
+            kept.update((number, cells) for number, *cells in rows)
+            yield numbers, columns[: len(places)]
+
+    own, name = replace(sheet, blocks=blocks) if more else sheet, reading.basket_column
+    if more and not reading.column and name is None:
+        reading = reading.replace(
+            column=[str(n + 1) for n in range(len(sheet.columns)) if n not in more]
+        )
+    baskets = _in_cells(own, reading) if name is None else _by_column(own, reading, name)
+    passing = (
+        (number, items)
+        for number, items in baskets
+        if all(test.holds(kept[number][n - len(tests)]) for n, test in enumerate(tests))
+    )
+    for batch in _batches(sheet.name, passing):
+        assert isinstance(batch.numbers, list)
+        columns = {
+            column: [kept[number][n].strip() for number in batch.numbers]
+            for n, column in enumerate(reading.keep_columns)
+        }
+        yield replace(batch, columns=columns)
 
 
 def _batches(name: str, baskets: Baskets) -> Iterator[Batch]:

@@ -14,6 +14,11 @@ from pmikit.runtime.report import note, plural
 TEXTS = Origin("the texts", "item")
 
 
+def is_missing(item: Any) -> bool:
+    """Tell NaN and pandas's NA."""
+    return (isinstance(item, float) and item != item) or type(item).__name__ == "NAType"
+
+
 def items_of(source: Any, what: str) -> Iterator[Any]:
     """Iterate over a collection, with None for each missing value."""
     if is_frame(source):
@@ -22,7 +27,7 @@ def items_of(source: Any, what: str) -> Iterator[Any]:
             "table to pmikit.read or pmikit.build, with column=."
         )
     # `dict.fromkeys(texts)` is a list without repeats, but the keys of other dicts are mere names.
-    if isinstance(source, Mapping) and isinstance(next(iter(source.values()), None), Iterable):
+    if isinstance(source, Mapping) and any(isinstance(one, Iterable) for one in source.values()):
         raise InputError(
             f"expected a list of {what}, not a dict. Pass its values(), or make it a data frame."
         )
@@ -32,7 +37,7 @@ def items_of(source: Any, what: str) -> Iterator[Any]:
         )
     if is_column(source):
         return values_of(source)
-    return (None if isinstance(item, float) and item != item else item for item in source)
+    return (None if is_missing(item) else item for item in source)
 
 
 def read_strings(source: Iterable[Any], origin: Origin = TEXTS) -> Iterator[Batch]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,6 +49,12 @@ class Passage:
     text: str
 
     clipped = ("text",)
+
+
+def remark_on_minus(text: str, advice: str = "") -> None:
+    """Say that a word after a minus sign is not taken away."""
+    if negated := re.search(r"(?<!\S)-([^\W\d]\w*)", text):
+        note(f"a text has no minus sign, so {negated[1]!r} counts as any word does.{advice}")
 
 
 class Searcher:
@@ -117,15 +124,18 @@ class Searcher:
     def _direction(self, text: str) -> Array:
         """Encode a text as the units are: a word of theirs that has no vector is not guessed at."""
         vectors = self._vectors
-        words = vectors.encoder.words_of(text)
+        words, typed = vectors.encoder.words_of(text), self._corpus.layers.get("word")
+        remark_on_minus(text)
+        if typed and vectors.encoder.of_lemmas:  # the corpus knows each word's commonest lemma
+            for n, code in enumerate(map(typed.labels.find, words)):
+                if code is not None and words[n] not in vectors:
+                    lemma = np.bincount(self._corpus.ids[typed.codes == code]).argmax()
+                    words[n] = self._corpus.words[int(lemma)]
         rare = [word for word in words if word not in vectors and word in self._corpus.words]
         if rare and len(rare) < len(words):
             note(f"left out the words that have no vector: {first_few(list(dict.fromkeys(rare)))}.")
             words = [word for word in words if word not in rare]
-        if (
-            not any(word in vectors for word in words)
-            and not vectors.encoder.guesser(words)[1].any()
-        ):
+        if not any(word in vectors for word in words) and not vectors.encoder.guess(words)[1].any():
             raise NoDirectionError(
                 f"no word of {text[:60]!r} has a vector. Use other words, or try `concordance`."
             )

@@ -197,7 +197,9 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
         if embedding.spelling:
             made = replace(made, unspelled=_stored(matrix, np.float16, unit_rows))
             blend(matrix, counts.words, frequencies, embedding.spelling, embedding.endings)
-    reading = reading_for_texts(counts.selection.corpus.reading if counts.selection else None)
+    reading = reading_for_texts(
+        counts.selection.corpus.reading if counts.selection else None, counts.counting
+    )
     return Vectors(counts.words, matrix, frequencies, replace(made, projection=projection), reading)
 
 

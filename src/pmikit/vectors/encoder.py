@@ -13,10 +13,9 @@ from pmikit.corpus.rules import mark_elisions, tokeniser
 from pmikit.errors import InputError
 from pmikit.folding import Folding
 from pmikit.labels import Labels
+from pmikit.readers.function_words import ENGLISH
 from pmikit.readers.settings import Reading
 from pmikit.vectors.guessing import Guesser
-
-TOKENISING = ("tokenizer", "pattern", "keep_case", "language")
 
 
 class Encoder:
@@ -27,12 +26,34 @@ class Encoder:
     ) -> None:
         self.words, self.weights, self._frequencies = words, weights, frequencies
         self._reading = reading or {"keep_case": not words.folding.lower}
+        self._separator = self._reading.get("separator")  # of the items of a basket
         self.of_lemmas = bool(self._reading.get("lemmas"))
 
     @cached_property
-    def guesser(self) -> Guesser:
-        """The index of spellings."""
+    def _guesser(self) -> Guesser:
         return Guesser(list(self.words), self._frequencies, self.weights > 0)
+
+    @cached_property
+    def _never_guessed(self) -> set[str]:
+        """Words that are absent by choice, or are no slips: *would* is not *world*."""
+        return {*map(self.words.folding, self._reading.get("stopwords") or ()), *ENGLISH}
+
+    def guess(self, words: list[str]) -> tuple[Array, Array]:
+        """Return the rows that stand in for each of some unknown words, and their shares."""
+        return self._guesser(["" if word in self._never_guessed else word for word in words])
+
+    def is_a_text(self, word: str) -> bool:
+        """Tell a sentence that was given in the place of a word."""
+        return (
+            word.count(" ") > 1
+            and not self._separator
+            and self.words.find(word) is None
+            and not self._spaced
+        )
+
+    @cached_property
+    def _spaced(self) -> bool:
+        return ord(" ") in self.words.data
 
     @cached_property
     def settings(self) -> Reading:
@@ -41,7 +62,7 @@ class Encoder:
             raise InputError(
                 "this model was tokenised by a function of yours. Pass a list of words."
             )
-        return Reading.of({name: self._reading.get(name) for name in TOKENISING})
+        return Reading.of(Reading.pick(self._reading) | {"lemmas": False})
 
     @cached_property
     def folding(self) -> Folding:
@@ -61,11 +82,14 @@ class Encoder:
     @property
     def by_rules(self) -> bool:
         """Whether native code can find the words."""
-        return self.settings.by_rules and self.words.folding.version > 1 and not self._phrases[0]
+        plain = not (self._phrases[0] or self._separator)
+        return plain and self.settings.by_rules and self.words.folding.version > 1
 
     def words_of(self, text: Any) -> list[str]:
         """Tokenise a text as the corpus was, and join its phrases. A list of words is not cut."""
-        if isinstance(text, str):
+        if isinstance(text, str) and self._separator:
+            text = [self.folding(" ".join(item.split())) for item in text.split(self._separator)]
+        elif isinstance(text, str):
             tokens = self._tokenise(mark_elisions(text, self.settings))
             text = [self.folding(token if isinstance(token, str) else token[1]) for token in tokens]
         elif isinstance(text, bytes | Mapping) or not isinstance(text, Iterable):

@@ -15,7 +15,7 @@ from pmikit.corpus.rules import mark_elisions
 from pmikit.errors import ArgumentTypeError, InputError
 from pmikit.labels import Labels
 from pmikit.readers.batch import BATCH_CHARACTERS, Batch, one_a_line
-from pmikit.readers.objects import TEXTS, items_of
+from pmikit.readers.objects import TEXTS, is_missing, items_of
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.scratch import Spool
 from pmikit.runtime.tuning import worth_compiling
@@ -54,7 +54,7 @@ class _Table:
         rows, weights = self.rows[first : self.size], self.weights[first : self.size]
         rows[:, 0], weights[:, 0] = found.clip(0), self._encoder.weights[found] * (found >= 0)
         if self._guess and unknown:
-            sources, shares = self._encoder.guesser(unknown)
+            sources, shares = self._encoder.guess(unknown)
             rows[lacking], weights[lacking] = sources, shares * self._encoder.weights[sources]
             made = np.flatnonzero(shares.any(1))
             likeliest = sources[made, shares[made].argmax(1)].tolist()
@@ -87,6 +87,11 @@ class _Plain:
             raise ArgumentTypeError(
                 f"item {odd:,} holds a word that is not a string. Convert it."
             ) from None
+        if sentence := next(filter(self._encoder.is_a_text, folded), None):
+            raise InputError(
+                f"a list is taken as words, and {sentence[:40]!r} is no word. Give each text as a "
+                "string: one column, and not rows."
+            )
         found[others] = words.places(folded)
         table.add(found, list(compress(folded, found[others] < 0)))
         return codes, edges(np.fromiter(map(len, lists), np.int64)), table.rows, table.weights
@@ -160,7 +165,7 @@ class Encoding:
         return _Native(self._encoder, self._new_table())
 
     def _checked(self, number: int, text: Any) -> Any:
-        if text is None or (isinstance(text, float) and text != text):
+        if text is None or is_missing(text):
             return ""
         try:
             return str(text) if isinstance(text, str) else self._encoder.words_of(text)
@@ -223,8 +228,7 @@ class Encoding:
         if guessed := self._guessed:
             words, size = self._encoder.words, plural(len(guessed), "unknown word")
             named = [f"{word!r} as {words[row]!r}" for word, row in islice(guessed.items(), NAMED)]
-            note(
-                f"guessed {size} by spelling: {', '.join(named)}{', ...' * (len(guessed) > NAMED)}."
-            )
+            more = " and more" * (len(guessed) > NAMED)
+            note(f"guessed {size} by spelling: {', '.join(named)}{more}.")
         if empty:
             note(f"{plural(empty, 'text')} had no known word, and got a row of zeros.")

@@ -17,7 +17,7 @@ SOURCES = 3  # words that a guess is made of
 SHORTEST, LONGEST = 4, 40  # letters of a word that is guessed at, or of a shared part
 SURE_FROM = 7  # letters, from which one slip leaves little doubt
 TWO_SLIPS = 0.02  # the odds of a word that is two slips away
-LEAST_SHARED = 0.6  # of its letters, which a word's start and end must cover
+LEAST_SHARED = 0.6  # of the letters of the unknown word, and of each that stands in for it
 _BASE = 0x9E3779B97F4A7C15
 _POWERS, _INVERSES = (
     np.array([pow(_BASE, sign * n, 2**64) for n in range(LONGEST + 1)], np.uint64)
@@ -105,6 +105,7 @@ class Guesser:
 
     def __init__(self, words: Sequence[str], frequencies: Array, usable: Array) -> None:
         known = _Spellings([word * use for word, use in zip(words, usable.tolist(), strict=True)])
+        self._lengths = known.lengths
         self._odds, self._slips = np.sqrt(frequencies), _Index(known.slips())
         # A word that is the whole part comes before those that only have it.
         self._parts = [
@@ -131,6 +132,8 @@ class Guesser:
         lacking, covered = shares[:, 0] == 0, np.zeros((len(rows), 2))
         for side, index in enumerate(self._parts):
             own, theirs = index.join(asked.parts(side, lacking), 1)
+            enough = own.places >= LEAST_SHARED * self._lengths[theirs.owners]
+            own, theirs = own[enough], theirs[enough]
             order = np.lexsort((-own.places, own.owners))
             order = order[np.diff(own.owners[order], prepend=-1) != 0]
             words = own.owners[order]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from pmikit.arrays import Array, best, row_norms, unit_rows
+from pmikit.counts.settings import Counting
 from pmikit.errors import InputError, MissingStageError, NoDirectionError, UnknownWordError
 from pmikit.extras import import_extra
 from pmikit.labels import Labels
@@ -78,12 +79,21 @@ def powered(singular_values: Array, power: float) -> Array:
     return np.where(positive, np.where(positive, singular_values, 1) ** power, 0).astype(np.float32)
 
 
-def reading_for_texts(reading: Mapping[str, Any] | None) -> dict[str, Any] | None:
-    """Keep those of a corpus's settings that say what a word is. Others may name its files."""
-    kept = ("tokenizer", "pattern", "keep_case", "language", "lemmas")
+def reading_for_texts(
+    reading: Mapping[str, Any] | None, counting: Counting | None
+) -> dict[str, Any] | None:
+    """Keep those of a model's settings that say what a word is. Others may name its files."""
     if not reading:
         return None
-    return {name: reading.get(name) for name in kept} | {"phrases": bool(reading.get("phrases"))}
+    kept = {name: reading.get(name) for name in ("tokenizer", "pattern", "keep_case", "language")}
+    return kept | {
+        "lemmas": bool(reading.get("lemmas")),
+        "phrases": bool(reading.get("phrases")),
+        "separator": reading.get("delimiter") or ","
+        if reading.get("format") == "baskets"
+        else None,
+        "stopwords": list(counting.stopwords) if counting else [],
+    }
 
 
 def check_method(method: str) -> str:
@@ -382,7 +392,7 @@ class Vectors:
         """
         if not switch("guess", guess) or word in self:
             return self[word]
-        [rows], [shares] = self.encoder.guesser([self.words.folding(word.strip())])
+        [rows], [shares] = self.encoder.guess([self.words.folding(word.strip())])
         rows, shares = rows[shares > 0], shares[shares > 0]
         if not len(rows):
             raise UnknownWordError(

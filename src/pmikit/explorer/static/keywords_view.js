@@ -3,7 +3,7 @@
 import { url } from "./api.js";
 import { comparison, otherSide } from "./comparing.js";
 import { numbers, row } from "./controls.js";
-import { card, el, empty, heading, hint, reveal, word } from "./dom.js";
+import { card, chips, el, empty, heading, hint, reveal, word } from "./dom.js";
 import { noColumns } from "./grouping.js";
 import { showLines } from "./lines.js";
 import { fixed } from "./numbers.js";
@@ -25,7 +25,12 @@ export function keywordsView(about) {
       const where = otherSide(one, asked);
       return where ? linesOf(one.word, { where, unbroken: "yes" }) : to("trends", { word: one.word, by: asked.by, step: asked.step });
     };
-    return listing(found, [
+    const groups = [...new Set(found.rows.map((one) => `${one.group}`))];
+    const group = groups.includes(state().group) ? state().group : null;
+    const tabs = asked.by && chips([null, ...groups].map((one) =>
+      link({ group: one }, { "aria-current": one === group && "true", "data-key": `group ${one}` }, word(one ?? "Every group"))));
+    const rows = found.rows.filter((one) => group == null || `${one.group}` === group);
+    return [tabs, listing({ ...found, rows }, [
       { name: "word", title: "Word", ...choice, chosen: (one) => one.word === state().row && one.where.join("\n") === state().at },
       asked.by && { name: "group", title: "Group", ...choice, show: (one) => word(`${one.group}`) },
       { name: "count", title: "Count", ...choice },
@@ -35,7 +40,7 @@ export function keywordsView(about) {
         show: (one) => [fixed(one.log_ratio), el("small", { class: "minor" }, ` ${fixed(one.low, 1)} to ${fixed(one.high, 1)}`)],
       },
       { name: "q", title: "q", ...choice, show: (one) => fixed(one.q, 3) },
-    ].filter(Boolean), { label: "Keywords", kind: "tall" });
+    ].filter(Boolean), { label: "Keywords", kind: "tall" })];
   }
 
   return {
@@ -44,7 +49,7 @@ export function keywordsView(about) {
       const { row: chosen, at, sort, length: size } = state();
       const asked = sides.sync();
       length.sync();
-      list.show(url("keywords", { ...asked, length: size }), (found) => draw(found, asked), [sort, chosen, at]);
+      list.show(url("keywords", { ...asked, length: size }), (found) => draw(found, asked), [sort, chosen, at, state().group]);
       if (!chosen || !at) return lines.say(empty("Choose a word to read its lines."));
       showLines(lines, chosen, { where: at.split("\n"), unbroken: "yes" },
         hint(link(opening(chosen), {}, word(chosen)), " where ", word(at.replaceAll("\n", " and "))));

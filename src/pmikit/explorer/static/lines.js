@@ -48,17 +48,19 @@ function line(row) {
     if (!cell.hasChildNodes()) showPassage(row, cell);
   };
   return [el("tr", { dir, class: "line", onclick },
-    el("td", { class: "before" }, row.distance < 0 ? marked(row.left, row) : row.left, " "),
+    el("td", { class: "before" }, el("div", {}, el("span", {}, row.distance < 0 ? marked(row.left, row) : row.left, " "))),
     el("td", { class: "after" }, opener, /^[\p{L}\p{N}\p{Ps}\p{Pi}]/u.test(row.right) && " ",
       row.distance > 0 ? marked(row.right, row) : row.right,
       row.crosses && el("span", { class: "tag", title: "The match crosses punctuation" }, "crosses ", row.crosses)),
     el("td", { class: "columns" }, columnLinks(row.columns))), passage];
 }
 
-export function lineTable(rows, kind) {
+/** Lines are aligned on the match, where there is room and nothing else in them must be seen. */
+export function lineTable(rows, kind, aligned = false) {
   const body = rows.map(line);
   const columns = rows.some((row) => Object.keys(row.columns).length);
-  return scroller("Lines", el("table", { class: columns ? "lines with-columns" : "lines", dir: body[0][0].dir },
+  const classes = ["lines", columns && "with-columns", aligned && "aligned"].filter(Boolean).join(" ");
+  return scroller("Lines", el("table", { class: classes, dir: body[0][0].dir },
     el("tbody", {}, body)), kind);
 }
 

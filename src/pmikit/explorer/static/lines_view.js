@@ -76,7 +76,7 @@ export function linesView(about) {
       lines.show(url("lines", { ...asked, skip: sample ? null : skip }), (found) => [
         relation && chips(link({ relation: null, pos: null }, { "aria-label": `Remove ${relation}` }, word(relation), " ×")),
         pager(found, +top),
-        found.rows.length ? lineTable(found.rows, "whole") : empty("No line has that."),
+        found.rows.length ? lineTable(found.rows, "whole", !context && !relation && sort !== "example") : empty("No line has that."),
         found.rows.length > 20 && pager(found, +top),
         footer(found, found.total > 0 && allAsCsv(asked)),
       ]);

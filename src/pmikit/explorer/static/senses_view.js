@@ -20,7 +20,8 @@ const total = (rows) => rows.reduce((sum, one) => sum + one.count, 0);
 function sense(number, rows, all, typed, about) {
   const { group } = state();
   const chosen = rows.filter((one) => group == null || `${one.group}` === group);
-  const lines = chosen.flatMap((one) => one.lines).slice(0, group == null && rows.length > 1 ? state().top ?? 4 : undefined);
+  const ranked = chosen.flatMap((one) => one.lines.map((line, rank) => ({ line, rank }))); // each group's best first
+  const lines = ranked.sort((a, b) => a.rank - b.rank).slice(0, state().top ?? 4).map((one) => one.line);
   const span = about.has_span ? REACH : null;
   return el("section", { class: "card sense", "aria-label": `Sense ${number}` },
     el("h2", {}, `Sense ${number} `, link({ top: 1000 }, {}, `${percent(total(rows) / total(all))} · ${plural(total(rows), "occurrence")}`)),

@@ -241,10 +241,10 @@ class TestUploads:
     def test_the_limit_and_errors_name_the_users_file(self, client, monkeypatch):
         monkeypatch.setattr(uploads, "MOST_BYTES", 100)
         route = f"/api/uploads/{client.post('/api/uploads').json()['name']}"
-        client.put(route, params={"file": "a.txt"}, content=b"caf\xe9")
+        client.put(route, params={"file": "a.txt"}, content=b"caf\xe9s")
         assert client.put(route, params={"file": "b.txt"}, content="a" * 99).status_code == 413
         assert client.get(f"{route}/preview").json()["error"].startswith("a.txt, line 1")
-        assert client.get(f"{route}/preview?encoding=latin-1").json()["text"] == "café"
+        assert client.get(f"{route}/preview?encoding=latin-1").json()["text"] == "cafés"
 
     def test_only_the_page_may_send_files(self, client):
         assert client.post("/api/uploads", headers={"x-pmikit-token": "x"}).status_code == 403

@@ -145,7 +145,7 @@ def test_a_number_that_rounds_to_zero_has_no_sign(page):
     assert page.evaluate(script) == ["0.00", "\N{MINUS SIGN}0.05"]
 
 
-def test_every_line_can_be_reached_filtered_and_downloaded(page):
+def test_every_line_can_be_reached_filtered_and_downloaded(page, errors):
     page.goto(PERIODS + "&view=lines&word=broadcast")
     page.locator("[data-key=Last]").first.click()
     expect(page.locator("#lines")).to_contain_text("101 to 120 of 120")
@@ -161,6 +161,8 @@ def test_every_line_can_be_reached_filtered_and_downloaded(page):
     page.fill("[name='year>=']", "1930")
     page.keyboard.press("Enter")
     expect(page.locator(".heading")).to_contain_text("30 occurrences")
+    page.wait_for_load_state("networkidle")
+    errors[:] = [error for error in errors if "400" not in error]  # too few lines for neighbours
 
 
 def test_only_the_token_is_marked_and_a_list_keeps_its_place(page):
@@ -233,7 +235,9 @@ def test_from_a_file_to_a_downloaded_model(page, tmp_path):
     page.click("#uploading .primary")
     page.wait_for_url(re.compile("Your"))
     page.click("nav >> text=Model")
-    zipfile.ZipFile(io.BytesIO(downloaded(page, "text=Download the model"))).extractall(tmp_path)
+    zipfile.ZipFile(io.BytesIO(downloaded(page, "main >> text=Download the model"))).extractall(
+        tmp_path
+    )
     model = pmikit.load(tmp_path / "model")
     line = model.where("kind=b").concordance("sail")[0]
     assert (line.source, len(model.vectors)) == ("notes.csv", 23)

@@ -107,6 +107,7 @@ class ConcordanceOptions(TypedDict, total=False):
     sort: str | None
     relation: str | None
     pos: str | None
+    match: str | None
     sample: bool | None
     skip: int | None
     seed: int | None

@@ -165,6 +165,29 @@ def test_every_line_can_be_reached_filtered_and_downloaded(page, errors):
     errors[:] = [error for error in errors if "400" not in error]  # too few lines for neighbours
 
 
+def test_the_rest_and_a_match_have_as_many_lines_as_their_rows_say(page):
+    page.goto(PERIODS + "&view=keywords&where=year>=1930%0Ayear<1945&min=1&top=1000")
+    against = page.locator("#keywords td.count_against a").first
+    count = against.inner_text()
+    against.click()
+    expect(page.locator("#filter")).to_contain_text("not(year>=1930 and year<1945)")
+    expect(page.locator("#lines")).to_contain_text(f"of {count} occurrence")
+    page.goto(PERIODS + '&view=lines&word="[A-Z].*"')
+    row = page.locator("#matches td.count a").first
+    count = row.inner_text()
+    row.click()
+    expect(page.locator("#lines")).to_contain_text(f"of {count} occurrence")
+    page.goto(PERIODS + "&view=trends&queries=broadcast%0Abraodcast")
+    expect(page.locator("#trend")).to_contain_text("braodcast")
+    expect(page.locator("#trend svg")).to_be_visible()
+
+
+def test_the_legend_keeps_its_colours_when_the_address_moves(page):
+    page.goto("/?view=table")
+    page.locator(".mark-rect.role-mark > path").first.click()
+    assert page.locator("[fill^='url(']").first.get_attribute("fill").startswith("url(#")
+
+
 def test_only_the_token_is_marked_and_a_list_keeps_its_place(page):
     page.goto("/")
     page.click("#paste")
@@ -232,6 +255,10 @@ def test_from_a_file_to_a_downloaded_model(page, tmp_path):
     page.set_input_files("[type=file]", file)
     expect(page.get_by_label("Text: said")).to_be_checked()
     page.get_by_label("Keep: kind").check()
+    page.get_by_label("Separator").fill(";")
+    with page.expect_response(re.compile("preview")):
+        page.keyboard.press("Tab")
+    expect(page.get_by_label("Keep: kind")).to_be_checked()
     page.click("#uploading .primary")
     page.wait_for_url(re.compile("Your"))
     page.click("nav >> text=Model")

@@ -137,6 +137,36 @@ def test_a_test_that_would_keep_everything_by_mistake(whole, test):
         whole.where(test)
 
 
+def test_not_gives_the_rest(whole, table):
+    def years(*tests):
+        lines = whole.where(*tests).concordance("*", top=None)
+        return {(int(line.columns["year"]), line.columns["party"]) for line in lines}
+
+    rows = set(zip(table.year, table.party, strict=True))
+    inside = {(year, party) for year, party in rows if 1920 <= year < 1960 and party == "A"}
+    rest = "not(year>=1920 and year<1960 and party=A)"
+    assert years(rest) == rows - inside != rows
+    assert years(f"not({rest})") == inside
+    assert years(f"year<1950 and {rest} and party=A") == {
+        (year, party) for year, party in rows if year < 1920 and party == "A"
+    }
+    for test, cause in (("not(year>0)", "no unit"), ("not(year>1950", "bracket")):
+        with pytest.raises(PmikitError, match=cause):
+            whole.where(test)
+    with pytest.raises(PmikitError, match="for a model"):
+        pmikit.read(table, where="not(year>1950)")
+
+
+@pytest.mark.parametrize("query", ['"[A-Z].*"+', "the *", '[] ","?', "s*"])
+def test_each_distinct_match_leads_to_as_many_lines(whole, query):
+    part = whole.where("year>=1950")
+    rows = part.words(query, top=8)
+    assert rows
+    assert [part.concordance(query, match=row.word).total for row in rows] == [
+        row.count for row in rows
+    ]
+
+
 def test_tests_add_up_and_the_keyword_is_the_same(whole):
     both = whole.where("year>=1950", "party=B")
     assert both.words() == whole.where("year>=1950 and party=B").words()

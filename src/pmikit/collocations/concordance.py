@@ -11,11 +11,12 @@ from pmikit.arrays import Array, owner
 from pmikit.collocations.good_examples import best_examples, sentences_of
 from pmikit.collocations.hits import Hits, hits
 from pmikit.collocations.ranking import Span
+from pmikit.collocations.words import distinct_matches
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.marks import BITS, SLOTS, WORD, split_form
 from pmikit.corpus.tokens import Tokens
 from pmikit.counts.counts import Counts
-from pmikit.errors import OptionError
+from pmikit.errors import InputError, OptionError
 from pmikit.options import check_top, one_of, option, switch, text, whole
 from pmikit.queries.query import Matches, Matching, Query
 from pmikit.readers.annotated import has_letter
@@ -44,6 +45,9 @@ class LineOptions(Matching, Span):
         "Show the lines under this heading of a sketch, or with this parser's label.",
     )
     pos: str | None = option(None, text, "TAG", "With --relation, the word's part of speech.")
+    match: str | None = option(
+        None, text, "TEXT", "Show only the lines of this match, spelled as `words` lists it."
+    )
     sample: bool = option(False, switch, "", "Show a random sample instead of the first lines.")
     skip: int = option(0, whole(0), "N", "Start after so many lines.")
     seed: int = option(0, whole(0), "N", "The seed of the sample.")
@@ -84,6 +88,17 @@ def _inside(tokens: Tokens, units: Array, starts: Array) -> Array:
     return np.repeat(
         np.arange(len(turns) + 1) % 2 == 1, np.diff(turns, prepend=0, append=len(starts))
     )
+
+
+def _spelled(query: Query, matches: Matches, spelling: str) -> Array:
+    """Return the places of the matches that have one spelling."""
+    short = np.flatnonzero(matches.lengths <= len(spelling.split()))
+    codes, name = distinct_matches(query, matches[short])
+    firsts = np.unique(codes, return_index=True)[1].tolist()
+    wanted = [codes[first] for first in firsts if name(first) == spelling]
+    if not wanted:
+        raise InputError(f"no match is spelled {spelling!r}. `pmikit words` lists those that are.")
+    return np.asarray(short[np.isin(codes, wanted)])
 
 
 def _sorted(corpus: Corpus, matches: Matches, side: str, top: int | None) -> Array:
@@ -194,6 +209,8 @@ def listed(
     chosen = np.arange(len(matches))
     if units is not None:
         chosen = np.flatnonzero(_inside(corpus.tokens, units, matches.starts))
+    if options.match is not None:
+        chosen = chosen[_spelled(query, matches[chosen], options.match)]
     total, examples = len(chosen), options.sort == "example"
     if options.sample and top is not None and top < total:
         chosen = np.sort(np.random.default_rng(options.seed).choice(chosen, top, replace=False))

@@ -69,7 +69,7 @@ def _spread(tokens: Tokens, parts: Array, ids: Array, text: Tokens) -> tuple[Arr
     return held[ids], np.clip(1 - overlap[ids], 0, 1).round(12)
 
 
-def _distinct_matches(query: Query, matches: Matches) -> tuple[Array, Callable[[int], str]]:
+def distinct_matches(query: Query, matches: Matches) -> tuple[Array, Callable[[int], str]]:
     """Give equal matches the same code, in the order of their words; and a way to name a match."""
     corpus, size = query.corpus, len(query.corpus.words)
     if matches.places:
@@ -117,7 +117,7 @@ def _list_matches(
     if units is not None:
         inside = np.isin(owners, units)
         matches, owners = matches[inside], units.searchsorted(owners[inside])
-    codes, name = _distinct_matches(query, matches)
+    codes, name = distinct_matches(query, matches)
     _, firsts, codes, times = np.unique(codes, True, True, True)
     chosen, spread = best(times, top), list[list[Any]]([[], []])
     if len(chosen):

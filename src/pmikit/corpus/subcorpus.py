@@ -25,7 +25,7 @@ from pmikit.runtime.report import first_few, note, plural
 
 Label: TypeAlias = str | int | float
 
-_AND = r"\s+and\s+(?=\w+\s*(?:!?=|<|>))"  # as results write several tests
+_AND = r"\s+and\s+(?=not\(|\w+\s*(?:!?=|<|>))"  # as results write several tests
 DATE_STEPS = {"year": 4, "month": 7, "day": 10}  # characters of an ISO date
 
 
@@ -45,10 +45,35 @@ class Subset:
         return Subset(self.tests + tests, places if self.units is None else self.units[places])
 
 
+def _apart(joined: str) -> list[str]:
+    """Split tests at `and`, but not inside `not(...)`."""
+    tests: list[str] = []
+    for text in re.split(_AND, joined.strip()):
+        if tests and tests[-1].startswith("not(") and tests[-1].count("(") > tests[-1].count(")"):
+            tests[-1] += f" and {text}"
+        else:
+            tests.append(text)
+    return tests
+
+
+def _failing(corpus: Corpus, subset: Subset, text: str) -> Subset:
+    """Keep the units that fail any of the tests in `not(...)`."""
+    if not text.endswith(")"):
+        raise OptionError(f"--where {text!r} lacks its closing bracket.")
+    flags = np.ones(corpus.unit_count, bool)
+    flags[passing(corpus, Subset(), (text[4:-1],)).units] = False
+    if not len(places := np.flatnonzero(subset.of(flags))):
+        raise OptionError(f"no unit passes --where {text!r}. Loosen the test.")
+    return subset.narrowed((text,), places)
+
+
 def passing(corpus: Corpus, subset: Subset, tests: tuple[str, ...]) -> Subset:
     """Keep the units that pass every test."""
     kept = subset
-    for text in (one for joined in tests for one in re.split(_AND, joined)):
+    for text in (one for joined in tests for one in _apart(joined)):
+        if text.startswith("not("):
+            kept = _failing(corpus, kept, text)
+            continue
         test = Condition.parse(text)
         column = corpus.column(test.column)
         present = np.flatnonzero(tally(codes := kept.of(column.codes), len(column.labels)))

@@ -186,6 +186,8 @@ def _verdict(rows: list[Separation], embedding: Embedding) -> str:
     if not ranked:
         return ""
     verdict = f"By the gap, {', then '.join(f'{names[s]} ({gaps[s]:.4f})' for s in ranked)}."
+    if gaps[ranked[0]] <= 0:
+        return f"{verdict} No gap is above 0, so nothing separates these groups."
     if ranked[0] == "counts":
         return f"{verdict} The raw counts win: on these groups, scoring did not help."
     if "ppmi" in gaps and gaps.get("counts", -2) > gaps["ppmi"]:

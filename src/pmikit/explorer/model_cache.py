@@ -94,7 +94,7 @@ class ModelCache:
 
     def add(self, upload: str, model: Model) -> str:
         """Serve the model of an upload, and return its name."""
-        name = f"Your files {upload}"
+        name = f"Your files: {upload}"
         with self._building:
             if name not in self._pasted or self._pasted[name].model is not model:
                 self._pasted[name] = ServedModel(model)

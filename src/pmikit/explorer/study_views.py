@@ -6,10 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from pmikit import plot
-from pmikit.errors import InputError
+from pmikit.errors import InputError, UnknownWordError
 from pmikit.explorer.calls import Call, given
 from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
+from pmikit.queries.query import Query
+from pmikit.runtime.report import note
 
 MOST_ROWS, MOST_QUERIES, MOST_POINTS = 1000, 12, 3000
 
@@ -24,11 +26,21 @@ def _with_chart(listed: dict[str, Any], draw: Callable[[Any], Any]) -> dict[str,
     return listed | {"chart": draw(listed["rows"]).to_dict(validate=False)}
 
 
+def _is_known(served: ServedModel, query: str) -> bool:
+    try:
+        Query.parse(served.counts.text("a trend").corpus, query)
+    except UnknownWordError as error:
+        note(str(error))
+        return False
+    return True
+
+
 def trend(served: ServedModel, params: Parameters) -> Any:
     """The frequency of some queries in each group."""
     if len(queries := list(params.lines("queries"))) > MOST_QUERIES:
         raise InputError(f"a chart takes up to {MOST_QUERIES} queries. Name fewer.")
-    call = Call("trend", queries, _grouping(params) | params.options("context"))
+    known = [query for query in queries if len(queries) == 1 or _is_known(served, query)]
+    call = Call("trend", known or queries, _grouping(params) | params.options("context"))
     return _with_chart(served.listed(call), plot.trend)
 
 

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import tempfile
 from pathlib import Path
+from zipfile import ZipFile
 
 from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
@@ -63,7 +64,9 @@ def upload_routes(models: ModelCache) -> list[Route]:
         if request.method == "DELETE":
             upload.cancel()
             return JSONResponse({})
-        name = models.add(request.path_params["name"], upload.job.result())
+        name = models.add(
+            f"{upload.title} ({request.path_params['name'][:4]})", upload.job.result()
+        )
         return JSONResponse({"name": name, "notes": upload.notes})
 
     def download(request: Request) -> Response:
@@ -72,7 +75,9 @@ def upload_routes(models: ModelCache) -> list[Route]:
         model, folder = models.open(request.query_params.get("model")).model, tempfile.mkdtemp()
         try:
             model.save(Path(folder, "model"))
-            packed = shutil.make_archive(str(Path(folder, "model")), "zip", folder, "model")
+            with ZipFile(packed := Path(folder, "model.zip"), "w") as archive:  # stored, for speed
+                for path in sorted(Path(folder, "model").rglob("*")):
+                    archive.write(path, path.relative_to(folder))
         except BaseException:
             shutil.rmtree(folder)
             raise

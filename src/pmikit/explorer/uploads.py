@@ -30,7 +30,7 @@ from pmikit.runtime.report import note
 MOST_BYTES, MOST_FILES = 2**30, 5000  # of one upload
 KEPT_UPLOADS = 5
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 120
-READING = ("encoding", "unit", "tokenizer", "language")
+READING = ("unit", "tokenizer", "language", "column")
 
 
 class TooLargeError(InputError):
@@ -92,8 +92,9 @@ class Upload:
     def _preview(self, reading: Reading) -> dict[str, Any]:
         files = find_files([self._files], reading.encoding)
         shown: dict[str, Any] = {"files": len(files), "name": self._unplaced(files[0].name)}
-        if (table := next((file for file in files if file.format in SHEETS), None)) is None:
-            plain = files[0].format in ("text", "conllu", "vertical")
+        table = next((file for file in files if file.format in SHEETS), None)
+        if table is None or reading.format:
+            plain = files[0].format in ("text", "conllu", "vertical", "csv", "tsv")
             return shown | {"text": next(files[0].text(), "")[:600] if plain else None}
         sheet = SHEETS[table.format](table, reading)
         places = [place for place, name in enumerate(sheet.columns) if name]
@@ -107,12 +108,11 @@ class Upload:
 
     def preview(self, params: Parameters) -> Any:
         """Return the first rows of the first table, or the start of the first text."""
-        options = params.options("encoding") | given(no_header=bool(params.get("no_header")))
-        return self._restating(partial(self._preview, Reading.of(options)))
+        return self._restating(partial(self._preview, Reading.of(_of_the_file(params))))
 
     def _build(self, params: Parameters) -> pmikit.Model:
-        options = params.options(*READING, "column") | given(keep_columns=params.lines("keep"))
-        options |= given(no_header=bool(params.get("no_header")))
+        options = params.options(*READING) | given(keep_columns=params.lines("keep"))
+        options |= _of_the_file(params)
         corpus = pmikit.read(self._files, **options)
         names = Labels.of(map(self._unplaced, corpus.origins.names))
         corpus = replace(corpus, origins=replace(corpus.origins, names=names))
@@ -128,6 +128,12 @@ class Upload:
         """Build, in place of any build that is going on."""
         self.cancel()
         self.job = Job(partial(self._restating, partial(self._build, params)), "Building.", LABELS)
+
+    @property
+    def title(self) -> str:
+        """What the user would call these files."""
+        first, *others = list(self._names.values()) or ["no file"]
+        return first + f" and {len(others):,} more" * bool(others)
 
     @property
     def notes(self) -> list[str]:
@@ -147,6 +153,11 @@ class Upload:
             self.job.future.add_done_callback(lambda _: delete())
         else:
             delete()
+
+
+def _of_the_file(params: Parameters) -> dict[str, Any]:
+    switches = {name: True for name in ("no_header", "skip_malformed") if params.get(name)}
+    return params.options("encoding", "delimiter", "format") | switches
 
 
 def _cell(value: Any) -> str:

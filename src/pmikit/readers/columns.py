@@ -60,6 +60,8 @@ class Condition:
     def parse(cls, text: str) -> Condition:
         """Read a test as the user typed it."""
         match = re.fullmatch(r"\s*([^<>=!]+?)\s*(>=|<=|!=|==|=|>|<)\s*([^<>=].*?|)\s*", text)
+        if text.lstrip().startswith("not("):
+            raise OptionError(f"--where {text!r} is for a model. Here, write tests with != or <.")
         if not match:
             raise OptionError(
                 f"--where {text!r} is not a test. Write a column, one of = != < <= > >=, and a "

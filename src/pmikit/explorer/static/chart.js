@@ -63,6 +63,9 @@ export async function chart({ cite, notes, ...spec }, { width, onClick, describe
     ast: true, // interpret expressions, for the page may not run text as code
     tooltip: { theme: document.documentElement.dataset.theme },
   });
+  for (const part of node.querySelectorAll('[fill^="url("]')) { // Vega names the page's address, which moves
+    part.setAttribute("fill", part.getAttribute("fill").replace(/^url\(.*#/, "url(#"));
+  }
   const isPoint = (item) => item?.mark?.role === "mark" && !["line", "area"].includes(item.mark.marktype);
   view.addEventListener("click", (_, item) => isPoint(item) && onClick?.(item.datum));
   if (describe) reachable(node, describe, onClick);

@@ -4,8 +4,6 @@ import { field, numbers, sync, text } from "./controls.js";
 import { grouping, sides } from "./grouping.js";
 import { state, tests } from "./state.js";
 
-const OPPOSITE = { "=": "!=", "!=": "=", ">=": "<", "<": ">=", "<=": ">", ">": "<=" };
-
 export function comparison(about, least) {
   const groups = grouping(about, { none: "the filter, against the rest", steps: "wide_step" });
   const against = text("against", "Against", { placeholder: "the rest, or a test such as year<1900" });
@@ -22,10 +20,9 @@ export function comparison(about, least) {
   };
 }
 
-/** The tests of the other side of a row, if tests can name it. */
+/** The tests of the other side of a row. */
 export function otherSide({ where }, { by, against }) {
   if (against) return [against];
   const own = by ? where.filter((test) => !tests().includes(test)) : where;
-  const [, column, sign, value] = (own.length === 1 && own[0].match(/^(.+?)(!=|>=|<=|=|<|>)(.*)$/)) || [];
-  return column && [...(by ? tests() : []), column + OPPOSITE[sign] + value];
+  return [...(by ? tests() : []), `not(${own.join(" and ")})`];
 }

@@ -59,7 +59,7 @@ export function refill(node, ...children) {
   const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
   node.replaceChildren();
   fill(node, {}, children);
-  if (key) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  if (key) (node.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? node.querySelector("[data-key]"))?.focus({ preventScroll: true });
 }
 
 /** Bring a panel into sight, if its top is not. */

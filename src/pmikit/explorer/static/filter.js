@@ -6,7 +6,7 @@ import { go, link, tests } from "./state.js";
 
 const MOST_BOXES = 12;
 
-const setTests = (all) => ({ where: all.join("\n"), skip: null });
+const setTests = (all) => ({ where: all.join("\n"), skip: null, at: null }); // `at` holds the old tests
 const valueOf = (start) => tests().find((test) => test.startsWith(start))?.slice(start.length) ?? "";
 
 function put(start, value) {

@@ -34,4 +34,4 @@ export const timeline = (about) => about.filters.find((one) => one.type !== "tex
 
 /** A column with few values makes the plainest comparison. */
 export const sides = (about) =>
-  about.filters.find((one) => one.type === "text" && one.distinct > 1 && one.distinct <= 6) ?? timeline(about);
+  about.filters.find((one) => one.type === "text" && one.distinct > 1 && one.distinct <= 10) ?? timeline(about);

@@ -9,7 +9,7 @@ import { showLines } from "./lines.js";
 import { fixed } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { listing } from "./rows.js";
-import { linesOf, link, opening, state, to } from "./state.js";
+import { linesOf, link, opening, state } from "./state.js";
 
 export function keywordsView(about) {
   const title = heading("Keywords", "What marks a subcorpus, by a test that shuffles documents. A row opens its lines.");
@@ -21,10 +21,7 @@ export function keywordsView(about) {
   function draw(found, asked) {
     if (!found.rows.length) return empty("No word is frequent enough. Lower the minimum count.");
     const choice = { to: (one) => ({ row: one.word, at: one.where.join("\n") }), then: () => reveal(detail) };
-    const elsewhere = (one) => {
-      const where = otherSide(one, asked);
-      return where ? linesOf(one.word, { where, unbroken: "yes" }) : to("trends", { word: one.word, by: asked.by, step: asked.step });
-    };
+    const elsewhere = (one) => one.count_against > 0 && linesOf(one.word, { where: otherSide(one, asked), unbroken: "yes" });
     const groups = [...new Set(found.rows.map((one) => `${one.group}`))];
     const group = groups.includes(state().group) ? state().group : null;
     const tabs = asked.by && chips([null, ...groups].map((one) =>

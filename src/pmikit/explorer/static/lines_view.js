@@ -2,12 +2,12 @@
 
 import { url } from "./api.js";
 import { box, choice, field, numbers, row, sync, text } from "./controls.js";
-import { card, chips, el, empty, heading, word } from "./dom.js";
+import { card, chips, el, empty, heading, refill, reveal, word } from "./dom.js";
 import { allAsCsv, lineTable } from "./lines.js";
 import { brief } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { listing } from "./rows.js";
-import { link, opening, state } from "./state.js";
+import { go, link, opening, state } from "./state.js";
 import { footer } from "./tools.js";
 
 const ORDERS = [["text", "as in the text"], ["left", "by the left"], ["right", "by the right"], ["example", "good examples"]];
@@ -27,29 +27,27 @@ function help(about) {
   ].filter(Boolean);
   return el("details", { class: "help" }, el("summary", {}, "How to write a query"),
     el("dl", { class: "facts" }, examples.map(([query, meaning]) =>
-      [el("dt", {}, link({ word: query, context: null, relation: null, skip: null }, {}, el("code", {}, query))), el("dd", {}, meaning)])));
+      [el("dt", {}, link({ word: query, context: null, relation: null, match: null, skip: null }, {}, el("code", {}, query))), el("dd", {}, meaning)])));
 }
 
-function pager({ rows, total }, size) {
+function pager({ rows, total }, size, then) {
   const { skip: typed = 0, sample, seed = 0 } = state();
   const skip = +typed;
   if (sample) return chips(link({ seed: +seed + 1 }, { "data-key": "again" }, "Another sample"));
   const pages = { First: 0, Previous: Math.max(skip - size, 0), Next: skip + size, Last: Math.floor((total - 1) / size) * size };
   return chips(rows.length > 0 && `${brief(skip + 1)} to ${brief(skip + rows.length)} of ${brief(total)}`,
     Object.entries(pages).filter(([, first]) => first !== skip && first >= 0 && first < total)
-      .map(([name, first]) => link({ skip: first || null }, { "data-key": name }, name)));
+      .map(([name, first]) => link({ skip: first || null }, { "data-key": name, then }, name)));
 }
 
 function showMatches(panel, query, unbroken) {
   panel.show(url("matches", { word: query, unbroken }), (found) => {
-    // A match is listed with its marks, which the simple form would look past.
-    const exact = (one) => (/^["[(]/.test(query) ? one.word.split(" ").map((part) => `${JSON.stringify(part)}%cl`).join(" ") : one.word);
-    const to = (one) => ({ word: exact(one), skip: null });
+    const to = (one) => ({ match: one.word, skip: null });
     return found.rows.length ? listing(found, [
-      { name: "word", title: "Match", to: (one) => (one.word.includes(" ") ? to(one) : opening(one.word)) },
+      { name: "word", title: "Match", chosen: (one) => one.word === state().match, to: (one) => (one.word.includes(" ") ? to(one) : opening(one.word)) },
       { name: "count", title: "Count", to },
     ], { label: "Matches", sort: "order", kind: "tall" }) : empty("Nothing matches.");
-  }, state().order);
+  }, [state().order, state().match]);
 }
 
 export function linesView(about) {
@@ -60,24 +58,29 @@ export function linesView(about) {
     numbers("top", "Rows", [50, 200, 500]), box("sample", "Random sample"), box("unbroken", "No punctuation inside"),
   ].filter(Boolean);
   const [lines, matches] = [new Panel(), new Panel()];
+  const toTop = () => reveal(lines.node);
+  const narrowing = el("p", { class: "chips" });
+  query.node.addEventListener("change", () => go({ relation: null, pos: null, match: null }, { replace: true }));
   const side = card("matches", "What fills it", matches.node);
   return {
     nodes: [
       heading("Lines", "Every occurrence, as it was typed. Choose a line to read its passage."),
       el("div", { class: "beside" }, el("section", { id: "lines", class: "card", "aria-label": "Concordance" },
-        row([query]), help(about), row(controls), lines.node), side),
+        row([query]), help(about), row(controls), narrowing, lines.node), side),
     ],
     update() {
-      const { word: typed = about.suggestions[0], context, relation, pos, sort, top = 50, sample, seed, unbroken, skip, ...now } = state();
-      const asked = { word: typed, context, window: now.span, relation, pos, sort, top, sample, seed, unbroken, width: 12 };
+      const { word: typed = about.suggestions[0], context, relation, pos, match, sort, top = 50, sample, seed, unbroken, skip, ...now } = state();
+      const asked = { word: typed, context, window: now.span, relation, pos, match, sort, top, sample, seed, unbroken, width: 12 };
       query.sync(typed);
+      narrowing.hidden = !relation && !match;
+      refill(narrowing, [[relation, { relation: null, pos: null }], [match, { match: null }]].map(([label, changes]) =>
+        label && link({ ...changes, skip: null }, { "aria-label": `Remove ${label}` }, word(label), " ×")));
       sync(controls);
       if (span) span.node.hidden = !context || Boolean(relation);
       lines.show(url("lines", { ...asked, skip: sample ? null : skip }), (found) => [
-        relation && chips(link({ relation: null, pos: null }, { "aria-label": `Remove ${relation}` }, word(relation), " ×")),
-        pager(found, +top),
+        pager(found, +top, toTop),
         found.rows.length ? lineTable(found.rows, "whole", !context && !relation && sort !== "example") : empty("No line has that."),
-        found.rows.length > 20 && pager(found, +top),
+        found.rows.length > 20 && pager(found, +top, toTop),
         footer(found, found.total > 0 && allAsCsv(asked)),
       ]);
       side.hidden = Boolean(context || relation) || !/[*?|["]/.test(typed);

@@ -27,6 +27,17 @@ export function opening(word) {
 /** The tests of the filter. */
 export const tests = () => state().where?.split("\n").filter(Boolean) ?? [];
 
+/** The tests that a chart's point has joined. */
+export function apart(joined) {
+  const found = [];
+  for (const part of joined.split(/ and (?=not\(|[^=<>]+[=<>])/)) {
+    const last = found.at(-1);
+    if (last?.startsWith("not(") && last.split("(").length > last.split(")").length) found[found.length - 1] += ` and ${part}`;
+    else found.push(part);
+  }
+  return found;
+}
+
 /** The changes that open some lines. `where` is a list of tests, which a row of results brings. */
 export const linesOf = (word, { where, ...values } = {}) =>
   to("lines", { word, ...values, ...(where && { where: [...new Set(where)].join("\n") }) });

@@ -44,6 +44,7 @@ function standalone(drawing) {
     const style = getComputedStyle(part);
     for (const name of PAINT) copies[n].style.setProperty(name, style.getPropertyValue(name).replace(/url\(".*#/, 'url("#'));
   });
+  copy.querySelector(".frame")?.remove();
   copy.style.background = getComputedStyle(document.body).getPropertyValue("--card");
   return new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
 }

@@ -9,7 +9,7 @@ import { showLines } from "./lines.js";
 import { brief } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { table } from "./rows.js";
-import { go, opening, state } from "./state.js";
+import { apart, go, opening, state } from "./state.js";
 import { csv, footer, images } from "./tools.js";
 
 export function trendView(about) {
@@ -18,6 +18,7 @@ export function trendView(about) {
   const queries = text("queries", "Queries, one a line", { tag: "textarea", rows: 2 });
   const context = text("context", "Only with this nearby");
   const groups = grouping(about, {});
+  queries.node.addEventListener("change", () => go({ point: null, at: null }, { replace: true }));
   const [drawing, figures, lines] = [0, 1, 2].map(() => new Panel());
   const detail = card("lines", "Lines", lines.node);
   const choosing = ({ query, where }) => ({ point: query, at: [where].flat().join(" and ") });
@@ -57,7 +58,7 @@ export function trendView(about) {
       drawing.show(address, draw);
       figures.show(address, list, [sort, point, at]);
       if (!point || !at) return lines.say(empty("Choose a point or a number to read its lines."));
-      const where = [...new Set([...(now.where?.split("\n") ?? []), ...at.split(/ and (?=[^=<>]+[=<>])/)])];
+      const where = [...new Set([...(now.where?.split("\n") ?? []), ...apart(at)])];
       showLines(lines, point, { context: now.context, where }, hint(word(point), " where ", word(at)));
     },
   };

@@ -6,6 +6,8 @@ import { notes, problem, waiting } from "./messages.js";
 import { brief, plural } from "./numbers.js";
 import { cleared, go, query } from "./state.js";
 
+const SHORT_CELL = 30; // characters
+
 /** The files of a drop, with those inside its folders. */
 async function dropped(entries) {
   const found = await Promise.all(entries.filter((entry) => entry && !entry.name.startsWith(".")).map(async (entry) => {
@@ -17,14 +19,17 @@ async function dropped(entries) {
   return found.flat();
 }
 
-function columnChoices({ columns, rows }) {
+/** Short cells are kept unless the user has said otherwise, in the form's last `choices`. */
+function columnChoices({ columns, rows }, choices) {
   const length = (n) => rows.reduce((sum, one) => sum + one[n].length, 0);
-  const text = columns.map((_, n) => n).sort((a, b) => length(b) - length(a))[0];
+  const known = columns.includes(choices.get("column"));
+  const text = known ? columns.indexOf(choices.get("column")) : columns.map((_, n) => n).sort((a, b) => length(b) - length(a))[0];
+  const kept = (n) => (known ? choices.getAll("keep").includes(columns[n]) : n !== text && length(n) <= SHORT_CELL * rows.length);
   const choose = (title, type, name, chosen) => el("tr", {}, el("th", { scope: "row" }, title), columns.map((column, n) =>
     el("td", {}, el("input", { type, name, value: column, checked: chosen(n), "aria-label": `${title}: ${column}` }))));
   return scroller("Preview", el("table", { class: "preview" },
     el("thead", {}, el("tr", {}, el("td"), columns.map((column) => el("th", {}, word(column))))),
-    el("tbody", {}, choose("Text", "radio", "column", (n) => n === text), choose("Keep", "checkbox", "keep", () => false),
+    el("tbody", {}, choose("Text", "radio", "column", (n) => n === text), choose("Keep", "checkbox", "keep", kept),
       rows.map((cells) => el("tr", {}, el("td"), cells.map((cell) => el("td", {}, word(cell))))))));
 }
 
@@ -56,12 +61,13 @@ export function startUpload(opener, dialog, { token, bytes }) {
   }
 
   async function showPreview() {
+    const choices = new FormData(form);
     refill(preview);
     const found = await send("GET", `/preview?${chosen()}`);
     refill(status);
     refill(preview, hint(word(found.name), found.files > 1 && ` and ${plural(found.files - 1, "more file")}`, ".",
       found.columns && " Choose the column that holds the text, and those to filter and compare by."),
-    found.columns ? columnChoices(found) : found.text && el("pre", { dir: "auto", tabindex: 0 }, found.text));
+    found.columns ? columnChoices(found, choices) : found.text && el("pre", { dir: "auto", tabindex: 0 }, found.text));
   }
 
   const take = (files) => files.length && step(async (signal) => {
@@ -105,7 +111,7 @@ export function startUpload(opener, dialog, { token, bytes }) {
   cancel.addEventListener("click", () => (running ? stop() : dialog.close()));
   dialog.addEventListener("close", stop);
   picker.addEventListener("change", () => take([...picker.files]));
-  for (const name of ["encoding", "no_header"]) form.elements[name].addEventListener("change", () => upload && !running && step(showPreview));
+  for (const name of ["encoding", "delimiter", "format", "no_header", "skip_malformed"]) form.elements[name].addEventListener("change", () => upload && !running && step(showPreview));
   addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   addEventListener("drop", async (event) => {
     const { files, items } = event.dataTransfer;

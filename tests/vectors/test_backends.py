@@ -61,3 +61,13 @@ def test_without_a_driver_the_error_names_the_cause(cli, cupy):
     cupy.cuda.runtime.getDeviceCount = fail
     error = cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
     assert "needs an NVIDIA GPU and its driver (cudaErrorInsufficientDriver)" in error
+
+
+def test_without_cudas_libraries_the_error_comes_before_reading(cli, cupy):
+    def fail(_):
+        raise ImportError("libcusolver.so.11: cannot open shared object file")
+
+    cupy.linalg = SimpleNamespace(eigh=fail)
+    error = cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
+    assert "libcusolver.so.11" in error
+    assert "pip install 'cupy" in error

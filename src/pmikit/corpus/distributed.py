@@ -86,6 +86,7 @@ def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Co
     total = sum(file.size() for file in files)
     share = min(LARGEST_SHARE, total // (2 * cluster.workers) + 1)
     parts = [part for file in files for part in _cut(file, reading, share)]
+    cluster.check_sees(part.on_disk.path for part in parts)
     cut = [place for place, part in enumerate(parts) if part.span]
     line = 1
     for place, lines in zip(cut, cluster.map(_count_lines, [parts[n] for n in cut]), strict=True):

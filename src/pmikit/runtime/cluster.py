@@ -3,85 +3,172 @@
 from __future__ import annotations
 
 import os
+import pkgutil
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pmikit.errors import FileError, OptionError
+from pmikit.errors import FileError, OptionError, PmikitError
 from pmikit.extras import import_extra
+from pmikit.version import __version__
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-CONNECT_SECONDS = 10
+CONNECT_SECONDS = 10  # that the scheduler may take to answer
+SILENT_SECONDS = 30  # that the cluster may be without a live worker
 WORKER_SHARE = 0.6  # Dask itself starts to spill at this part of a worker's limit
+VERSION_NAME = "pmikit:__version__"
 
 
 class Cluster:
-    """A connection to a scheduler whose workers all see the scratch folder."""
+    """A connection to a scheduler whose workers all have this pmikit and see the scratch folder."""
 
     def __init__(self, scheduler: Any, folder: Path, context: Callable[..., Any]) -> None:
         """`context` makes the context that a task runs in, from its resources."""
-        distributed = import_extra("distributed", "dask", "--scheduler")
+        self._dask = import_extra("distributed", "dask", "--scheduler")
         self._folder, self._context = folder, context
-        self._ours = not isinstance(scheduler, distributed.Client)
-        self._lost = distributed.KilledWorker
+        self._ours = not isinstance(scheduler, self._dask.Client)
         self._futures: set[Any] = set()
-        self._client = _connect(distributed, scheduler) if self._ours else scheduler
+        self._gone = False
+        self._client = _connect(self._dask, scheduler) if self._ours else scheduler
         try:
-            self._check_workers(distributed)
+            self._check()
         except BaseException:
             self.close()
             raise
 
-    def _check_workers(self, distributed: Any) -> None:
+    @contextmanager
+    def _talking(self) -> Iterator[None]:
+        """Turn a broken connection into an error that says so."""
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            yield
+        except PmikitError:
+            raise
+        except (OSError, CancelledError, self._dask.client.ClosedClientError) as error:
+            self._gone = True
+            raise FileError(
+                "the Dask scheduler has stopped answering. Start it again with `dask scheduler`, "
+                "and run this again."
+            ) from error
+
+    def _workers(self) -> dict[str, Any]:
+        with self._talking():
+            client = self._client
+            found = client.sync(client.scheduler.identity, callback_timeout=CONNECT_SECONDS)
+        return dict(found["workers"])
+
+    def _on_each(self, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
+        with self._talking():
+            return dict(self._client.run(function, *arguments, on_error="return"))
+
+    def _check(self) -> None:
         try:
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError as error:
             raise OptionError(
                 "the Dask scheduler has no workers. Start some with `dask worker ADDRESS`."
             ) from error
-        for worker, sees in self._client.run(os.path.isdir, str(self._folder)).items():
-            if not sees:
+        try:  # by a function of the standard library, which a machine without pmikit can run
+            own = self._client.run_on_scheduler(pkgutil.resolve_name, VERSION_NAME)
+        except ImportError as error:
+            own = error
+        _check_version("the scheduler", own)
+        for worker, version in self._on_each(pkgutil.resolve_name, VERSION_NAME).items():
+            _check_version(f"the worker at {worker}", version)
+        for worker, sees in self._on_each(os.access, str(self._folder), os.W_OK).items():
+            if sees is not True:
                 raise FileError(
-                    f"the worker at {worker} cannot see {self._folder.parent}. "
-                    "Pass --scratch a folder that every machine shares, under the same path."
+                    f"the worker at {worker} cannot see {self._folder.parent}, or may not write "
+                    "there. Pass --scratch a folder that every machine shares, under the same path."
                 )
-        self.workers = len(self._client.nthreads())
+        self.workers = len(self._workers())
+
+    def check_sees(self, paths: Iterable[str]) -> None:
+        """Refuse files that a worker does not see as they are here, by one of each folder."""
+        tried = list({os.path.dirname(path): path for path in paths}.values())
+        own = _sizes(tried)
+        for worker, sizes in self._on_each(_sizes, tried).items():
+            for path, here, there in zip(tried, own, sizes, strict=True):
+                if here != there:
+                    raise FileError(
+                        f"the worker at {worker} {'cannot see' if there is None else 'has another'}"
+                        f" {path}. Put the input in a folder that every machine shares, under the "
+                        "same path."
+                    )
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Map on the workers and yield in order. Dask runs a lost worker's tasks again."""
         waiting: deque[Any] = deque()
-        slots = 2 * max(1, sum(self._client.nthreads().values()))
+        slots = 2 * max(self.workers, sum(one["nthreads"] for one in self._workers().values()))
         for item in items:
-            task = _Task(function, item, self._folder, self._context)
-            waiting.append(
-                self._client.submit(task, pure=False, key=f"pmikit-{os.urandom(8).hex()}")
-            )
+            task = _Task(function, item, self._folder, self._context, __version__)
+            with self._talking():
+                key = f"pmikit-{os.urandom(8).hex()}"
+                waiting.append(self._client.submit(task, pure=False, key=key))
             self._futures.add(waiting[-1])
             if len(waiting) > slots:
                 yield self._result(waiting.popleft())
         while waiting:
             yield self._result(waiting.popleft())
 
+    def _wait(self, future: Any) -> None:
+        """Wait for a task, for as long as some worker sends heartbeats."""
+        heard: dict[str, float] = {}
+        since = time.monotonic()
+        while not future.done():
+            with self._talking(), suppress(TimeoutError):
+                future.exception(timeout=1)
+                return
+            beats = {name: one["last_seen"] for name, one in self._workers().items()}
+            if beats.items() - heard.items():
+                heard, since = beats, time.monotonic()
+            elif time.monotonic() - since > SILENT_SECONDS:
+                raise FileError(
+                    f"no Dask worker has been alive for {SILENT_SECONDS} seconds. See their logs "
+                    "for the cause, start some with `dask worker ADDRESS`, and run this again."
+                )
+
     def _result(self, future: Any) -> Any:
+        self._wait(future)
         try:
-            return future.result()
-        except self._lost as error:
+            result = future.result()
+        except self._dask.KilledWorker as error:
             raise FileError(
                 "one task killed every worker that tried it, most likely for want of memory. "
                 "Raise the workers' --memory-limit."
             ) from error
-        finally:
-            self._futures.discard(future)
+        except CancelledError:
+            with self._talking():
+                raise
+        self._futures.discard(future)
+        return result
 
     def close(self) -> None:
         """Cancel what is unfinished, and disconnect if the connection was made here."""
-        self._client.cancel(list(self._futures))
+        if not self._gone:
+            with suppress(FileError), self._talking():
+                self._client.cancel(list(self._futures))
         if self._ours:
-            self._client.close()
+            with suppress(TimeoutError):
+                self._client.close(timeout=2)
+
+
+def _sizes(paths: list[str]) -> list[int | None]:
+    return [os.path.getsize(path) if os.access(path, os.R_OK) else None for path in paths]
+
+
+def _check_version(who: str, version: object, wanted: str = __version__) -> None:
+    if version != wanted:
+        has = f"has pmikit {version}" if isinstance(version, str) else f"lacks pmikit ({version})"
+        raise OptionError(f"{who} {has}. Install pmikit {wanted} there, and start it again.")
 
 
 def _connect(distributed: Any, address: Any) -> Any:
@@ -102,9 +189,11 @@ class _Task:
     item: Any
     folder: Path
     context: Callable[..., Any]
+    version: str  # the client's, for a worker may have joined since the check
 
     def __call__(self) -> Any:
         worker = import_extra("distributed", "dask", "a worker").get_worker()
+        _check_version(f"the worker at {worker.address}", __version__, self.version)
         limit = worker.memory_manager.memory_limit
         budget = int(limit * WORKER_SHARE) if limit else None
         with self.context(threads=1, memory=budget, scratch=self.folder):

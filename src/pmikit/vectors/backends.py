@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import Any, TypeVar
 
 import numpy as np
 
 from pmikit.arrays import Array
-from pmikit.errors import OptionError, ResourceError
-from pmikit.extras import import_extra
+from pmikit.errors import MissingExtraError, OptionError, ResourceError
+from pmikit.extras import import_extra, install_command
 from pmikit.runtime import memory
 from pmikit.runtime.scratch import SpillStore
 from pmikit.vectors.products import LANE, Operator, lanes
@@ -60,7 +61,16 @@ def find_gpu() -> tuple[Any, Any]:
         raise OptionError(
             f"--device cuda needs an NVIDIA GPU and its driver ({cause}). Use --device cpu."
         )
-    return cupy, import_extra("cupyx.scipy.sparse", "cuda", "--device cuda")
+    try:  # CuPy loads each CUDA library at its first use
+        sparse, ones = import_module("cupyx.scipy.sparse"), cupy.asarray(np.eye(2, dtype="f4"))
+        cupy.linalg.eigh(sparse.csr_matrix(ones) @ (ones @ ones + 1))
+    except (ImportError, OSError, RuntimeError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise MissingExtraError(
+            f"--device cuda needs CUDA's libraries, and CuPy cannot use them ({cause}). "
+            f"Install them: {install_command('cuda')}."
+        ) from error
+    return cupy, sparse
 
 
 class Gpu:

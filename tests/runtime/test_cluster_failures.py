@@ -1,0 +1,103 @@
+"""A scheduler and workers in processes of their own, which are set up wrongly or are ended."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import pmikit
+from pmikit.runtime import cluster
+
+pytest.importorskip("distributed")
+
+START = """
+import asyncio, logging, sys
+{before}
+from distributed import Scheduler, Worker
+logging.disable()
+async def main():
+    async with {node}(scheduler_file="cluster.json", host="127.0.0.1", dashboard=False,
+                      dashboard_address="127.0.0.1:0", {options}) as node:
+        await node.finished()
+asyncio.run(main())
+"""
+WITHOUT = "sys.modules['pmikit'] = None"
+BLIND = "import os; sees = os.access; os.access = lambda p, m: {!r} not in str(p) and sees(p, m)"
+
+
+@pytest.fixture
+def start(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "SILENT_SECONDS", 2)
+    Path("a.txt").write_text("the cat sat on the mat\n" * 50)
+    pmikit.build([["old", "model"]], min_count=1, vectors=False, output="model")
+    started = {}
+
+    def start(scheduler="", worker=""):
+        for node, before, options in (
+            ("Scheduler", scheduler, "port=0"),
+            ("Worker", worker, "nthreads=1, local_directory='.'"),
+        ):
+            program = START.format(node=node, before=before, options=options)
+            started[node] = subprocess.Popen([sys.executable, "-c", program])
+        for _ in range(600):
+            try:
+                return json.loads(Path("cluster.json").read_text())["address"], started
+            except (OSError, ValueError):
+                time.sleep(0.1)
+        pytest.fail("the scheduler did not start")
+
+    yield start
+    for process in started.values():
+        process.kill()
+        process.wait()
+
+
+def error_of_build(cli, address):
+    error = cli("build", "a.txt", "-o", "model", "--overwrite", "--scheduler", address).error
+    assert list(pmikit.load("model").corpus.words) == ["model", "old"]
+    assert not list(Path().glob(".model*"))
+    return error
+
+
+@pytest.mark.parametrize(
+    ("setup", "cause"),
+    [
+        ({"worker": WITHOUT}, "lacks pmikit"),
+        ({"scheduler": WITHOUT}, "the scheduler lacks pmikit"),
+        ({"worker": "import pmikit; pmikit.__version__ = '0.0.1'"}, "has pmikit 0.0.1. Install"),
+        ({"worker": BLIND.format("a.txt")}, "a.txt. Put the input in a folder"),
+    ],
+    ids=["no pmikit", "none on the scheduler", "another version", "no input"],
+)
+def test_what_is_wrong_from_the_start(cli, start, setup, cause):
+    assert cause in error_of_build(cli, start(**setup)[0])
+
+
+@pytest.mark.parametrize(
+    ("node", "how", "cause"),
+    [
+        ("Worker", signal.SIGKILL, "no Dask worker has been alive"),
+        ("Worker", signal.SIGSTOP, "no Dask worker has been alive"),
+        ("Scheduler", signal.SIGKILL, "scheduler has stopped answering"),
+        ("Scheduler", signal.SIGSTOP, "scheduler has stopped answering"),
+    ],
+    ids=["workers die", "workers freeze", "the scheduler dies", "the scheduler freezes"],
+)
+def test_what_goes_wrong_during_the_work(cli, start, monkeypatch, node, how, cause):
+    (address, processes), spread = start(), cluster.Cluster.map
+
+    def ending(self, function, items):
+        def then_end():
+            yield from items
+            monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+            os.kill(processes[node].pid, how)
+
+        return spread(self, lambda item: time.sleep(0.5) or function(item), then_end())
+
+    monkeypatch.setattr(cluster.Cluster, "map", ending)
+    assert cause in error_of_build(cli, address)

@@ -32,6 +32,7 @@ from pmikit.errors import (
 )
 from pmikit.readers.files import MANIFEST, PathLike, is_model
 from pmikit.runtime.output import UNFINISHED, replacing
+from pmikit.runtime.scratch import SEALED
 from pmikit.runtime.workspace import in_threads
 
 FORMAT = 2
@@ -103,13 +104,14 @@ def _write_array(folder: Path, name: str, array: Array) -> str:
     mapping = mapping_of(array)
     if mapping is not None and mapping.filename and mapping.shape == array.shape:
         source = Path(mapping.filename)
-        if (named := _ARRAY_FILE.fullmatch(source.name)) and named[1] == name:
+        if (named := _ARRAY_FILE.fullmatch(source.name)) and named[1] in (name, SEALED):
+            link = folder / f"{name}-{named[2]}.npy"
             with suppress(OSError):  # a link costs nothing; where there can be none, copy
-                if not (folder / source.name).exists():
-                    _claim(folder, [source.name])
-                    os.link(source, folder / source.name)
-                if source.samefile(folder / source.name):
-                    return source.name
+                if not link.exists():
+                    _claim(folder, [link.name])
+                    os.link(source, link)
+                if source.samefile(link):
+                    return link.name
     file_name = f"{name}-{(crc := checksum(array))}.npy"
     if _holds(
         folder / file_name, array, crc

@@ -42,7 +42,7 @@ QUESTIONS = {
     "explain": lambda model: round(model.explain("crew", "deck", alpha=0.5).pmi, 12),
     "collocates": lambda model: unordered(model.collocates("s*", None, window=2)),
     "pairs": lambda model: sorted(row.score for row in model.pairs(None)),
-    "concordance": lambda model: model.concordance("crew", "deck", top=None).to_dicts(),
+    "concordance": lambda model: list(model.concordance("crew", "deck", top=None)),
     "phrases": lambda model: model.phrases(None, min_count=2).to_dicts(),
     "coherence": lambda model: model.coherence([["flour", "sugar", "rarity"]]).to_dicts(),
     "rows": lambda model: model.similarity("crew", "deck", space="ppmi"),
@@ -157,7 +157,7 @@ def test_not_gives_the_rest(whole, table):
         pmikit.read(table, where="not(year>1950)")
 
 
-@pytest.mark.parametrize("query", ['"[A-Z].*"+', "the *", '[] ","?', "s*"])
+@pytest.mark.parametrize("query", ['"[A-Z].*"+', "crew *", '[] ","?', "s*"])
 def test_each_distinct_match_leads_to_as_many_lines(whole, query):
     part = whole.where("year>=1950")
     rows = part.words(query, top=8)
@@ -232,7 +232,10 @@ def test_a_command_takes_where(cli, whole, alone, command):
     alone.save("alone")
     Path("groups.txt").write_text("flour sugar eggs\n")
     ask = [*command.replace("M", "whole").split(), "--where", "year>=1950", "--format", "json"]
-    assert cli(*ask).json == cli(*command.replace("M", "alone").split(), "--format", "json").json
+    answers = cli(*ask).json, cli(*command.replace("M", "alone").split(), "--format", "json").json
+    for line in [*answers[0], *answers[1]] if "concordance" in command else ():
+        del line["position"]  # in each model's own corpus
+    assert answers[0] == answers[1]
 
 
 def test_a_subcorpus_never_replaces_its_model(cli, whole):

@@ -9,8 +9,9 @@ import pytest
 import reference
 
 import pmikit
+from pmikit.corpus import index, shards
 from pmikit.corpus.packing import pack
-from pmikit.counts import by_rows
+from pmikit.counts import by_rows, by_shards
 from pmikit.errors import FileError, InputError, OptionError
 from pmikit.runtime import cluster
 from pmikit.runtime.scratch import Stored
@@ -66,6 +67,31 @@ def test_an_address_gives_one_machines_model(client, files, cli, add):
     assert sorted(os.listdir()) == sorted([*files, "model"])
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"window": 3, "left": 1, "weighting": "harmonic", "close_gaps": True, "max_contexts": 30},
+        {"window": "all"},
+    ],
+    ids=str,
+)
+def test_any_number_of_shards_saves_the_same_bytes(client, files, monkeypatch, options):
+    monkeypatch.setattr(shards, "LARGEST_SHARD", 1500)
+    pmikit.build(files, output="alone", **OPTIONS, **options)
+    pmikit.build(files, output="spread", scheduler=client, **OPTIONS, **options)
+    assert Path("spread/manifest.json").read_text() == Path("alone/manifest.json").read_text()
+    pmikit.load("spread", verify=True)
+
+
+def test_workers_make_the_same_index(client, monkeypatch):
+    monkeypatch.setattr(index, "SEGMENT", 64)
+    ids = np.random.default_rng(0).integers(0, 50, 1000, np.int32)
+    with pmikit.resources(scheduler=client):
+        spread = np.array(index.Index.of(ids).places)
+    assert spread.tolist() == index.Index.of(ids).places.tolist()
+
+
 def test_a_client_gives_the_right_counts_and_stays_open(client, files):
     with pmikit.resources(scheduler=client):
         counts = pmikit.count(corpus := pmikit.read(files))
@@ -83,14 +109,14 @@ def test_no_task_is_given_the_whole_corpus_or_table(client, files, monkeypatch):
         return spread(self, function, calls[name][1])
 
     monkeypatch.setattr(cluster.Cluster, "map", watched)
-    pmikit.build(files, scheduler=client, **OPTIONS)
+    model = pmikit.build(files, scheduler=client, **OPTIONS)
     sizes = [sum(part.size() for part in share) for share in calls["_read_share"][1]]
     assert max(sizes) < 0.6 * sum(sizes)
-    job = calls["_count_task"][0].args[0]
-    assert isinstance(job.stream, Stored)
-    assert job.longest_segment < 0.6 * len(job.stream)
+    parts, tokens = calls["_count_shard"][1], model.corpus.token_count
+    assert all(isinstance(shard.ids, Stored) and len(shard.ids) < 0.6 * tokens for shard in parts)
+    assert sum(len(shard.ids) for shard in parts) == tokens
     groups = calls["product"][1]
-    assert len(calls["_count_task"][1]) > 2
+    assert len(calls["_sum_rows"][1]) > 2
     assert len(groups) > 1
     assert all(isinstance(tile.packed, Stored) for group in groups for tile in group)
 
@@ -135,7 +161,7 @@ def test_nothing_is_lost_when_a_worker_dies_while_counting(client, files, monkey
                 return result
             os.kill(os.getpid(), signal.SIGKILL)
 
-        counting = getattr(function, "func", None) is by_rows._count_task
+        counting = getattr(function, "func", None) is by_shards._count_shard
         return spread(self, die_once if counting else function, items)
 
     monkeypatch.setattr(cluster.Cluster, "map", fatal)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -74,7 +74,7 @@ class Line:
     page: int | None = None
     crosses: str | None = None
     context_at: int | None = None
-    position: int | None = None
+    position: int | None = field(default=None, compare=False)
 
     flush_right = ("left",)
     unprinted = ("context", "context_at", "position")

@@ -9,7 +9,7 @@ import numpy as np
 from pmikit.arrays import Array, chunks, edges
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.vocabulary import rank_words, recode, unite
+from pmikit.corpus.vocabulary import rank_words, recode_shares, unite
 from pmikit.labels import Labels
 from pmikit.runtime.scratch import Spool
 
@@ -30,7 +30,7 @@ TOKENISING = (
 
 def _joined(runs: Sequence[Coded]) -> Coded:
     labels, tables = unite([run.labels for run in runs])
-    return Coded(labels, recode(zip((run.codes for run in runs), tables, strict=True)))
+    return Coded(labels, recode_shares(zip((run.codes for run in runs), tables, strict=True)))
 
 
 def _shared(groups: Sequence[dict[str, Coded]]) -> dict[str, Coded]:
@@ -59,7 +59,9 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
     return Corpus(
         words=words,
         frequencies=frequencies,
-        ids=recode((part.ids, ranks[table]) for part, table in zip(parts, tables, strict=True)),
+        ids=recode_shares(
+            (part.ids, ranks[table]) for part, table in zip(parts, tables, strict=True)
+        ),
         unit_starts=_shifted([*(p.unit_starts[:-1] for p in parts), np.zeros(1, np.int64)], shifts),
         forms=_joined([part.forms for part in parts]),
         origins=Origins(

@@ -13,6 +13,7 @@ import numpy as np
 
 from pmikit.arrays import Array, chunks, mapping_of, owner
 from pmikit.corpus.coded import Coded, Origins
+from pmikit.corpus.index import Index
 from pmikit.corpus.layers import LAYERS, SPELLED, as_counted, counted_layer, no_layer
 from pmikit.corpus.marks import Marks
 from pmikit.corpus.tokens import KEPT_RESIDENT, Tokens
@@ -64,6 +65,7 @@ class Corpus:
     annotations: dict[str, Coded] = field(default_factory=dict)  # one value a token
     heads: Array | None = None  # the distance from each token to its syntactic head
     mark_tags: dict[str, list[str]] = field(default_factory=dict)  # each mark's commonest two
+    index: Index | None = None
 
     @staticmethod
     @public(Reading)
@@ -115,9 +117,15 @@ class Corpus:
     @cached_property
     def tokens(self) -> Tokens:
         """The ids and units alone."""
-        if (mapping := mapping_of(self.ids)) is not None and str(mapping.filename).endswith(".npy"):
+        known, mapping = self.own_index, mapping_of(self.ids)
+        if not known and mapping is not None and str(mapping.filename).endswith(".npy"):
             _refuse_if_damaged(self, Path(str(mapping.filename)))
-        return Tokens(self.ids, self.unit_starts, len(self.frequencies), self.frequencies)
+        return Tokens(self.ids, self.unit_starts, len(self.frequencies), self.frequencies, known)
+
+    @property
+    def own_index(self) -> Index | None:
+        """The index, unless this corpus was made from another and has other tokens."""
+        return self.index if self.index and self.index.ids is self.ids else None
 
     @property
     def token_count(self) -> int:

@@ -64,7 +64,7 @@ def _count_lines(part: File) -> int:
 def _read_share(
     reading: Reading, store: SpillStore, files: list[File]
 ) -> tuple[dict[str, Any], dict[str, Held]]:
-    facts, arrays = pack(read_files(files, reading))
+    facts, arrays = pack(read_files(files, reading), indexed=False)
     return facts, {name: store.put(array) for name, array in arrays.items()}
 
 

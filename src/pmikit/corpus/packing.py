@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from pmikit.arrays import Array
+from pmikit.corpus import index
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.corpus import Corpus
 from pmikit.folding import Folding
 from pmikit.labels import Labels
 
 
-def pack(corpus: Corpus) -> tuple[dict[str, Any], dict[str, Array]]:
-    """Return a corpus as plain data and arrays."""
+def pack(corpus: Corpus, *, indexed: bool = True) -> tuple[dict[str, Any], dict[str, Array]]:
+    """Return a corpus as plain data and arrays. A large one gets an index, if it has none."""
     origins = corpus.origins
     arrays = {
         "words": corpus.words.data,
@@ -31,6 +32,8 @@ def pack(corpus: Corpus) -> tuple[dict[str, Any], dict[str, Array]]:
         arrays[f"{name}_labels"], arrays[f"{name}_codes"] = coded.labels.data, coded.codes
     if corpus.heads is not None:
         arrays["heads"] = corpus.heads
+    if indexed and corpus.token_count >= index.LEAST_TOKENS:
+        arrays["index"] = (corpus.own_index or index.Index.of(corpus.ids)).places
     facts = {
         **corpus.words.folding.record(),
         "reading": corpus.reading,
@@ -65,4 +68,5 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Corpus:
         annotations={name: coded(name) for name in facts["annotations"]},
         heads=arrays.get("heads"),
         mark_tags=facts.get("mark_tags", {}),
+        index=index.Index(arrays["tokens"], arrays["index"]) if "index" in arrays else None,
     )

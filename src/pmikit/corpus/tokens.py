@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from pmikit.arrays import CHUNK, Array, edges, owner, ranges, release, split_evenly, tally
+from pmikit.corpus.index import MOST_IDS, Index
 from pmikit.runtime.scratch import Spool
 
 KEPT_RESIDENT = 2**27  # bytes
@@ -23,6 +24,7 @@ class Tokens:
     unit_starts: Array
     id_count: int
     known_frequencies: Array | None = None
+    index: Index | None = None
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -45,13 +47,23 @@ class Tokens:
         return flags
 
     def scan(self, wanted: Array) -> Iterator[Array]:
-        """Yield the positions of some ids, a stretch at a time.
+        """Yield the positions of some ids, a stretch at a time."""
+        if self.index is None or not 0 < len(wanted) <= MOST_IDS:
+            yield from self._read(wanted, 0, len(self.ids))
+            return
+        missing = self.frequencies[np.unique(wanted)].sum()
+        for found in self.index.find(wanted):
+            for positions in self._read(wanted, *found) if isinstance(found, tuple) else [found]:
+                missing -= len(positions)
+                yield positions
+        release(self.ids)
+        if missing:  # the model then looks for the damaged file
+            raise LookupError("the corpus's index disagrees with its frequencies")
 
-        One pass takes a few milliseconds for ten million tokens, so no index is stored.
-        """
+    def _read(self, wanted: Array, first: int, stop: int) -> Iterator[Array]:
         flags, single = self.mask(wanted), len(wanted) == 1
-        for start in range(0, len(self.ids), CHUNK):
-            chunk = self.ids[start : start + CHUNK]
+        for start in range(first, stop, CHUNK):
+            chunk = self.ids[start : min(start + CHUNK, stop)]
             yield np.flatnonzero(chunk == int(wanted[0]) if single else flags.take(chunk)) + start
             # Words are asked about one after another, and mapping the pages again doubles a pass.
             if not single or self.ids.nbytes > KEPT_RESIDENT:

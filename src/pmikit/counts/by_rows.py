@@ -20,7 +20,7 @@ from pmikit.corpus.tokens import Tokens
 from pmikit.counts.table import BLOCK_BYTES, BLOCK_CELLS, Block
 from pmikit.counts.window import Window
 from pmikit.runtime.report import progress
-from pmikit.runtime.scratch import Held, SpillStore, Spool, mapped
+from pmikit.runtime.scratch import Spool
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 
@@ -31,7 +31,6 @@ EDGE = -1
 STRETCH = 2**18  # tokens that are written to the stream at once
 LONGEST_SEGMENT = 2**31  # positions within a segment are 32 bits wide
 LEAST_STREAM_BYTES = 2**25  # that must be resident at once
-LARGEST_TASK = 64  # blocks that a worker returns at once, if the text allows several tasks each
 
 
 def make_stream(tokens: Tokens, ranks: Array, drop: int | None) -> Array:
@@ -54,9 +53,9 @@ def make_stream(tokens: Tokens, ranks: Array, drop: int | None) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """All that a thread or a worker needs to count any rows."""
+    """All that a thread needs to count any rows."""
 
-    stream: Held
+    stream: Array
     frequencies: Array  # of the rows
     window: Window
     width: int
@@ -68,6 +67,11 @@ class Job:
         bound: Array = np.minimum(frequencies * self.window.span, self.width)
         return bound
 
+    def spans(self) -> list[Span]:
+        """Return the rows of each block."""
+        costs = self.most_cells(self.frequencies) + self.frequencies // 2 + 1
+        return split_evenly(costs, BLOCK_CELLS)
+
     def finished(self, block: Block) -> Block:
         """Turn a block of summed weights into counts."""
         return replace(block, data=self.window.unscaled(block.data))
@@ -75,12 +79,9 @@ class Job:
 
 def count_blocks(job: Job, transform: Callable[[Block], R]) -> Iterator[R]:
     """Count every block, and yield what `transform` makes of each, in order."""
-    costs = job.most_cells(job.frequencies) + job.frequencies // 2 + 1
-    spans, cluster = split_evenly(costs, BLOCK_CELLS), current().cluster
-    if cluster:
-        results = _on_cluster(job, transform, spans)
-    elif worth_compiling(len(job.stream) * job.window.span):
-        results = _count_spans(job, transform, spans)
+    spans = job.spans()
+    if worth_compiling(len(job.stream) * job.window.span):
+        results = count_spans(job, transform, spans)
     else:
         results = (transform(job.finished(count_plainly(job, span))) for span in spans)
     with progress("Counting", len(spans)) as advance:
@@ -91,7 +92,7 @@ def count_blocks(job: Job, transform: Callable[[Block], R]) -> Iterator[R]:
 
 def count_plainly(job: Job, span: Span) -> Block:
     """Count some rows by listing every pair."""
-    stream, (low, high) = mapped(job.stream).astype(np.int64), span
+    stream, (low, high) = job.stream.astype(np.int64), span
     units = np.cumsum(stream == EDGE)
     centres = np.flatnonzero((stream >= low) & (stream < high))
     cells: list[Array] = []
@@ -110,33 +111,14 @@ def count_plainly(job: Job, span: Span) -> Block:
     return Block(low, job.width, indptr, (distinct % job.width).astype(np.int32), sums)
 
 
-def _on_cluster(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
-    cluster, store = current().cluster, SpillStore(0)
-    assert cluster
-    share = min(job.longest_segment, len(job.stream) // max(cluster.workers, 2) + 1)
-    job = replace(job, stream=store.put(mapped(job.stream)), longest_segment=share)
-    # Each task reads the whole stream once, so there are few of them for each worker.
-    size = max(
-        min(LARGEST_TASK, -(-len(spans) // (2 * cluster.workers))),
-        len(spans) // (16 * cluster.workers),
-    )
-    tasks = [spans[start : start + size] for start in range(0, len(spans), size)]
-    for results in cluster.map(partial(_count_task, job, transform), tasks):
-        yield from results
-    store.clear()
-
-
-def _count_task(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> list[R]:
-    return list(_count_spans(job, transform, spans))
-
-
 def thread_bytes(width: int) -> int:
     """Return what a thread may use while it counts a block of rows."""
     return BLOCK_BYTES + 40 * width
 
 
-def _count_spans(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
-    workspace, stream = current(), mapped(job.stream)
+def count_spans(job: Job, transform: Callable[[Block], R], spans: list[Span]) -> Iterator[R]:
+    """Count some blocks in native code, a band at a time."""
+    workspace, stream = current(), job.stream
     per_thread, least = thread_bytes(job.width), min(stream.nbytes, LEAST_STREAM_BYTES)
     spare = workspace.require(per_thread + least, "counting") + least
     threads = workspace.threads_within(spare / 6, per_thread)

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 
 from pmikit import limits
 from pmikit.arrays import Array, edges
+from pmikit.corpus.shards import Shard, shards_of
 from pmikit.corpus.tokens import Tokens
 from pmikit.counts.by_rows import Job, count_blocks, make_stream
+from pmikit.counts.by_shards import Ranking, count_shards
 from pmikit.counts.selection import Selection
 from pmikit.counts.table import Block
 from pmikit.counts.window import Window
 from pmikit.errors import InputError
-from pmikit.runtime.scratch import Spool
+from pmikit.runtime.scratch import Held, Spool, fetch, shared
+from pmikit.runtime.workspace import current
 
 R = TypeVar("R")
 
@@ -101,16 +104,26 @@ class WindowTable:
             return counts[word].item()  # type: ignore[no-any-return]
         return self.row(word)[context].item()  # type: ignore[no-any-return]
 
-    def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
-        """Count the whole table, and apply a function to each block of rows."""
-        return count_blocks(self.job(), transform)
+    def blocks(self, transform: Callable[[Block], R], places: int = 1) -> Iterator[R]:
+        """Count the whole table, and apply a function to each block of rows.
 
-    def job(self) -> Job:
-        """Return all that counting the whole table needs."""
-        ranked, (height, width) = self.selection.ranked, self.selection.shape
+        Each context has a column for each of its `places`.
+        """
+        ranked, ranks, (height, width) = (
+            self.selection.ranked,
+            self.selection.ranks,
+            self.selection.shape,
+        )
         drop = len(ranked) if self.window.close_gaps else None
-        stream = make_stream(self.tokens, self.selection.ranks, drop)
-        return Job(stream, self.tokens.frequencies[ranked[:height]], self.window, width)
+        frequencies = self.tokens.frequencies[ranked[:height]]
+        job = Job(np.empty(0, np.int32), frequencies, self.window, width * places, places=places)
+        if cluster := current().cluster:
+            shards, ranking = (
+                shards_of(self.tokens, cluster.workers),
+                Ranking(shared(ranks), height, drop),
+            )
+            return count_shards(cluster, job, ranking, shards, transform)
+        return count_blocks(replace(job, stream=make_stream(self.tokens, ranks, drop)), transform)
 
     @property
     def symmetric(self) -> bool:
@@ -127,36 +140,53 @@ class WindowTable:
         if self.selection.counting.whole_unit:
             held = self.tokens.frequencies[ranked]
             return held[:height], held[:width], self.tokens.unit_count
-        rows = self._weight_around(self.window, width)[ranked[:height]]
+        rows = self._weight_around(self.window, width)[:height]
         columns = rows
         if not self.symmetric:
-            columns = self._weight_around(self.window.mirrored(), height)[ranked[:width]]
+            columns = self._weight_around(self.window.mirrored(), height)[:width]
         total, scale = sum(rows.tolist()), self.window.scale
         return *map(self.window.unscaled, (rows, columns)), total if scale == 1 else total / scale  # type: ignore[return-value]
 
     def _weight_around(self, window: Window, partners: int) -> Array:
-        """Sum, for each id, the weight of the first `partners` kept words in its windows.
+        """Sum, for each kept word, the weight of the first `partners` kept words in its windows.
 
         That is a full window for each token, less the few places that are past the edge of a unit
         or hold some other word.
         """
-        tokens, skipped = self.tokens, self.skipped
-        sums = tokens.frequencies * int(window.left.sum() + window.right.sum())
-        for low, high in tokens.unit_ranges():
-            units = np.arange(low, high)
-            for step, weights in window.sides:
-                outside = (
-                    tokens.unit_starts[units] - 1 if step < 0 else tokens.unit_starts[units + 1]
-                )
-                lost = np.cumsum(weights[::-1])[::-1]
-                for distance, _, at in tokens.walk(outside, units, -step, len(weights), skipped):
-                    np.subtract.at(sums, tokens.ids.take(at), lost[distance - 1])
-        others = self.selection.ranks >= partners
-        if len(holes := np.flatnonzero(others if skipped is None else others & ~skipped)):
-            for starts in tokens.scan(holes):
-                for _, weight, _, at in self.neighbours(starts, 1, window.mirrored()):
-                    np.subtract.at(sums, tokens.ids.take(at), weight)
-        return sums
+        ranked, cluster = self.selection.ranked, current().cluster
+        others, tokens = self.selection.ranks >= partners, self.tokens
+        skipped = None if self.skipped is None else shared(self.skipped)
+        lose = partial(_weight_lost, window, shared(ranked), shared(others), skipped)
+        if cluster:
+            lost = sum(cluster.map(lose, shards_of(tokens, cluster.workers)))
+        else:
+            lost = lose(Shard(tokens.ids, tokens.unit_starts, tokens.id_count))
+        return np.asarray(
+            tokens.frequencies[ranked] * (window.left.sum() + window.right.sum()) - lost
+        )
+
+
+def _weight_lost(
+    window: Window, wanted: Held, others: Held, skipping: Held | None, shard: Shard
+) -> Array:
+    """Sum, for some ids, the places of their windows that are past an edge or hold `others`."""
+    tokens, flags = shard.opened(), fetch(others)
+    skipped = None if skipping is None else fetch(skipping)
+    sums = np.zeros(tokens.id_count, np.int64)
+    for low, high in tokens.unit_ranges():
+        units = np.arange(low, high)
+        for step, weights in window.sides:
+            outside = tokens.unit_starts[units] - 1 if step < 0 else tokens.unit_starts[units + 1]
+            lost = np.cumsum(weights[::-1])[::-1]
+            for distance, _, at in tokens.walk(outside, units, -step, len(weights), skipped):
+                np.add.at(sums, tokens.ids.take(at), lost[distance - 1])
+    if len(holes := np.flatnonzero(flags if skipped is None else flags & ~skipped)):
+        for starts in tokens.scan(holes):
+            units = tokens.units_of(starts)
+            for step, weights in window.mirrored().sides:
+                for distance, _, at in tokens.walk(starts, units, step, len(weights), skipped):
+                    np.add.at(sums, tokens.ids.take(at), weights[distance - 1])
+    return np.asarray(sums[fetch(wanted)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,5 +197,4 @@ class PositionTable:
 
     def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
         """Count the whole table, and apply a function to each block of rows."""
-        job, places = self.table.job(), self.table.window.span
-        return count_blocks(replace(job, width=job.width * places, places=places), transform)
+        return self.table.blocks(transform, self.table.window.span)

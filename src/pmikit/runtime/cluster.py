@@ -91,6 +91,11 @@ class Cluster:
                 )
         self.workers = len(self._workers())
 
+    def sees(self, path: str) -> bool:
+        """Tell whether every worker sees a file."""
+        own = _sizes([path])
+        return own != [None] and all(own == one for one in self._on_each(_sizes, [path]).values())
+
     def check_sees(self, paths: Iterable[str]) -> None:
         """Refuse files that a worker does not see as they are here, by one of each folder."""
         tried = list({os.path.dirname(path): path for path in paths}.values())

@@ -6,30 +6,40 @@ import os
 import platform
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 import numpy as np
 
-from pmikit.arrays import Array, chunks
+from pmikit.arrays import Array, chunks, mapping_of
 from pmikit.errors import FileError
 from pmikit.runtime.workspace import Workspace, current
 
 SPOOL_SHARE = 48  # a growing array moves to disk once it takes this part of the budget
 SHORT = 2**21  # bytes
+SEALED = "scratch.sealed"  # begins the name of a scratch file that ends in its checksum
 
 
-def _write(file: IO[bytes], array: Array, folder: object) -> None:
+@contextmanager
+def writing(folder: object) -> Iterator[None]:
+    """Say what to do if scratch files cannot be written."""
     try:
-        for _, chunk in chunks(array):
-            file.write(np.ascontiguousarray(chunk).data)
-        file.flush()
+        yield
     except OSError as error:
         raise FileError(
             f"cannot write scratch files in {folder}: {(error.strerror or '').lower()}. "
             "Free some space, or name another folder with --scratch."
         ) from error
+
+
+def _write(file: IO[bytes], array: Array, folder: object) -> None:
+    with writing(folder):
+        for _, chunk in chunks(array):
+            file.write(np.ascontiguousarray(chunk).data)
+        file.flush()
 
 
 class Spool:
@@ -151,3 +161,15 @@ class SpillStore:
         """Remove this store's files."""
         for path in self._folder.glob(f"{self._name}-*.bin") if self._folder else ():
             path.unlink(missing_ok=True)
+
+
+def shared(array: Array) -> Held:
+    """Return an array as tasks should get it: on a cluster, its place in a file that they see."""
+    workspace, mapping = current(), mapping_of(array)
+    if not workspace.cluster:
+        return array
+    if mapping is not None and array.flags.c_contiguous and mapping.filename:
+        offset = mapping.offset + array.ctypes.data - mapping.ctypes.data
+        if workspace.cluster.sees(path := str(mapping.filename)):
+            return Stored(path, offset, array.dtype.str, array.shape)
+    return SpillStore(0).put(array)

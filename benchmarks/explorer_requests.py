@@ -23,12 +23,12 @@ REQUESTS: dict[str, str] = {
     "lines of the": "/api/lines?model=wiki&word=the&skip=1000000",
     "lines of a query in CQL": "/api/lines?model=wiki&word=%22guitar%22+[]%7B0,2%7D+%22solo%22",
     "passage": "/api/passage?model=wiki&at=5000000",
-    "matches": "/api/matches?model=wiki&word=guitar+*",
     "analogy": "/api/analogy?model=wiki&a=man&b=king&c=woman",
     "axis": "/api/axis?model=wiki&words=banker,farmer&low=poor,poverty&high=rich,wealth",
 }
 # These may take longer, so the page is told to ask again. That reply is timed, and then the answer.
 LONGER: dict[str, str] = {
+    "matches": "/api/matches?model=wiki&word=guitar+*",
     "senses": f"/api/senses?{_WORD}",
     "sketch": f"/api/sketch?{_WORD}",
     "search": "/api/search?model=wiki&text=how+volcanoes+form",

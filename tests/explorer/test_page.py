@@ -184,8 +184,9 @@ def test_the_rest_and_a_match_have_as_many_lines_as_their_rows_say(page):
 
 def test_the_legend_keeps_its_colours_when_the_address_moves(page):
     page.goto("/?view=table")
-    page.locator(".mark-rect.role-mark > path").first.press("Enter")
-    page.wait_for_url(re.compile("context="))
+    before = page.url
+    page.locator(".mark-rect.role-mark > path").nth(1).press("Enter")
+    expect(page).not_to_have_url(before)
     assert page.locator("[fill^='url(']").first.get_attribute("fill").startswith("url(#")
 
 

@@ -69,8 +69,6 @@ def recode(parts: Iterable[tuple[Array, Array]]) -> Array:
 
 def recode_shares(parts: Iterable[tuple[Array, Array]]) -> Array:
     """Do the same on the cluster, if there is one, with a task for each run."""
-    if not current().cluster:
-        return recode(parts)
     held = [(shared(codes), shared(table)) for codes, table in parts]
     return joined(_recoded, held, [len(codes) for codes, _ in held], np.int32)
 

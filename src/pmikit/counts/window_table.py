@@ -109,19 +109,14 @@ class WindowTable:
 
         Each context has a column for each of its `places`.
         """
-        ranked, ranks, (height, width) = (
-            self.selection.ranked,
-            self.selection.ranks,
-            self.selection.shape,
-        )
+        ranked, ranks = self.selection.ranked, self.selection.ranks
+        height, width = self.selection.shape
         drop = len(ranked) if self.window.close_gaps else None
         frequencies = self.tokens.frequencies[ranked[:height]]
         job = Job(np.empty(0, np.int32), frequencies, self.window, width * places, places=places)
         if cluster := current().cluster:
-            shards, ranking = (
-                shards_of(self.tokens, cluster.workers),
-                Ranking(shared(ranks), height, drop),
-            )
+            shards = shards_of(self.tokens, cluster.workers)
+            ranking = Ranking(shared(ranks), height, drop)
             return count_shards(cluster, job, ranking, shards, transform)
         return count_blocks(replace(job, stream=make_stream(self.tokens, ranks, drop)), transform)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -69,10 +70,11 @@ def joined(
     workspace = current()
     if not workspace.cluster or not sum(lengths):
         spool = Spool(dtype)
-        made = in_threads(lambda item: list(make(item)), items, threads)
-        for pieces in made if threads > 1 else map(make, items):
-            for piece in pieces:
-                spool.add(piece)
+        made: Iterator[Iterable[Array]] = map(make, items)
+        if threads > 1:
+            made = in_threads(list, made, threads)
+        for piece in chain.from_iterable(made):
+            spool.add(piece)
         return spool.finish()
     with writing(workspace.scratch):
         path = Path(tempfile.mkdtemp(dir=workspace.scratch), "unfinished.npy")

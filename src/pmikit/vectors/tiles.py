@@ -7,6 +7,7 @@ the tile's own 2,048 rows, which fit in a core's second-level cache. That is fou
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -98,7 +99,7 @@ def ppmi_quickly(formula: Formula, block: Block) -> Block:
     masses = tuple(
         np.array(m, float) for m in (formula.word_mass[block.span], formula.context_mass)
     )
-    total = formula.total / np.exp(formula.scoring.shift / formula.log(np.e))
+    total = formula.total / np.exp(formula.scoring.shift / formula.log(math.e))
     above_chance(counts, (masses[0], masses[1]), total, (indptr, indices, ratios))
     scores = formula.log(ratios[: indptr[-1]])
     return replace(block, indptr=indptr, indices=indices[: indptr[-1]].copy(), data=scores)

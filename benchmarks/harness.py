@@ -27,6 +27,7 @@ class Run:
     peak: int  # resident bytes
     output: str
     stopped: str = ""
+    processor_seconds: float = 0
 
     @property
     def megabytes(self):
@@ -60,7 +61,8 @@ def run(*command, memory_cap=None, time_cap=None, env=None):
         if ended[1] and not stopped:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{err.read()[-2000:]}")
         unit = 1 if sys.platform == "darwin" else 1024
-        return Run(seconds, max(peak, ended[2].ru_maxrss * unit), out.read(), stopped)
+        busy = ended[2].ru_utime + ended[2].ru_stime
+        return Run(seconds, max(peak, ended[2].ru_maxrss * unit), out.read(), stopped, busy)
 
 
 def median_of(times, *command, **options):

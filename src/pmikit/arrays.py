@@ -1,8 +1,9 @@
-"""Small helpers for NumPy arrays that may be memory-mapped."""
+"""Small helpers for arrays, which may be memory-mapped or on a GPU."""
 
 from __future__ import annotations
 
 import mmap
+import sys
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -12,6 +13,27 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 CHUNK = 1 << 20
+
+
+def on_gpu(array: Array) -> bool:
+    """Tell whether an array is CuPy's. NumPy's functions take those, but not mixed with its own."""
+    return hasattr(array, "__cuda_array_interface__")
+
+
+def library(array: Array) -> Any:
+    """Return the module that makes more arrays where this one is."""
+    return sys.modules["cupy"] if on_gpu(array) else np
+
+
+def on_host(array: Any) -> Array:
+    """Return an array as NumPy's."""
+    return np.asarray(array.get() if on_gpu(array) else array)
+
+
+def beside(place: Array, array: Array) -> Array:
+    """Return an array on the same device as `place`."""
+    moved: Array = library(place).asarray(array) if on_gpu(place) else on_host(array)
+    return moved
 
 
 def mapping_of(array: Array) -> np.memmap[Any, Any] | None:

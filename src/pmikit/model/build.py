@@ -34,8 +34,9 @@ from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores
 from pmikit.signatures import public
-from pmikit.vectors.backends import find_gpu
 from pmikit.vectors.embed import checked_dim, embed
+from pmikit.vectors.factors import is_for_gpu
+from pmikit.vectors.gpu import check_gpu
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.vectors import Vectors
 from pmikit.wording import flag
@@ -144,7 +145,7 @@ def build(
             given["scratch"] = stages.scratch
         stack.enter_context(in_workspace(**given))
         if vectors and settings.device == "cuda":
-            find_gpu()
+            check_gpu()
         counts = _counts(source, plan, phrases, stages)
         reading = counts.selection.corpus.reading if counts.selection else None
         parts = Parts(counts, plan.recipe, reading)
@@ -205,4 +206,5 @@ def _fit(stages: Checkpoints | None, scores: Scores, embedding: Embedding) -> Ve
     if not (stages and stages.keeps(scores)):
         return embed(scores, embedding)
     checked_dim(scores, embedding)
-    return embed(scores, embedding, (stages.table if embedding.sweeps else stages.operator)(scores))
+    keep = stages.table if embedding.sweeps or is_for_gpu(scores.shape) else stages.operator
+    return embed(scores, embedding, keep(scores))

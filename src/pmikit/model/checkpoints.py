@@ -144,7 +144,9 @@ def _pack_table(scores: Streamed, store: SpillStore) -> Packed:
 
 
 def _pack_tiles(scores: Streamed, store: SpillStore) -> Packed:
-    tiles, listed = make_operator(scores, store).tiles, []
+    operator = make_operator(scores, store)
+    assert isinstance(operator, Operator)
+    tiles, listed = operator.tiles, []
     for tile in tiles:
         assert isinstance(tile.packed, Stored)
         place = tile.packed.path, tile.packed.offset, len(tile.packed)

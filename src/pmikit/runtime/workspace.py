@@ -53,7 +53,7 @@ class Resources(Settings):
         "Spread the work over this Dask cluster.",
         accepts="object",
     )
-    device: str = option("cpu", one_of("cpu", "cuda"), "cpu|cuda", "Where the SVD runs.")
+    device: str = option("cpu", one_of("cpu", "cuda"), "cpu|cuda", "Where the vectors are fitted.")
 
 
 class Workspace:

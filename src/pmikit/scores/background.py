@@ -7,19 +7,19 @@ sums multiply it by a block exactly, in time that grows with the words and not w
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from pmikit.arrays import Array
+from pmikit.arrays import Array, library
 
 COLUMNS_AT_ONCE = 8  # the running sums are in double precision
 
 
 def _running(values: Array) -> Array:
-    sums = np.zeros((len(values) + 1, *values.shape[1:]))
+    sums: Array = library(values).zeros((len(values) + 1, *values.shape[1:]))
     np.cumsum(values, axis=0, out=sums[1:])
     return sums
 
@@ -45,7 +45,7 @@ class Background:
     def filled(self) -> Array:
         """The number of cells in each row that the clip leaves."""
         if not self.clip:
-            return np.full(len(self.rows), len(self.columns))
+            return np.full_like(self.rows, len(self.columns), np.int64)
         return np.searchsorted(-self.columns[self._order], self.rows)
 
     @cached_property
@@ -61,9 +61,13 @@ class Background:
         """The same table with rows and columns exchanged."""
         return Background(self.columns, self.rows, self.clip)
 
+    def leading(self, height: int) -> Background:
+        """Return the first rows."""
+        return replace(self, rows=self.rows[:height])
+
     def times(self, block: Array) -> Array:
         """Multiply the table by a dense block."""
-        product = np.empty((len(self.rows), block.shape[1]), block.dtype)
+        product: Array = library(block).empty((len(self.rows), block.shape[1]), block.dtype)
         weights = self.columns[self._order, None]
         for start in range(0, block.shape[1], COLUMNS_AT_ONCE):
             some = slice(start, start + COLUMNS_AT_ONCE)

@@ -68,7 +68,8 @@ class Formula:
 
     def block_pmi(self, block: Block) -> Array:
         """Return the PMI of each seen cell of a block."""
-        return np.asarray(self.pmi(block.data, block.spread(self.word_mass), block.indices))
+        pmi: Array = self.pmi(block.data, block.spread(self.word_mass), block.indices)
+        return pmi
 
     def row(self, counts: Array, word_mass: float) -> Array:
         """Return the scores of a dense row of counts, with zero where there is none."""
@@ -107,4 +108,5 @@ class Formula:
             return part.row_sums(np.square(part.data))
         beneath = self.background.at(part.rows(), part.indices)
         extra = part.row_sums(part.data * (part.data + 2 * beneath))
-        return np.asarray(np.maximum(self.background.squared_lengths[part.span] + extra, 0))
+        squares: Array = np.maximum(self.background.squared_lengths[part.span] + extra, 0)
+        return squares

@@ -40,7 +40,7 @@ def _text_products(vectors: Vectors, target: Vectors, corpus: Corpus) -> Array:
         Encoding(one.encoder, one.matrix, guess=False).run(texts, quietly=True)
         for one in (replace(vectors, smoothing=target.smoothing), target)
     )
-    return total(lambda span: new[span].T @ old[span], len(texts)) / len(texts)
+    return total(lambda span: new[span].T @ old[span], new) / len(texts)
 
 
 def aligned(vectors: Vectors, target: Vectors, corpus: Corpus | None) -> Vectors:
@@ -68,7 +68,7 @@ def aligned(vectors: Vectors, target: Vectors, corpus: Corpus | None) -> Vectors
 
     with threadpool_limits(1, "blas"):
         by_texts = _text_products(vectors, target, corpus) if corpus else 0
-        left, _, right = np.linalg.svd(by_texts + total(products, len(own)))
+        left, _, right = np.linalg.svd(by_texts + total(products, own))
         rotation, matrix = (left @ right).astype(np.float32), np.empty_like(vectors.matrix)
-        each_panel(turn, len(matrix))
+        each_panel(turn, matrix)
     return replace(vectors, matrix=matrix, fit=replace(vectors.fitted(), rotation=rotation))

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from pmikit.arrays import Array
-from pmikit.errors import MissingExtraError, OptionError, ResourceError
-from pmikit.extras import import_extra, install_command
-from pmikit.runtime import memory
+from pmikit.arrays import Array, beside, library, on_host
 from pmikit.runtime.scratch import SpillStore
+from pmikit.scores.background import Background
+from pmikit.scores.streamed import Streamed
+from pmikit.vectors.gpu import GpuTable
 from pmikit.vectors.products import LANE, Operator, lanes
 
 R = TypeVar("R")
@@ -45,72 +46,74 @@ class Cpu:
             some = [slice(start, start + PANEL_ROWS) for start in starts[first : first + step]]
             yield from self._pool.map(function, some)
 
-    def to_host(self, array: Any) -> Array:
-        """Return an array as NumPy's."""
-        return np.asarray(array)
 
-
-def find_gpu() -> tuple[Any, Any]:
-    """Return CuPy and its sparse module, or say why the GPU cannot be used."""
-    cupy = import_extra("cupy", "cuda", "--device cuda")
-    try:
-        found, cause = cupy.cuda.runtime.getDeviceCount(), "none was found"
-    except RuntimeError as error:
-        found, cause = 0, str(error)
-    if not found:
-        raise OptionError(
-            f"--device cuda needs an NVIDIA GPU and its driver ({cause}). Use --device cpu."
-        )
-    try:  # CuPy loads each CUDA library at its first use
-        sparse, ones = import_module("cupyx.scipy.sparse"), cupy.asarray(np.eye(2, dtype="f4"))
-        cupy.linalg.eigh(sparse.csr_matrix(ones) @ (ones @ ones + 1))
-    except (ImportError, OSError, RuntimeError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise MissingExtraError(
-            f"--device cuda needs CUDA's libraries, and CuPy cannot use them ({cause}). "
-            f"Install them: {install_command('cuda')}."
-        ) from error
-    return cupy, sparse
-
-
+@dataclass(frozen=True, eq=False)
 class Gpu:
-    """The table, its transpose and the basis all stay on the device."""
+    """The scores on a GPU. It serves both as an `Operator` and as the solver's backend."""
 
-    def __init__(self, operator: Operator, basis_bytes: int) -> None:
-        from scipy.sparse import csr_matrix
+    table: GpuTable
+    background: Background | None
+    squared_lengths: Array | None = None
 
-        self.xp, sparse = find_gpu()
-        self._height, self.size = operator.shape
-        self._background = operator.background
-        cells = sum(tile.cells for tile in operator.tiles)
-        needed, free = 24 * cells + basis_bytes, self.xp.cuda.runtime.memGetInfo()[0]
-        if needed > free or cells >= 2**31:
-            raise ResourceError(
-                f"the SVD needs about {memory.spell(needed)} on the GPU, which has "
-                f"{memory.spell(free)} free and takes up to 2**31 cells. Use --device cpu."
-            )
-        blocks = [
-            sparse.csr_matrix(csr_matrix(tile.to_scipy(self.size))) for tile in operator.tiles
-        ]
-        self._table = sparse.vstack(blocks, format="csr")
-        self._transposed = self._table.T.tocsr()
+    @classmethod
+    def of(cls, scores: Streamed) -> Gpu:
+        """Score a table on the GPU, copying its counts there if need be."""
+        counts, formula = scores.table, scores.formula
+        if not isinstance(counts, GpuTable):
+            counts = GpuTable.of(counts, scores.shape[1])
+        words, contexts = (
+            beside(counts.data, mass) for mass in (formula.word_mass, formula.context_mass)
+        )
+        formula = replace(formula, word_mass=words, context_mass=contexts)
+        scored = formula.sparse_part(replace(counts, data=counts.data.astype(np.float64)))
+        assert isinstance(scored, GpuTable)
+        table = replace(scored, data=scored.data.astype(np.float32))
+        return cls(table, formula.background, formula.squared_lengths(scored))
 
-    def _multiply(self, table: Any, background: Any, block: Any) -> Any:
-        product = table @ block
-        if background:
-            product += self.xp.asarray(background.times(self.to_host(block)))
+    @property
+    def xp(self) -> Any:
+        """The module that makes arrays here."""
+        return library(self.table.data)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of rows and of columns."""
+        return self.table.height, self.table.width
+
+    @property
+    def size(self) -> int:
+        """The length of a basis vector."""
+        return self.table.width
+
+    def row_lengths(self) -> Array:
+        """Return the length of each row of scores."""
+        return np.asarray(np.sqrt(on_host(self.squared_lengths), dtype=np.float64))
+
+    def turned(self, rows: int, store: SpillStore | None = None) -> Gpu:
+        """Return the transpose of the first rows."""
+        background = self.background and self.background.leading(rows).transposed
+        return Gpu(self.table.leading(rows).transposed(), background)
+
+    def within(self, spare: float) -> Gpu:
+        """Return itself, since its products take none of the host's memory."""
+        return self
+
+    @cached_property
+    def _transposed(self) -> Gpu:
+        return self.turned(self.table.height)
+
+    def times(self, block: Array, out: Array | None = None) -> Array:
+        """Return `table @ block`, and copy to `out` as many of its columns as that takes."""
+        product = self.table.times(block := self.xp.asarray(block))
+        if self.background:
+            product += self.background.times(block)
+        if out is not None:
+            out[:] = product[:, : out.shape[1]]
         return product
 
-    def gram(self, block: Any) -> Any:
+    def gram(self, block: Array) -> Array:
         """Return `table.T @ table @ block`."""
-        forward = self._multiply(self._table, self._background, block)
-        return self._multiply(
-            self._transposed, self._background and self._background.transposed, forward
-        )
-
-    def times(self, block: Array) -> Array:
-        """Return `table @ block`, from and to the host."""
-        return self.to_host(self._multiply(self._table, self._background, self.xp.asarray(block)))
+        return self._transposed.times(self.times(block))
 
     def keep(self, array: Any) -> Any:
         """Hold on to a finished part of the basis."""
@@ -123,7 +126,3 @@ class Gpu:
     def panels(self, function: Callable[[slice], R]) -> Iterator[R]:
         """Apply a function to all the rows at once."""
         yield function(slice(None))
-
-    def to_host(self, array: Any) -> Array:
-        """Return an array as NumPy's."""
-        return np.asarray(self.xp.asnumpy(array))

@@ -4,6 +4,7 @@
 
 `fit` does the dear steps and `finish` the cheap ones, so that `tune` can repeat only the latter.
 Arrays are handed from step to step without a name, so that each is freed once it has been used.
+With `--device cuda` they stay on the GPU from the counts to the finished vectors.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pmikit.arrays import Array, unit_rows
+from pmikit.arrays import Array, beside, library, on_gpu, on_host, unit_rows
 from pmikit.counts.cached import CachedTable
 from pmikit.counts.counts import Counts
 from pmikit.errors import InputError
@@ -25,8 +26,9 @@ from pmikit.runtime.workspace import current
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
 from pmikit.vectors import shaping, sweeps
-from pmikit.vectors.factors import Factors, check_room, choose_dim, factor, least_bytes
-from pmikit.vectors.panels import column_signs, each_panel, panels
+from pmikit.vectors.factors import Factors, check_room, choose_dim, factor, is_for_gpu, least_bytes
+from pmikit.vectors.gpu import GpuTable, within_gpu_memory
+from pmikit.vectors.panels import column_signs, each_panel, panels, scale_columns
 from pmikit.vectors.products import LANE, Operator
 from pmikit.vectors.settings import Embedding
 from pmikit.vectors.spelling import blend
@@ -77,29 +79,34 @@ def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     except InputError:  # no word has a neighbour above chance
         return None
     matrix = factors.projected
-    matrix *= powered(factors.values, -0.5)
+    scale_columns(matrix, powered(factors.values, -0.5))
     shaping.center(matrix, _frequencies(counts))
     return _stored(matrix, np.float32)
 
 
-def cached_counts(table: Streamed, dim: int) -> CachedTable:
+def cached_counts(table: Streamed, dim: int) -> CachedTable | GpuTable:
     """Count the table once for the SVD and every sweep, and keep in memory what fits."""
     workspace, (height, width) = current(), table.shape
+    if is_for_gpu(table.shape):
+        return GpuTable.of(table.table, width)
+    if isinstance(table.table, CachedTable):
+        return table.table
     needed = max(least_bytes(table, dim, rough=True), 8 * dim * (height + width))
     spare = workspace.free() - 8 * table.tokens - needed
     return CachedTable.of(table.table, width, SpillStore(0 if workspace.cluster else 0.5 * spare))
 
 
 def refitted(
-    scores: Scores, table: CachedTable, factors: Factors, width: int, times: int
+    scores: Scores, table: CachedTable | GpuTable, factors: Factors, width: int, times: int
 ) -> Factors:
     """Sweep over words and contexts in turn, from the leading `width` factors of an SVD."""
     values, signs = factors.values[:width], factors.signs[:width]
     if 2 * factors.projected.nbytes > current().free():
         factors = replace(factors, projection=_stored(factors.projection, np.float32))
-    words = sweeps.padded(factors.projected, powered(values, -0.5))
+    place = table.data if isinstance(table, GpuTable) else values
+    words = sweeps.padded(beside(place, factors.projected), powered(values, -0.5))
     factors = replace(factors, projected=words)
-    contexts = sweeps.padded(factors.projection, powered(values, 0.5) * signs)
+    contexts = sweeps.padded(beside(place, factors.projection), powered(values, 0.5) * signs)
     factors = replace(factors, projection=contexts)
     memory.trim()
     unseen = sweeps.unseen_scale(table, scores.formula)
@@ -109,7 +116,7 @@ def refitted(
         0 if workspace.cluster else workspace.free() / 2 - contexts.nbytes - words.nbytes
     )
     if times > 1 and not scores.counts.symmetric:
-        turned = table.transposed(store)
+        turned = table.transposed() if isinstance(table, GpuTable) else table.transposed(store)
     for number in range(times):
         if number % 2:
             sweeps.sweep(turned, objective.transposed, contexts, words)
@@ -119,12 +126,13 @@ def refitted(
     values = sweeps.own_svd(words, contexts)[:width]
     words, contexts = words[:, :width], contexts[:, :width]
     signs = column_signs(words)
-    words *= signs
+    scale_columns(words, signs)
     return replace(
         factors, projected=words, projection=contexts, values=values, signs=signs, unseen=unseen
     )
 
 
+@within_gpu_memory()
 def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None) -> Fitted:
     """Factor the scores. `kept` is the table, if an earlier build left it.
 
@@ -135,10 +143,11 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
         if embedding.positions and (scores.counts.selection or not scores.counts.counting):
             positions = _positions(scores.counts, embedding, dim)
         basis = _basis(dim, last=not embedding.sweeps) if embedding.solver == "rough" else None
+        if isinstance(kept, CachedTable):
+            table, kept = replace(table, table=kept, tokens=0), None
         if not embedding.sweeps:
-            assert not isinstance(kept, CachedTable)
             return Fitted(dim, factor(table, dim, embedding.seed, kept, basis=basis), positions)
-        counted = kept if isinstance(kept, CachedTable) else cached_counts(table, dim)
+        counted = cached_counts(table, dim)
         table = replace(table, table=counted, tokens=0)
         width = dim if positions is None else math.ceil(dim * WINDOW_SHARE - 1e-9)
         factors = refitted(
@@ -159,22 +168,27 @@ def _contexts_are_words(counts: Counts) -> bool:
     return counting.word_contexts and counting.sides[0] == counting.sides[1]
 
 
-def _stored(matrix: Array, dtype: type, change: Callable[[Array], Array] = np.asarray) -> Array:
-    """Copy the rows to where the budget has room for them."""
+def _stored(
+    matrix: Array, dtype: type, change: Callable[[Array], Array] = lambda rows: rows
+) -> Array:
+    """Copy the rows to where the budget has room for them. Those on a GPU stay there."""
+    if on_gpu(matrix):
+        return change(matrix).astype(dtype)
     spool = Spool(dtype, matrix.shape[1])
-    parts: Iterator[Array] = panels(lambda span: change(matrix[span]).astype(dtype), len(matrix))
+    parts: Iterator[Array] = panels(lambda span: change(matrix[span]).astype(dtype), matrix)
     for rows in parts:
         spool.add(rows)
     return spool.finish()
 
 
+@within_gpu_memory()
 def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
     """Make the vectors. This changes the arrays of `fitted` in place."""
     dim, factors, positions = fitted.dim, fitted.factors, fitted.positions
     counts, matrix, projection = scores.counts, factors.projected, factors.projection
     scale = powered(factors.values, embedding.power - 1)
     frequencies, rarest = _frequencies(counts), slice(-shaping.MAPPED_WORDS, None)
-    matrix *= scale
+    scale_columns(matrix, scale)
     made = Fit(factors.spectrum, factors.norm, embedding.power, None, scale * factors.signs)
     made = replace(made, rough=factors.rough, unseen=factors.unseen)
     shaped = embedding.center or positions is not None or factors.unseen is not None
@@ -191,26 +205,27 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
             shaping.center(matrix, frequencies)
         if positions is not None:
             matrix = shaping.join(matrix, positions, embedding.positions, dim)
-        matrix, positions = np.ascontiguousarray(matrix), None
+        matrix, positions = library(matrix).ascontiguousarray(matrix), None
         if before is not None:
             made = replace(made, mapping=shaping.mapping(before, matrix[rarest]))
         if embedding.spelling:
-            made = replace(made, unspelled=_stored(matrix, np.float16, unit_rows))
+            made = replace(made, unspelled=on_host(_stored(matrix, np.float16, unit_rows)))
             blend(matrix, counts.words, frequencies, embedding.spelling, embedding.endings)
     reading = reading_for_texts(
         counts.selection.corpus.reading if counts.selection else None, counts.counting
     )
-    return Vectors(counts.words, matrix, frequencies, replace(made, projection=projection), reading)
+    made = replace(made, projection=on_host(projection))
+    return Vectors(counts.words, on_host(matrix), frequencies, made, reading)
 
 
 def _add_contexts(matrix: Array, contexts: Array, scale: Array) -> None:
     size = min(len(matrix), len(contexts))
-    words, contexts = matrix[:size], contexts[:size]
+    words, contexts, scale = matrix[:size], contexts[:size], beside(matrix, scale)
 
     def add(span: slice) -> None:
         words[span] += contexts[span] * scale * words[span].any(axis=1, keepdims=True)
 
-    each_panel(add, size)
+    each_panel(add, words)
 
 
 def embed(

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from pmikit.arrays import Array, row_norms
+from pmikit.arrays import Array, beside, on_host, row_norms
 from pmikit.counts.by_rows import LEAST_STREAM_BYTES, thread_bytes
 from pmikit.counts.table import Block
 from pmikit.errors import InputError, OptionError
@@ -19,8 +19,9 @@ from pmikit.runtime.workspace import current
 from pmikit.scores.formula import Formula
 from pmikit.scores.streamed import Streamed
 from pmikit.vectors import lanczos
-from pmikit.vectors.backends import find_gpu
-from pmikit.vectors.panels import column_signs
+from pmikit.vectors.backends import Gpu
+from pmikit.vectors.gpu import check_gpu
+from pmikit.vectors.panels import column_signs, lengths_of, scale_columns
 from pmikit.vectors.products import LANE, Operator, lane_of
 from pmikit.vectors.rough import by_leading_rows, leading_rows, rough_bytes
 from pmikit.vectors.settings import DEFAULT_DIM
@@ -68,6 +69,11 @@ def is_small(shape: tuple[int, int]) -> bool:
     return shape[0] * shape[1] <= min(EXACT_CELLS, EXACT_STEPS / min(shape))
 
 
+def is_for_gpu(shape: tuple[int, int]) -> bool:
+    """Tell whether a table is to be fitted on the GPU."""
+    return current().settings.device == "cuda" and not is_small(shape)
+
+
 def _leading(scores: Streamed, dim: int, *, rough: bool) -> int | None:
     """Return how many rows to fit the directions on, or None to fit them on the columns."""
     rows = leading_rows(scores.shape[0], dim, ranked=scores.ranked)
@@ -86,7 +92,7 @@ def least_bytes(scores: Streamed, dim: int, *, rough: bool, directions: bool = T
 def check_room(scores: Streamed, dim: int, rows: int, *, rough: bool) -> None:
     """Refuse, before counting, a fit that could not end with so many `rows` of vectors."""
     if current().settings.device == "cuda":
-        find_gpu()
+        check_gpu()
     shape = scores.shape
     needed = max(least_bytes(scores, dim, rough=rough), 4 * rows * dim + 500 * shape[0])
     if not is_small(shape):
@@ -97,7 +103,8 @@ def check_room(scores: Streamed, dim: int, rows: int, *, rough: bool) -> None:
 
 
 def _highest(formula: Formula, block: Block) -> float:
-    return float(formula.block_pmi(block).max(initial=-np.inf))
+    cells = map(on_host, (block.indptr, block.indices, block.data))
+    return float(formula.block_pmi(Block(block.first, block.width, *cells)).max(initial=-np.inf))
 
 
 def _nothing_to_embed(scores: Streamed) -> InputError:
@@ -116,9 +123,13 @@ def _nothing_to_embed(scores: Streamed) -> InputError:
     )
 
 
-def make_operator(scores: Streamed, store: SpillStore) -> Operator:
+def make_operator(scores: Streamed, store: SpillStore) -> Operator | Gpu:
     """Score the whole table."""
-    operator = Operator(make_tiles(scores, store), scores.shape, scores.formula.background)
+    operator: Operator | Gpu
+    if is_for_gpu(scores.shape):
+        operator = Gpu.of(scores)
+    else:
+        operator = Operator(make_tiles(scores, store), scores.shape, scores.formula.background)
     if operator.row_lengths().max() < 1e-12:
         raise _nothing_to_embed(scores)
     return operator
@@ -128,7 +139,7 @@ def factor(
     scores: Streamed,
     dim: int,
     seed: int,
-    operator: Operator | None = None,
+    operator: Operator | Gpu | None = None,
     *,
     basis: int | None = None,
     directions: bool = True,
@@ -165,19 +176,19 @@ def factor(
         store.clear()
         memory.trim()
     projected[:, spectrum[:dim] == 0] = 0
-    projected[(lengths == 0) | (row_norms(projected) <= LEAST_SHARE * lengths)] = 0
+    projected[(lengths == 0) | (lengths_of(projected) <= LEAST_SHARE * lengths)] = 0
     signs = column_signs(projected)
-    projected *= signs
+    scale_columns(projected, signs)
     norm, rough = float(np.linalg.norm(lengths)), bool(basis) and not small
     return Factors(projected, projection, signs, spectrum[:dim], spectrum, norm, rough)
 
 
 def _by_columns(
-    operator: Operator, dim: int, seed: int, basis: int | None
+    operator: Operator | Gpu, dim: int, seed: int, basis: int | None
 ) -> tuple[Array, Array, Array]:
     values, projection, times = leading_directions(operator, dim, seed, basis)
-    projected = np.empty((operator.shape[0], dim), np.float32)
+    projected = operator.xp.empty((operator.shape[0], dim), np.float32)
     for first in range(0, dim, LANE):
         block = lane_of(projection[:, first : first + LANE])
         projected[:, first : first + LANE] = times(block)[:, : dim - first]
-    return values, projection, projected
+    return values, beside(projected, projection), projected

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pmikit.arrays import Array
+from pmikit.arrays import Array, on_host
 from pmikit.runtime.report import note, progress
 from pmikit.runtime.scratch import Spool, fetch
 from pmikit.vectors.backends import Cpu, Gpu
@@ -91,7 +91,7 @@ def _project_out(backend: Backend, columns: Columns, block: Any) -> tuple[Array,
         return precise.T @ precise
 
     inner = sum(backend.panels(subtract))
-    return backend.to_host(along).astype(np.float64), backend.to_host(inner)
+    return on_host(along).astype(np.float64), on_host(inner)
 
 
 def _normalise(backend: Backend, block: Any, inner: Array, floor: float, rng: Any) -> Array:
@@ -119,13 +119,13 @@ def _start(backend: Backend, rng: Any) -> Any:
     block = backend.block()
     block[:] = backend.xp.asarray(rng.random(block.shape, np.float32) - np.float32(0.5))
     inner = sum(backend.panels(lambda rows: block[rows].T @ block[rows]))
-    _normalise(backend, block, backend.to_host(inner).astype(np.float64), 0, rng)
+    _normalise(backend, block, on_host(inner).astype(np.float64), 0, rng)
     return block
 
 
 def _eigenpairs(backend: Backend, upper: Array, dim: int) -> tuple[Array, Array]:
     solved = backend.xp.linalg.eigh(backend.xp.asarray(upper), "U")
-    values, vectors = map(backend.to_host, solved)
+    values, vectors = map(on_host, solved)
     return values[::-1][:dim], np.ascontiguousarray(vectors[:, ::-1][:, :dim], np.float32)
 
 
@@ -135,7 +135,7 @@ def _whole(backend: Backend, dim: int) -> tuple[Array, Array]:
     for start in range(0, backend.size, LANE):
         block = backend.block()
         block[:] = backend.xp.eye(backend.size, LANE, -start, np.float32)
-        gram[:, start : start + LANE] = backend.to_host(backend.gram(block))[:, : len(gram) - start]
+        gram[:, start : start + LANE] = on_host(backend.gram(block))[:, : len(gram) - start]
     return _eigenpairs(backend, gram, dim)
 
 
@@ -187,5 +187,5 @@ def leading_eigenvectors(
     del block
     vectors, on_device = Spool(np.float32, dim), backend.xp.asarray(weights)
     for rows in backend.panels(lambda rows: _combine(basis.columns(rows), on_device)):
-        vectors.add(backend.to_host(rows))
+        vectors.add(on_host(rows))
     return values.astype(np.float64), vectors.finish()

@@ -1,7 +1,7 @@
 """Dense arithmetic on tall arrays, in panels of rows.
 
 BLAS runs single-threaded on fixed panels, whose sums are added in order. That gives the same bytes
-for any number of threads, and needs no second copy of an array.
+for any number of threads, and needs no second copy of an array. On a GPU, an array is one panel.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from pmikit.arrays import Array
+from pmikit.arrays import Array, beside, on_gpu, on_host, row_norms
 from pmikit.runtime.workspace import current, in_threads
 
 R = TypeVar("R")
@@ -21,46 +21,57 @@ PANEL_BYTES = 2**24  # what a thread may use while it works on a panel
 NOISE = 1e-6  # of the largest eigenvalue: what single precision cannot tell from zero
 
 
-def panels(function: Callable[[slice], R], height: int) -> Iterator[R]:
-    """Apply a function to each panel of rows, in threads, and yield the results in order."""
-    spans = [slice(start, start + PANEL_ROWS) for start in range(0, height, PANEL_ROWS)]
-    if len(spans) == 1:
-        return map(function, spans)
+def panels(function: Callable[[slice], R], over: Array) -> Iterator[R]:
+    """Apply a function to each panel of an array's rows, and yield the results in order."""
+    if on_gpu(over) or len(over) <= PANEL_ROWS:
+        return map(function, [slice(len(over))])
+    spans = [slice(start, start + PANEL_ROWS) for start in range(0, len(over), PANEL_ROWS)]
     workspace = current()
     return in_threads(function, spans, workspace.threads_within(workspace.free() / 2, PANEL_BYTES))
 
 
-def each_panel(function: Callable[[slice], object], height: int) -> None:
+def each_panel(function: Callable[[slice], object], over: Array) -> None:
     """Do something to each panel of rows."""
-    for _ in panels(function, height):
+    for _ in panels(function, over):
         pass
 
 
-def total(function: Callable[[slice], Array], height: int) -> Array:
+def total(function: Callable[[slice], Array], over: Array) -> Array:
     """Add up what a function makes of each panel, in double precision."""
-    return np.asarray(sum(part.astype(np.float64) for part in panels(function, height)))
+    return on_host(sum(part.astype(np.float64) for part in panels(function, over)))
 
 
-def principal_axes(rows_of: Callable[[slice], Array], height: int) -> tuple[Array, Array]:
+def principal_axes(rows_of: Callable[[slice], Array], over: Array) -> tuple[Array, Array]:
     """Return the singular values of a tall array, largest first, and its right singular vectors."""
 
     def gram(span: slice) -> Array:
         rows = rows_of(span)
-        return np.asarray(rows.T @ rows)
+        return rows.T @ rows
 
-    squares, axes = np.linalg.eigh(total(gram, height))
+    squares, axes = np.linalg.eigh(total(gram, over))
     squares = np.where(squares > NOISE * squares[-1], squares, 0)
     return np.sqrt(squares[::-1]), axes[:, ::-1]
 
 
 def multiply(matrix: Array, square: Array) -> None:
     """Multiply a tall array by a square one, in place."""
-    square = np.ascontiguousarray(square, np.float32)
+    square = beside(matrix, np.ascontiguousarray(square, np.float32))
 
     def apply(span: slice) -> None:
         matrix[span] = matrix[span] @ square
 
-    each_panel(apply, len(matrix))
+    each_panel(apply, matrix)
+
+
+def scale_columns(matrix: Array, factors: Array) -> None:
+    """Multiply each column of a tall array by its own factor, in place."""
+    factors = beside(matrix, factors)
+    each_panel(lambda span: np.multiply(matrix[span], factors, out=matrix[span]), matrix)
+
+
+def lengths_of(matrix: Array) -> Array:
+    """Return the length of each row of a tall array, on the host."""
+    return on_host(np.concatenate(list(panels(lambda span: row_norms(matrix[span]), matrix))))
 
 
 def aligned(height: int, width: int) -> Array:
@@ -73,4 +84,6 @@ def aligned(height: int, width: int) -> Array:
 def column_signs(matrix: Array) -> Array:
     """Return the signs that make each column's largest entry positive."""
     # The margin settles a tie between equal and opposite entries in the same way on any machine.
-    return np.where(matrix.max(0) * 1.0001 >= -matrix.min(0), 1, -1).astype(np.float32)
+    ends = panels(lambda span: np.stack([matrix[span].max(0), -matrix[span].min(0)]), matrix)
+    highest, lowest = np.max(list(map(on_host, ends)), axis=0)
+    return np.where(highest * 1.0001 >= lowest, 1, -1).astype(np.float32)

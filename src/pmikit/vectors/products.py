@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
 from pmikit.scores.background import Background
 from pmikit.vectors.panels import aligned
-from pmikit.vectors.tiles import Tile
+from pmikit.vectors.tiles import Tile, most_cells, transposed
 
 LANE = 64
 # Each group of rows has its own dense sum, and the sums are added in order. So the result does not
@@ -87,6 +88,17 @@ class Operator:
     shape: tuple[int, int]
     background: Background | None
     threads: int = 1
+    xp: ClassVar[Any] = np
+
+    def turned(self, rows: int, store: SpillStore) -> Operator:
+        """Return the transpose of the first rows, which must end a tile."""
+        tiles = transposed([tile for tile in self.tiles if tile.first < rows], self.shape[1], store)
+        background = self.background and self.background.leading(rows).transposed
+        return Operator(tiles, (self.shape[1], rows), background)
+
+    def within(self, spare: float) -> Operator:
+        """Return the operator with as many threads for `times` as some bytes allow."""
+        return replace(self, threads=current().threads_within(spare, 8 * most_cells(self.shape[1])))
 
     def row_lengths(self) -> Array:
         """Return the length of each row of scores."""

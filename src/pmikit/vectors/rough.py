@@ -8,17 +8,16 @@ error is exactly that of the factors that are returned.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from pmikit.arrays import Array
 from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
+from pmikit.vectors.backends import Gpu
 from pmikit.vectors.panels import multiply, principal_axes
 from pmikit.vectors.products import LANE, Operator, lane_of
 from pmikit.vectors.solver import leading_directions, solver_bytes
-from pmikit.vectors.tiles import TILE_ROWS, most_cells, transposed
+from pmikit.vectors.tiles import TILE_ROWS
 from pmikit.vectors.vectors import powered
 
 LEADING_ROWS = 4 * TILE_ROWS  # for up to 300 dimensions
@@ -37,22 +36,19 @@ def rough_bytes(shape: tuple[int, int], rows: int, dim: int, *, directions: bool
 
 
 def by_leading_rows(
-    operator: Operator, rows: int, dim: int, seed: int, basis: int, *, directions: bool
+    operator: Operator | Gpu, rows: int, dim: int, seed: int, basis: int, *, directions: bool
 ) -> tuple[Array, Array, Array]:
     """Return S, V and U·S. Without `directions`, V is left empty."""
-    (height, width), background, workspace = operator.shape, operator.background, current()
+    (height, width), workspace = operator.shape, current()
     spare = workspace.require(
         rough_bytes(operator.shape, rows, dim, directions=directions), "the SVD"
     )
     store = SpillStore(0 if workspace.cluster else spare / 2)
-    tiles = transposed([tile for tile in operator.tiles if tile.first < rows], width, store)
-    background = background and replace(background, rows=background.rows[:rows]).transposed
-    turned = Operator(tiles, (width, rows), background)
+    turned = operator.turned(rows, store)
     values, left, times = leading_directions(turned, dim, seed, basis, projecting=False)
-    threads = workspace.threads_within(spare / 4, 8 * most_cells(width))
-    operator, inverse = replace(operator, threads=threads), powered(values, -1)
-    projected = np.empty((height, dim), np.float32)
-    projection = np.empty((width * directions, dim), np.float32)
+    operator, inverse = operator.within(spare / 4), powered(values, -1)
+    projected = operator.xp.empty((height, dim), np.float32)
+    projection = operator.xp.empty((width * directions, dim), np.float32)
     for first in range(0, dim, LANE):
         some, size = slice(first, first + LANE), min(LANE, dim - first)
         block = times(lane_of(left[:, some] * inverse[some]))
@@ -60,7 +56,7 @@ def by_leading_rows(
         operator.times(block, projected[:, some])
         del block
     store.clear()
-    values, axes = principal_axes(projected.__getitem__, height)
+    values, axes = principal_axes(projected.__getitem__, projected)
     multiply(projected, axes)
     multiply(projection, axes)
     return values, projection, projected

@@ -4,8 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from pmikit.arrays import Array, release, row_norms, unit_rows
-from pmikit.vectors.panels import column_signs, each_panel, principal_axes, total
+from pmikit.arrays import Array, beside, library, on_host, release, unit_rows
+from pmikit.vectors.panels import (
+    column_signs,
+    each_panel,
+    lengths_of,
+    principal_axes,
+    scale_columns,
+    total,
+)
 from pmikit.vectors.vectors import powered
 
 # Estimates from few words are shrunk towards zero, as if there were this many more words at zero.
@@ -19,22 +26,23 @@ def center(matrix: Array, frequencies: Array) -> None:
 
     Otherwise any two rare words look alike just for being rare. A row of zeros stays as it is.
     """
-    filled = row_norms(matrix) > 0
+    filled = lengths_of(matrix) > 0
     size, logs = int(filled.sum()), np.log(np.where(frequencies > 0, frequencies, 1))
     logs = (logs - logs[filled].sum() / max(size, 1)) * filled
     spread = max(float(np.square(logs).sum()) / max(size, 1), 1e-6)
-    terms = np.stack([filled, logs / np.sqrt(spread)], 1, dtype=np.float32)
+    terms = beside(matrix, np.stack([filled, logs / np.sqrt(spread)], 1, dtype=np.float32))
 
     def measure(span: slice) -> Array:
         matrix[span] = unit_rows(matrix[span])
-        return np.asarray(terms[span].T @ matrix[span])
+        return terms[span].T @ matrix[span]
 
-    shared = total(measure, len(matrix)) / [[size + MEAN_PRIOR], [size + TREND_PRIOR]]
+    shared = total(measure, matrix) / [[size + MEAN_PRIOR], [size + TREND_PRIOR]]
+    shared = beside(matrix, shared.astype(np.float32))
 
     def remove(span: slice) -> None:
-        matrix[span] = unit_rows(matrix[span] - terms[span] @ shared.astype(np.float32))
+        matrix[span] = unit_rows(matrix[span] - terms[span] @ shared)
 
-    each_panel(remove, len(matrix))
+    each_panel(remove, matrix)
 
 
 def join(first: Array, second: Array, weight: float, dim: int) -> Array:
@@ -42,6 +50,7 @@ def join(first: Array, second: Array, weight: float, dim: int) -> Array:
 
     A word that has no direction in the first set gets none.
     """
+    second = beside(first, second)
 
     def both(span: slice) -> Array:
         main = unit_rows(first[span])
@@ -50,15 +59,15 @@ def join(first: Array, second: Array, weight: float, dim: int) -> Array:
         release(second)
         return rows
 
-    values, axes = principal_axes(both, len(first))
-    axes = (axes * powered(values, -EVENING))[:, :dim].astype(np.float32)
-    joined = np.zeros((len(first), dim), np.float32)
+    values, axes = principal_axes(both, first)
+    axes = beside(first, (axes * powered(values, -EVENING))[:, :dim].astype(np.float32))
+    joined: Array = library(first).zeros((len(first), dim), np.float32)
 
     def project(span: slice) -> None:
         joined[span, : axes.shape[1]] = unit_rows(both(span) @ axes)
 
-    each_panel(project, len(first))
-    joined *= column_signs(joined)
+    each_panel(project, first)
+    scale_columns(joined, column_signs(joined))
     return joined
 
 
@@ -72,5 +81,5 @@ def mapping(before: Array, after: Array) -> Array:
 
     A word that is folded in has no context vector or positions, and gets their share by this map.
     """
-    inner, cross = ((before.T @ side).astype(np.float64) for side in (before, after))
+    inner, cross = (on_host(before.T @ side).astype(np.float64) for side in (before, after))
     return np.linalg.solve(inner + 1e-3 * np.eye(len(inner)), cross).astype(np.float32)

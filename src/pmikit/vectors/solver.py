@@ -30,7 +30,7 @@ def solver_bytes(shape: tuple[int, int], dim: int) -> int:
 
 
 def leading_directions(
-    operator: Operator, dim: int, seed: int, basis: int | None, *, projecting: bool = True
+    operator: Operator | Gpu, dim: int, seed: int, basis: int | None, *, projecting: bool = True
 ) -> tuple[Array, Array, Callable[[Array], Array]]:
     """Return S, V, and a function that multiplies the table by a block.
 
@@ -44,8 +44,8 @@ def leading_directions(
     store = SpillStore(0.7 * (spare - (threads - 1) * per_thread))
     with ThreadPoolExecutor(threads) as pool:
         backend: lanczos.Backend
-        if workspace.settings.device == "cuda":
-            backend = Gpu(operator, 8 * width * lanczos.usual_basis(dim))
+        if isinstance(operator, Gpu):
+            backend = operator
         else:
             backend = Cpu(replace(operator, threads=threads), store, pool)
         squares, directions = lanczos.leading_eigenvectors(backend, dim, seed, basis)

@@ -11,13 +11,16 @@ that mean says little about the subject, and much about the grammar: *quelled* i
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
-from pmikit.arrays import Array, edges, row_norms
+from pmikit.arrays import Array, beside, edges, library, on_gpu, row_norms
 from pmikit.labels import Labels
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current, in_threads
-from pmikit.vectors.panels import each_panel, total
+from pmikit.vectors.gpu import GpuTable
+from pmikit.vectors.panels import each_panel, lengths_of, total
 
 RUNS = (4, 6)
 STRENGTH = 4.0
@@ -70,6 +73,11 @@ def _grouped(runs: Array, members: Array) -> tuple[Array, Array]:
     return edges(sizes[sizes > 1]), members[once][np.repeat(sizes > 1, sizes)]
 
 
+def _gate(own: Array, others: Array) -> Array:
+    along, squared = (others * own).sum(axis=1), (others * others).sum(axis=1)
+    return np.where(squared > 1e-6, np.maximum(along, 0) / np.maximum(squared, 1e-6), 0)
+
+
 def borrow_plainly(
     rows: Array, families: tuple[Array, Array, Array], pulls: Array, gated: bool, out: Array
 ) -> None:
@@ -79,15 +87,31 @@ def borrow_plainly(
         words = members[starts[family] : starts[family + 1]]
         others, shares = rows[words].sum(axis=0) - rows[words], weight * pulls[words]
         if gated:
-            along, squared = (others * rows[words]).sum(axis=1), (others * others).sum(axis=1)
-            shares *= np.where(squared > 1e-6, np.maximum(along, 0) / np.maximum(squared, 1e-6), 0)
+            shares *= _gate(rows[words], others)
         out[words] += shares[:, None] * others
+
+
+def _borrow_on_gpu(
+    rows: Array, families: tuple[Array, Array, Array], pulls: Array, gated: bool, out: Array
+) -> None:
+    starts, members, weights = (beside(rows, part) for part in families)
+    table = GpuTable(0, len(rows), starts, members, library(rows).ones(len(members), np.float32))
+    sums, family = table.times(rows), table.rows()
+    shares = weights[family] * beside(rows, pulls)[members]
+    for first in range(0, len(members) * gated, len(rows)):
+        some = slice(first, first + len(rows))
+        own = rows[members[some]]
+        shares[some] *= _gate(own, sums[family[some]] - own)
+    by_word = replace(table, data=shares).transposed()
+    out += by_word.times(sums) - by_word.row_sums(by_word.data)[:, None] * rows
 
 
 def _borrow(
     rows: Array, families: tuple[Array, Array, Array], pulls: Array, gated: bool, out: Array
 ) -> None:
     """Let each thread borrow for its own words, so that their sums keep their order."""
+    if on_gpu(rows):
+        return _borrow_on_gpu(rows, families, pulls, gated, out)
     if not worth_compiling(20 * len(families[1])):
         return borrow_plainly(rows, families, pulls.astype(np.float32), gated, out)
     from pmikit.vectors.kernels import borrow
@@ -102,25 +126,27 @@ def blend(
     matrix: Array, words: Labels, frequencies: Array, weight: float, ending: float = 0
 ) -> None:
     """Turn each row of `matrix` towards its families, in place. Its length stays the same."""
-    lengths, height = row_norms(matrix), len(matrix)
+    lengths, height = lengths_of(matrix), len(matrix)
     filled = lengths > 0
     starts, members = families(words, filled)
     if not (len(members) or ending):
         return
     pulls = weight * np.sqrt(HALF_WAY / (HALF_WAY + frequencies))
     # All vectors lean one way. Take that out, or any two words would look alike enough to borrow.
-    divisors, moved = np.where(filled, lengths, 1)[:, None], np.empty_like(matrix)
+    divisors, moved = beside(matrix, np.where(filled, lengths, 1)[:, None]), np.empty_like(matrix)
+    lengths = beside(matrix, lengths)
 
     def direct(span: slice) -> Array:
-        return np.asarray(np.divide(matrix[span], divisors[span], out=moved[span]).sum(axis=0))
+        sums: Array = np.divide(matrix[span], divisors[span], out=moved[span]).sum(axis=0)
+        return sums
 
-    mean = (total(direct, height) / max(filled.sum(), 1)).astype(np.float32)
+    mean = beside(matrix, (total(direct, matrix) / max(filled.sum(), 1)).astype(np.float32))
 
     def offset(span: slice) -> None:
         rows = np.subtract(moved[span], mean, out=matrix[span])
         rows /= np.maximum(row_norms(rows), 1e-3)[:, None]
 
-    each_panel(offset, height)
+    each_panel(offset, matrix)
     sizes = np.diff(starts)
     weights = (sizes**-0.5).astype(np.float32)  # a small family says more
     totals = np.maximum(np.bincount(members, np.repeat(weights, sizes), height), 1e-9)
@@ -134,4 +160,4 @@ def blend(
         scale = lengths[span] / np.maximum(row_norms(moved[span]), 1e-12)
         np.multiply(moved[span], scale[:, None], out=matrix[span])
 
-    each_panel(restore, height)
+    each_panel(restore, matrix)

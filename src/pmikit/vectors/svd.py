@@ -15,6 +15,7 @@ from pmikit.scores.streamed import Streamed
 from pmikit.signatures import public
 from pmikit.vectors.embed import Fitted, cached_counts, checked_dim, embed, finish, refitted
 from pmikit.vectors.factors import Factors
+from pmikit.vectors.gpu import within_gpu_memory
 from pmikit.vectors.settings import Embedding, Factoring
 from pmikit.vectors.vectors import Vectors, powered
 
@@ -100,7 +101,7 @@ def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
     if start.words != scores.words or len(fit.projection) != scores.shape[1]:
         raise InputError("these vectors come from another table. Pass what svd made of the scores.")
     embedding = Embedding(start.dim, fit.power, sweeps=sweeps, center=True)
-    with in_workspace(), threadpool_limits(1, "blas"):
+    with in_workspace(), within_gpu_memory(), threadpool_limits(1, "blas"):
         dim, values = checked_dim(scores, embedding), start.singular_values
         projected, signs = (
             start.ordered(np.arange(len(start))) * powered(values, 1 - fit.power),

@@ -15,19 +15,21 @@ do not depend on each other, so any threads, budget or cluster give the same byt
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pmikit.arrays import Array, release, row_norms
+from pmikit.arrays import Array, beside, library, release, row_norms
 from pmikit.counts.cached import CachedTable
-from pmikit.counts.table import Block
+from pmikit.counts.table import Block, Blocks
 from pmikit.runtime.report import progress
 from pmikit.runtime.scratch import Held, SpillStore, fetch, mapped
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current
 from pmikit.scores.formula import Formula
-from pmikit.vectors.panels import aligned, each_panel, multiply, principal_axes
+from pmikit.vectors.gpu import GpuTable
+from pmikit.vectors.panels import aligned, each_panel, lengths_of, multiply, principal_axes
 from pmikit.vectors.vectors import powered
 
 STEPS = 2  # of conjugate gradients, for each row in each sweep
@@ -60,6 +62,11 @@ class Objective:
         """The same, with words and contexts exchanged."""
         return Objective(self.columns, self.rows, self.b, self.a, self.add)
 
+    def beside(self, place: Array) -> Objective:
+        """Return the same, on the device that an array is on."""
+        rows, columns, a, b = (beside(place, x) for x in (self.rows, self.columns, self.a, self.b))
+        return Objective(rows, columns, a, b, self.add)
+
     def cells(self, block: Block) -> tuple[Array, Array]:
         """Return each seen cell's √n, and its whole weight times its target."""
         weights, pulls = np.sqrt(block.data), np.log(block.data + np.float32(self.add))
@@ -81,7 +88,7 @@ def _root_sum(block: Block) -> float:
     return float(np.sqrt(block.data).sum())
 
 
-def unseen_scale(table: CachedTable, formula: Formula) -> float:
+def unseen_scale(table: Blocks, formula: Formula) -> float:
     """Return the factor of `a` and `b` that gives both parts of the weight the same sum."""
     spread = np.sqrt(formula.word_mass).sum() * np.sqrt(formula.context_mass).sum()
     return math.sqrt(sum(table.blocks(_root_sum)) / spread)
@@ -94,26 +101,44 @@ def pack(rows: Array) -> Array:
     return packed.view(np.float32)
 
 
+def _descend(
+    rows: Array, ridges: Array, pulls: Array, misses: Callable[[Array, Array], Array]
+) -> None:
+    """Improve rows by conjugate gradients. `misses` is the seen cells' part of the gradient."""
+
+    def apply(vectors: Array, aims: Array) -> Array:
+        gradient: Array = ridges[:, None] * vectors + misses(vectors, aims)
+        return gradient
+
+    def ratio(above: Array, below: Array) -> Array:
+        ratios: Array = above / np.where(below > 1e-30, below, np.inf)
+        return ratios[:, None]
+
+    direction = gradient = apply(rows, pulls)
+    for _ in range(STEPS):
+        bent, left = apply(direction, np.zeros_like(pulls)), row_norms(gradient) ** 2
+        size = ratio(left, (direction * bent).sum(axis=1))
+        rows -= size * direction
+        gradient = gradient - size * bent
+        direction = gradient + ratio(row_norms(gradient) ** 2, left) * direction
+
+
 def solve_plainly(block: Block, pulls: Array, ridges: Array, packed: Array, rows: Array) -> None:
     """The readable twin of `refit_kernels.solve`. The block holds the weights."""
     held = np.hstack([packed, (packed.view(np.uint32) << 16).view(np.float32)])
     owners = block.rows() - block.first
 
-    def apply(vectors: Array, aim: Array | int) -> Array:
+    def misses(vectors: Array, aims: Array) -> Array:
         fitted = np.einsum("ij,ij->i", vectors[owners], held[block.indices])
-        errors = replace(block, data=block.data * fitted - aim).to_scipy()
-        return np.asarray(ridges[:, None] * vectors + errors @ held)
+        return np.asarray(replace(block, data=block.data * fitted - aims).to_scipy() @ held)
 
-    def ratio(above: Array, below: Array) -> Array:
-        return np.asarray(above / np.where(below > 1e-30, below, np.inf))[:, None]
+    _descend(rows, ridges, pulls, misses)
 
-    direction = gradient = apply(rows, pulls)
-    for _ in range(STEPS):
-        bent, left = apply(direction, 0), row_norms(gradient) ** 2
-        size = ratio(left, (direction * bent).sum(axis=1))
-        rows -= size * direction
-        gradient = gradient - size * bent
-        direction = gradient + ratio(row_norms(gradient) ** 2, left) * direction
+
+def _solve_on_gpu(table: GpuTable, objective: Objective, moving: Array, held: Array) -> None:
+    weights, pulls = objective.cells(table)
+    table = replace(table, data=weights)
+    _descend(moving, objective.a, pulls, lambda vectors, aims: table.times(held, (vectors, aims)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,20 +166,24 @@ class _Solver:
         return block.span, rows
 
 
-def sweep(table: CachedTable, objective: Objective, moving: Array, held: Array) -> None:
+def sweep(table: CachedTable | GpuTable, objective: Objective, moving: Array, held: Array) -> None:
     """Improve every row of `moving`, in place. Both sides change coordinates, and not product."""
-    roots = np.sqrt(objective.b)[:, None]
-    values, axes = principal_axes(lambda span: held[span] * roots[span], len(held))
-    whiten = (axes * powered(values, -1)).astype(np.float32)
+    roots = beside(held, np.sqrt(objective.b)[:, None])
+    values, axes = principal_axes(lambda span: held[span] * roots[span], held)
+    whiten, turn = ((axes * by).astype(np.float32) for by in (powered(values, -1), values))
+    if isinstance(table, GpuTable):
+        multiply(held, whiten)
+        multiply(moving, turn)
+        return _solve_on_gpu(table, objective.beside(held), moving, held)
     packed = aligned(len(held), held.shape[1] // 2)
 
     def prepare(span: slice) -> None:
         held[span] = held[span] @ whiten
         packed[span] = pack(held[span])
 
-    each_panel(prepare, len(held))
+    each_panel(prepare, held)
     store = SpillStore(0 if current().cluster else math.inf)
-    turn, tuned = (axes * values).astype(np.float32), worth_compiling(20 * table.cells)
+    tuned = worth_compiling(20 * table.cells)
     solver = _Solver(objective, store.put(moving), turn, store.put(packed), tuned)
     with progress("Refitting", len(table.parts)) as advance:
         for span, rows in table.blocks(solver):
@@ -165,26 +194,27 @@ def sweep(table: CachedTable, objective: Objective, moving: Array, held: Array) 
 
 def padded(matrix: Array, scale: Array) -> Array:
     """Return some leading columns times `scale`, with zeros up to a width that `sweep` takes."""
-    wide = np.zeros((len(matrix), -(-len(scale) // WIDTH_STEP) * WIDTH_STEP), np.float32)
+    width, scale = -(-len(scale) // WIDTH_STEP) * WIDTH_STEP, beside(matrix, scale)
+    wide: Array = library(matrix).zeros((len(matrix), width), np.float32)
 
     def copy(span: slice) -> None:
         np.multiply(matrix[span, : len(scale)], scale, out=wide[span, : len(scale)])
         release(matrix)
 
-    each_panel(copy, len(matrix))
+    each_panel(copy, matrix)
     return wide
 
 
 def own_svd(words: Array, contexts: Array) -> Array:
     """Turn two factors, in place, into U·S and V of their product's SVD, and return S."""
     (left, left_axes), (right, right_axes) = (
-        principal_axes(side.__getitem__, len(side)) for side in (words, contexts)
+        principal_axes(side.__getitem__, side) for side in (words, contexts)
     )
     u, values, vt = np.linalg.svd((left_axes * left).T @ (right_axes * right))
     values[values < 1e-5 * values[0]] = 0
     multiply(words, left_axes * powered(left, -1) @ u * values)
     multiply(contexts, right_axes * powered(right, -1) @ vt.T * (values > 0))
-    words[row_norms(words) < LEAST_LENGTH] = 0
+    words[lengths_of(words) < LEAST_LENGTH] = 0
     return np.asarray(values)
 
 
@@ -193,6 +223,6 @@ def solve_row(objective: Objective, counts: Array, contexts: Array) -> Array:
     seen, roots = np.flatnonzero(counts), np.sqrt(objective.b)[:, None]
     block = Block(0, len(counts), np.array([0, len(seen)]), seen, counts[seen].astype(np.float32))
     (weights, pulls), near = objective.cells(block), contexts[seen].astype(np.float64)
-    values, axes = principal_axes(lambda span: contexts[span] * roots[span], len(contexts))
+    values, axes = principal_axes(lambda span: contexts[span] * roots[span], contexts)
     system = objective.a[0] * (axes * values**2) @ axes.T + (near.T * weights) @ near
     return np.asarray(np.linalg.lstsq(system, pulls @ near, rcond=1e-6)[0])

@@ -1,0 +1,47 @@
+"""The time of each stage of a default build on few and on many threads."""
+
+import os
+import shutil
+import sys
+
+from harness import HERE, Bench, report, run
+
+REST = "starting, and the rest"
+
+
+def staged(bench, threads):
+    """Return the median run's (seconds, processor seconds) for each stage, and for the whole."""
+    runs = []
+    for _ in range(bench.options.runs):
+        shutil.rmtree(model := bench.work / "timed", ignore_errors=True)
+        alone = {"OPENBLAS_NUM_THREADS": "1"}  # its idle threads spin, which would count as work
+        runs.append(run(sys.executable, HERE / "stages.py", bench.text, model, threads, env=alone))
+    one = sorted(runs, key=lambda one: one.seconds)[len(runs) // 2]
+    stages, whole = one.result, (one.seconds, one.processor_seconds)
+    rest = [whole[n] - sum(times[n] for times in stages.values()) for n in range(2)]
+    return stages | {REST: rest, "all": whole}
+
+
+def stages(bench):
+    bench.model  # noqa: B018  (it compiles the kernels)
+    counts = bench.options.threads or sorted({1, 2, os.cpu_count()})
+    times = {threads: staged(bench, threads) for threads in counts}
+    print(f"{'seconds (busy threads)':32}" + "".join(f"{threads:>14}" for threads in counts))
+    for stage in times[counts[0]]:
+        cells = (times[threads][stage] for threads in counts)
+        print(f"{stage:32}" + "".join(f"{wall:7.2f} ({busy / wall:4.1f})" for wall, busy in cells))
+    if 2 in times:
+        wall, busy = times[2]["all"]
+        alone = 2 * wall - busy  # a second in which no thread runs counts twice
+        detail = f"{alone:.1f} s of {busy:.1f} s of work"
+        report("on two threads, work that runs on one", detail, alone / busy, at_most=0.1)
+        report("that is, of the time on the clock", f"{wall:.1f} s", alone / wall)
+    for threads in counts[1:] if 1 in times else ():
+        speed = times[1]["all"][0] / times[threads]["all"][0]
+        detail = f"{speed:.2f} times as fast; the serial share by Amdahl's law"
+        report(f"{threads} threads", detail, (threads / speed - 1) / (threads - 1))
+
+
+if __name__ == "__main__":
+    threads = {"type": int, "nargs": "+", "help": "by default 1, 2 and every core"}
+    Bench(__doc__, [stages], threads=threads, runs={"type": int, "default": 3}).run()

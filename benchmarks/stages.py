@@ -1,0 +1,52 @@
+"""Build a model, and print the seconds and processor seconds of each stage as JSON."""
+
+import json
+import sys
+import time
+from collections import defaultdict
+from importlib import import_module
+
+STAGES = {
+    "reading": [("model.checkpoints", "Checkpoints.corpus")],
+    "totals": [("counts.window_table", "WindowTable.totals")],
+    "positions": [("vectors.embed", "_positions")],
+    "counting": [("vectors.embed", "cached_counts")],
+    "SVD": [("vectors.embed", "factor")],
+    "refit": [("vectors.embed", "refitted")],
+    "centring, joining and spelling": [("vectors.embed", "finish")],
+    "saving": [("model.model", "Model.save")],
+}
+
+
+def watch(stages=STAGES, wait=lambda: None):
+    """Time some functions from now on. One that another calls counts for its caller."""
+    times, inside = defaultdict(lambda: [0.0, 0.0]), []
+
+    def timed(stage, function):
+        def call(*arguments, **options):
+            inside.append(stage)
+            began = time.perf_counter(), time.process_time()
+            result = function(*arguments, **options)
+            wait()
+            if inside.pop() and not inside:
+                times[stage][0] += time.perf_counter() - began[0]
+                times[stage][1] += time.process_time() - began[1]
+            return result
+
+        return call
+
+    for stage, places in stages.items():
+        for module, path in places:
+            *within, name = path.split(".")
+            holder = import_module(f"pmikit.{module}")
+            holder = getattr(holder, *within) if within else holder
+            setattr(holder, name, timed(stage, getattr(holder, name)))
+    return times
+
+
+if __name__ == "__main__":
+    import pmikit
+
+    seconds = watch()
+    pmikit.build(sys.argv[1], output=sys.argv[2], threads=int(sys.argv[3]))
+    print(json.dumps(seconds))

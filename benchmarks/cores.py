@@ -24,7 +24,7 @@ def staged(bench, threads):
 
 def stages(bench):
     bench.model  # noqa: B018  (it compiles the kernels)
-    counts = bench.options.threads or sorted({1, 2, os.cpu_count()})
+    counts = sorted(bench.options.threads or {1, 2, os.cpu_count()})
     times = {threads: staged(bench, threads) for threads in counts}
     print(f"{'seconds (busy threads)':32}" + "".join(f"{threads:>14}" for threads in counts))
     for stage in times[counts[0]]:

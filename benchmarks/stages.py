@@ -8,7 +8,7 @@ from importlib import import_module
 
 STAGES = {
     "reading": [("model.checkpoints", "Checkpoints.corpus")],
-    "totals": [("counts.window_table", "WindowTable.totals")],
+    "totals": [("counts.count", "totals_of")],
     "positions": [("vectors.embed", "_positions")],
     "counting": [("vectors.embed", "cached_counts")],
     "SVD": [("vectors.embed", "factor")],

@@ -37,6 +37,7 @@ from pmikit.runtime.workspace import in_threads
 
 FORMAT = 2
 ALWAYS_VERIFIED = 2**21  # bytes; reading larger files on every query would cost too much
+WRITERS = 4  # threads, which mostly wait for the disk
 CLAIMED = f".files{UNFINISHED}"
 _claiming = threading.Lock()
 _ARRAY_FILE = re.compile(r"([a-z0-9_.]+)-([0-9a-f]{8})\.npy")
@@ -153,7 +154,7 @@ def _fill(folder: Path, facts: Mapping[str, Any], arrays: Mapping[str, Array]) -
         "kind": "pmikit",
         "format": FORMAT,
         **facts,
-        "arrays": dict(in_threads(write, arrays, 2)),
+        "arrays": dict(in_threads(write, arrays, WRITERS, len(arrays))),
     }
     manifest["checksum"] = _sealed(manifest)
     _sync(folder)

@@ -17,10 +17,11 @@ from pmikit.corpus.forms import Forms
 from pmikit.corpus.hints import with_hints
 from pmikit.corpus.hyphens import mend_broken_words
 from pmikit.corpus.lexicon import PlainLexicon
+from pmikit.corpus.recoding import recode
 from pmikit.corpus.spacy_worker import pipeline
 from pmikit.corpus.tagging import tag
 from pmikit.corpus.units import cut_into_units
-from pmikit.corpus.vocabulary import Coder, rank_words, recode
+from pmikit.corpus.vocabulary import Coder, rank_words
 from pmikit.errors import OptionError
 from pmikit.labels import Labels
 from pmikit.readers.batch import LINE_BREAK, Batch, Origin
@@ -70,8 +71,10 @@ def assemble(
         )
         workspace = current()
         threads = min(workspace.threads_within(workspace.free() / 8, SCANNING_BYTES), MOST_SCANNERS)
-        scanned = in_threads(lexicon.scan, chain(head, batches), threads)
-        coded = in_threads(lexicon.code, scanned, 1) if threads > 1 else map(lexicon.code, scanned)
+        scanned = in_threads(lexicon.scan, chain(head, batches), threads, threads - 1)
+        coded = (
+            in_threads(lexicon.code, scanned, 1, 2) if threads > 1 else map(lexicon.code, scanned)
+        )
     else:
         lexicon = PlainLexicon(rules.tokeniser(reading), folding=reading.folding, as_given=as_given)
         coded = ((batch, *lexicon.add(batch)) for batch in chain(head, batches))
@@ -138,7 +141,7 @@ class _Builder:
     def add(self, batch: Batch, ids: Array, lengths: Array) -> None:
         if not len(ids):
             return
-        if self._checked_at != (stretch := self._forms.length >> 17):
+        if self._checked_at != (stretch := self._forms.length >> 19):
             self._checked_at = stretch
             self._workspace.require(WORKING_BYTES, "reading")
         if not self._sources or batch.origin is not self._sources[-1]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pmikit.arrays import Array, chunks, edges
+from pmikit.arrays import Array, edges
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.corpus import Corpus
-from pmikit.corpus.vocabulary import rank_words, recode_shares, unite
+from pmikit.corpus.recoding import recode, recode_words
+from pmikit.corpus.vocabulary import rank_words, unite
 from pmikit.labels import Labels
-from pmikit.runtime.scratch import Spool
 
 # The reading options that decide what a word or a unit is. The rest only say where text was found.
 TOKENISING = (
@@ -30,7 +30,7 @@ TOKENISING = (
 
 def _joined(runs: Sequence[Coded]) -> Coded:
     labels, tables = unite([run.labels for run in runs])
-    return Coded(labels, recode_shares(zip((run.codes for run in runs), tables, strict=True)))
+    return Coded(labels, recode(zip((run.codes for run in runs), tables, strict=True)))
 
 
 def _shared(groups: Sequence[dict[str, Coded]]) -> dict[str, Coded]:
@@ -39,11 +39,7 @@ def _shared(groups: Sequence[dict[str, Coded]]) -> dict[str, Coded]:
 
 
 def _shifted(arrays: Iterable[Array], shifts: Iterable[int], dtype: type = np.int64) -> Array:
-    joined = Spool(dtype)
-    for array, shift in zip(arrays, shifts, strict=False):
-        for _, chunk in chunks(array):
-            joined.add(chunk + shift)
-    return joined.finish()
+    return recode(zip(arrays, shifts, strict=False), dtype)
 
 
 def concatenate(parts: Sequence[Corpus]) -> Corpus:
@@ -56,12 +52,12 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
     shifts, none = edges(np.array([part.token_count for part in parts])).tolist(), [0] * len(parts)
     origins = [part.origins for part in parts]
     heads = [part.heads for part in parts if part.heads is not None]
+    ids, index = recode_words([(p.ids, ranks[t]) for p, t in zip(parts, tables, strict=True)])
     return Corpus(
         words=words,
         frequencies=frequencies,
-        ids=recode_shares(
-            (part.ids, ranks[table]) for part, table in zip(parts, tables, strict=True)
-        ),
+        ids=ids,
+        index=index,
         unit_starts=_shifted([*(p.unit_starts[:-1] for p in parts), np.zeros(1, np.int64)], shifts),
         forms=_joined([part.forms for part in parts]),
         origins=Origins(

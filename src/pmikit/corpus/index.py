@@ -23,13 +23,18 @@ MOST_IDS = 256  # that are looked up at once
 TASK_BYTES = 16 * SEGMENT
 
 
-def _later_half(ids: Held) -> Iterator[Array]:
-    keys = (segment := mapped(ids)).astype(np.int64)
+def later_half(segment: Array) -> Array:
+    """Return one segment's part of the index."""
+    keys = segment.astype(np.int64)
     release(segment)
     keys <<= 32
     keys += np.arange(len(keys), dtype=np.uint32)
     keys.sort()
-    yield keys[len(keys) // 2 :].astype(np.uint32)
+    return keys[len(keys) // 2 :].astype(np.uint32)
+
+
+def _indexed(ids: Held) -> list[Array]:
+    return [later_half(mapped(ids))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +47,11 @@ class Index:
     @classmethod
     def of(cls, ids: Array) -> Index:
         """Index some tokens. What follows the last whole segment is left to be scanned."""
-        workspace, held = current(), shared(ids)
+        held = shared(ids)
         segments = [held[n * SEGMENT : (n + 1) * SEGMENT] for n in range(len(ids) // SEGMENT)]
-        spare = workspace.require(TASK_BYTES, "indexing the corpus")
-        threads, lengths = workspace.threads_within(spare / 2, TASK_BYTES), [SEGMENT // 2]
-        return cls(ids, joined(_later_half, segments, lengths * len(segments), np.uint32, threads))
+        current().require(TASK_BYTES, "indexing the corpus")
+        output = np.uint32, [SEGMENT // 2] * len(segments)
+        return cls(ids, *joined(_indexed, segments, [output], TASK_BYTES))
 
     def _first_from(self, ids: Array) -> Array:
         """Return, for each segment and id, the first entry whose id is not below it."""

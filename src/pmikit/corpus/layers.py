@@ -12,7 +12,8 @@ import numpy as np
 
 from pmikit.arrays import tally
 from pmikit.corpus.coded import Coded
-from pmikit.corpus.vocabulary import Coder, rank_words, recode
+from pmikit.corpus.recoding import recode
+from pmikit.corpus.vocabulary import Coder, rank_words
 from pmikit.errors import OptionError
 from pmikit.folding import KEEP_CASE, Folding
 from pmikit.labels import Labels

@@ -10,12 +10,15 @@ import numpy as np
 import regex
 
 from pmikit import limits
-from pmikit.arrays import Array, ranges
+from pmikit.arrays import Array, edges, owner, ranges
 from pmikit.corpus import kernels, rules
 from pmikit.corpus.lexicon import too_long
 from pmikit.folding import KEEP_CASE, Folding
 from pmikit.labels import Labels
 from pmikit.readers.batch import Batch
+
+# The planes that hold the characters of words, and the others that matter. To search all is slow.
+IN_WORDS, IN_JOINS = [(0, 0x40000), (0xE0000, 0xE1000)], [(0, 0x20000)]
 
 
 @cache
@@ -36,10 +39,10 @@ def _classes(whitespace: bool) -> Array:
             members[kind], members[rules.JOINS_BETWEEN[kind]] = flag, flag << kernels.JOINS
     classes = np.zeros(len(points), np.uint16)
     for characters, flags in members.items():
-        # Only the first two planes hold what joins, or is joined, and a search of all takes long.
-        stop = len(points) if flags & (word | kernels.SPACE) else 0x20000
-        for run in regex.finditer(f"[{characters}]+", everything, endpos=stop):
-            classes[run.start() : run.end()] |= flags
+        stretches = [(0, len(points))] if whitespace else IN_WORDS if flags & word else IN_JOINS
+        for start, stop in stretches:
+            for run in regex.finditer(f"[{characters}]+", everything, pos=start, endpos=stop):
+                classes[run.start() : run.end()] |= flags
     classes[0] = kernels.SPACE  # the padding ends the last word
     return classes
 
@@ -129,9 +132,14 @@ class NativeLexicon:
             word = text[starts[long[0]] :][:100].tobytes().decode("utf-8", "ignore")
             token = int(np.argmax(scanned.places == fresh[long[0]]))
             raise too_long(scanned.batch, scanned.lengths, token, word)
-        typed = text[ranges(starts, sizes + 1)]
-        typed[np.cumsum(sizes + 1) - 1] = 0
-        self._form_words.append(self._words.add_strings(self._normalised(typed.tobytes())))
+        typed, firsts = text[ranges(starts, sizes + 1)], edges(sizes + 1)
+        typed[firsts[1:] - 1] = 0
+        words, wide = np.empty(len(fresh), np.int32), np.zeros(len(fresh), bool)
+        wide[owner(firsts, np.flatnonzero(typed > 127))] = True
+        for kind in (wide, ~wide):  # ASCII alone folds ten times as fast
+            some = typed[np.repeat(kind, sizes + 1)].tobytes()
+            words[kind] = self._words.add_strings(self._normalised(some))
+        self._form_words.append(words)
         return scanned.batch, ids.take(scanned.places), scanned.lengths
 
     def _normalised(self, typed: bytes) -> bytes:

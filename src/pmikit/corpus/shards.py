@@ -1,4 +1,4 @@
-"""Cut tokens into shards of whole units, which a worker reads from the shared folder."""
+"""Cut tokens into shards of whole units, for threads, or for the workers of a cluster."""
 
 from __future__ import annotations
 

@@ -14,8 +14,9 @@ import numpy as np
 from pmikit.arrays import Array, owner, tally
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.recoding import recode
 from pmikit.corpus.tokens import Tokens
-from pmikit.corpus.vocabulary import rank_words, recode
+from pmikit.corpus.vocabulary import rank_words
 from pmikit.errors import OptionError
 from pmikit.readers import columns
 from pmikit.readers.columns import Condition

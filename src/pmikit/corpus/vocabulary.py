@@ -1,21 +1,19 @@
-"""Put words in their order, and recode long runs of ids."""
+"""Put words in their order, and give strings their codes."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from pmikit import limits
-from pmikit.arrays import Array, chunks, edges
+from pmikit.arrays import Array, edges
 from pmikit.corpus.coded import Coded
 from pmikit.errors import InputError
 from pmikit.labels import Labels
-from pmikit.runtime.joining import joined
-from pmikit.runtime.scratch import Held, Spool, fetch, mapped, shared
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current
 
@@ -52,25 +50,6 @@ def rank_words(words: Labels, frequencies: Array) -> tuple[Labels, Array, Array]
     ranks[order] = np.arange(len(order))
     order = order[: np.count_nonzero(frequencies)]
     return words.take(order), frequencies[order], ranks
-
-
-def _recoded(part: tuple[Held, Held]) -> Iterator[Array]:
-    table = fetch(part[1])
-    return (table.take(chunk) for _, chunk in chunks(mapped(part[0])))
-
-
-def recode(parts: Iterable[tuple[Array, Array]]) -> Array:
-    """Join runs of codes, passing each through its own table."""
-    spool = Spool(np.int32)
-    for chunk in chain.from_iterable(map(_recoded, parts)):
-        spool.add(chunk)
-    return spool.finish()
-
-
-def recode_shares(parts: Iterable[tuple[Array, Array]]) -> Array:
-    """Do the same on the cluster, if there is one, with a task for each run."""
-    held = [(shared(codes), shared(table)) for codes, table in parts]
-    return joined(_recoded, held, [len(codes) for codes, _ in held], np.int32)
 
 
 def unite(lists: Sequence[Labels]) -> tuple[Labels, list[Array]]:

@@ -43,7 +43,8 @@ def make_stream(tokens: Tokens, ranks: Array, drop: int | None) -> Array:
         release(tokens.ids)
         return part if drop is None else part[part != drop]
 
-    stream, threads = Spool(np.int32), min(current().threads, 4)
+    workspace, stream = current(), Spool(np.int32)
+    threads = workspace.threads_within(workspace.free() / 8, 24 * STRETCH)
     for part in in_threads(write, range(0, len(tokens), STRETCH), threads):
         stream.add(part)
     release(tokens.unit_starts)
@@ -135,6 +136,28 @@ def count_spans(job: Job, transform: Callable[[Block], R], spans: list[Span]) ->
         yield from _count_band(job, stream, spans[low:high], longest, transform, threads)
 
 
+def _index(segment: Array, first: int, stop: int, threads: int) -> tuple[Array, Array]:
+    """Sort the positions of some words by word, and return them and where each word's start."""
+    from pmikit.counts import kernels
+
+    threads = min(threads, 1 + len(segment) // (STRETCH + 16 * (stop - first)))
+    cuts = np.linspace(0, len(segment), threads + 1).astype(int).tolist()
+    tallies = np.zeros((threads, stop - first), np.int64)
+
+    def tally(n: int) -> None:
+        kernels.tally_rows(segment[cuts[n] : cuts[n + 1]], first, tallies[n])
+
+    list(in_threads(tally, range(threads), threads))
+    starts = edges(tallies.sum(axis=0))
+    cursors, positions = tallies.cumsum(axis=0) - tallies + starts[:-1], np.empty(starts[-1], "u4")
+
+    def scatter(n: int) -> None:
+        kernels.index_rows(segment[: cuts[n + 1]], cuts[n], first, cursors[n], positions)
+
+    list(in_threads(scatter, range(threads), threads))
+    return positions, starts
+
+
 def _count_band(
     job: Job,
     stream: Array,
@@ -170,13 +193,7 @@ def _count_band(
         return Block(low, job.width, indptr, indices[: indptr[-1]], sums[: indptr[-1]])
 
     for base in range(0, len(stream), longest):
-        segment = stream[base : base + longest]
-        totals = job.frequencies[first:stop]
-        if len(segment) < len(stream):
-            kernels.tally_rows(segment, first, totals := np.zeros(stop - first, np.int64))
-        starts = edges(totals)
-        positions = np.empty(starts[-1], np.uint32)
-        kernels.index_rows(segment, first, starts[:-1].copy(), positions)
+        positions, starts = _index(stream[base : base + longest], first, stop, threads)
         count = partial(add, base, positions, starts)
         if base + longest < len(stream):
             for span, block in zip(spans, in_threads(count, spans, threads), strict=True):

@@ -13,6 +13,7 @@ from pmikit.counts.contexts import count_contexts
 from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
+from pmikit.counts.totals import Totals, totals_of
 from pmikit.counts.window_table import WindowTable
 from pmikit.errors import InputError
 from pmikit.option_types import CountOptions
@@ -56,8 +57,26 @@ def count(corpus: Corpus, **options: Unpack[CountOptions]) -> Counts:
 
 def count_selection(selection: Selection, units: Array | None = None) -> Counts:
     """Count some chosen words, in every unit or in those listed."""
+    table = WindowTable(selection, units)
+    return _counted(table, *(totals_of([table]) if selection.counting.word_contexts else ()))
+
+
+def count_twice(selection: Selection, **changes: Any) -> tuple[Counts, Counts]:
+    """Count some words, and again with another window. One pass totals both."""
+    other = replace(selection, counting=selection.counting.replace(**changes))
+    if other.counting == selection.counting:
+        return (counts := count_selection(selection)), counts
+    if not selection.counting.word_contexts:
+        return count_selection(selection), count_selection(other)
+    tables = WindowTable(selection), WindowTable(other)
+    first, second = map(_counted, tables, totals_of(tables))
+    return first, second
+
+
+def _counted(table: WindowTable, totals: Totals | None = None) -> Counts:
+    selection, units = table.selection, table.units
     counting, (height, width) = selection.counting, selection.shape
-    table, words = WindowTable(selection, units), selection.labels(height)
+    words = selection.labels(height)
     known: dict[str, Any] = {
         "counting": counting,
         "frequencies": table.text.frequencies[selection.ranked],
@@ -65,11 +84,11 @@ def count_selection(selection: Selection, units: Array | None = None) -> Counts:
         "selection": selection,
         "units": units,
     }
-    if not counting.word_contexts:
+    if totals is None:
         flags = None if units is None else np.isin(np.arange(selection.tokens.unit_count), units)
         cells, contexts = count_contexts(selection, flags)
         return stored_counts(cells, words, contexts, **known)
-    rows, columns, total = table.totals()
+    rows, columns, total = totals
     if not total and units is None:
         raise InputError(
             "no two kept words share a window, so there is nothing to count. If each line holds "

@@ -22,9 +22,9 @@ def tally_rows(segment: Array, first: int, totals: Array) -> None:
 
 
 @kernel
-def index_rows(segment: Array, first: int, cursors: Array, positions: Array) -> None:
-    """Sort the positions of those words by word. Each cursor starts where its word's run does."""
-    for position in range(len(segment)):
+def index_rows(segment: Array, start: int, first: int, cursors: Array, positions: Array) -> None:
+    """Sort those words' positions from `start` on. Each cursor is where its word's next goes."""
+    for position in range(start, len(segment)):
         coming = np.uint64(segment[min(position + 2 * AHEAD, len(segment) - 1)] - first)
         prefetch(positions, cursors[min(coming, np.uint64(len(cursors) - 1))])
         row = np.uint64(segment[position] - first)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from pmikit import limits
 from pmikit.arrays import Array, edges
-from pmikit.corpus.shards import Shard, shards_of
+from pmikit.corpus.shards import shards_of
 from pmikit.corpus.tokens import Tokens
 from pmikit.counts.by_rows import Job, count_blocks, make_stream
 from pmikit.counts.by_shards import Ranking, count_shards
@@ -19,7 +19,7 @@ from pmikit.counts.selection import Selection
 from pmikit.counts.table import Block
 from pmikit.counts.window import Window
 from pmikit.errors import InputError
-from pmikit.runtime.scratch import Held, Spool, fetch, shared
+from pmikit.runtime.scratch import Spool, shared
 from pmikit.runtime.workspace import current
 
 R = TypeVar("R")
@@ -125,63 +125,6 @@ class WindowTable:
         """Whether the table equals its transpose."""
         (height, width), (left, right) = self.selection.shape, self.selection.counting.sides
         return height == width and left == right
-
-    def totals(self) -> tuple[Array, Array, float]:
-        """Return the row totals, the column totals and their sum, without counting any pair.
-
-        In a whole-unit window they are the units that hold each word, and the number of units.
-        """
-        ranked, (height, width) = self.selection.ranked, self.selection.shape
-        if self.selection.counting.whole_unit:
-            held = self.tokens.frequencies[ranked]
-            return held[:height], held[:width], self.tokens.unit_count
-        rows = self._weight_around(self.window, width)[:height]
-        columns = rows
-        if not self.symmetric:
-            columns = self._weight_around(self.window.mirrored(), height)[:width]
-        total, scale = sum(rows.tolist()), self.window.scale
-        return *map(self.window.unscaled, (rows, columns)), total if scale == 1 else total / scale  # type: ignore[return-value]
-
-    def _weight_around(self, window: Window, partners: int) -> Array:
-        """Sum, for each kept word, the weight of the first `partners` kept words in its windows.
-
-        That is a full window for each token, less the few places that are past the edge of a unit
-        or hold some other word.
-        """
-        ranked, cluster = self.selection.ranked, current().cluster
-        others, tokens = self.selection.ranks >= partners, self.tokens
-        skipped = None if self.skipped is None else shared(self.skipped)
-        lose = partial(_weight_lost, window, shared(ranked), shared(others), skipped)
-        if cluster:
-            lost = sum(cluster.map(lose, shards_of(tokens, cluster.workers)))
-        else:
-            lost = lose(Shard(tokens.ids, tokens.unit_starts, tokens.id_count))
-        return np.asarray(
-            tokens.frequencies[ranked] * (window.left.sum() + window.right.sum()) - lost
-        )
-
-
-def _weight_lost(
-    window: Window, wanted: Held, others: Held, skipping: Held | None, shard: Shard
-) -> Array:
-    """Sum, for some ids, the places of their windows that are past an edge or hold `others`."""
-    tokens, flags = shard.opened(), fetch(others)
-    skipped = None if skipping is None else fetch(skipping)
-    sums = np.zeros(tokens.id_count, np.int64)
-    for low, high in tokens.unit_ranges():
-        units = np.arange(low, high)
-        for step, weights in window.sides:
-            outside = tokens.unit_starts[units] - 1 if step < 0 else tokens.unit_starts[units + 1]
-            lost = np.cumsum(weights[::-1])[::-1]
-            for distance, _, at in tokens.walk(outside, units, -step, len(weights), skipped):
-                np.add.at(sums, tokens.ids.take(at), lost[distance - 1])
-    if len(holes := np.flatnonzero(flags if skipped is None else flags & ~skipped)):
-        for starts in tokens.scan(holes):
-            units = tokens.units_of(starts)
-            for step, weights in window.mirrored().sides:
-                for distance, _, at in tokens.walk(starts, units, step, len(weights), skipped):
-                    np.add.at(sums, tokens.ids.take(at), weights[distance - 1])
-    return np.asarray(sums[fetch(wanted)])
 
 
 @dataclass(frozen=True, eq=False)

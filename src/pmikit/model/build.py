@@ -11,7 +11,7 @@ from typing import Any, TypeAlias, Unpack
 
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.read import Source, paths_in, read, read_inputs
-from pmikit.counts.count import count_selection
+from pmikit.counts.count import count_selection, count_twice
 from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
@@ -32,7 +32,7 @@ from pmikit.readers.settings import COUNT_FORMATS, Reading
 from pmikit.readers.word_lists import side_encoding, word_list
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
-from pmikit.scores.scores import Scores
+from pmikit.scores.scores import Scores, score
 from pmikit.signatures import public
 from pmikit.vectors.embed import checked_dim, embed
 from pmikit.vectors.factors import is_for_gpu
@@ -146,9 +146,7 @@ def build(
         stack.enter_context(in_workspace(**given))
         if vectors and settings.device == "cuda":
             check_gpu()
-        counts = _counts(source, plan, phrases, stages)
-        reading = counts.selection.corpus.reading if counts.selection else None
-        parts = Parts(counts, plan.recipe, reading)
+        parts = _parts(_to_count(source, plan, phrases, stages), plan.recipe, scored=vectors)
         model = fitted(parts, partial(_fit, stages)) if vectors else Model(parts)
         if not keep_corpus:
             model = model.without_corpus()
@@ -157,7 +155,18 @@ def build(
     return model
 
 
-def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) -> Counts:
+def _parts(source: Selection | Counts, recipe: Recipe, *, scored: bool) -> Parts:
+    if isinstance(source, Counts):
+        return Parts(source, recipe, source.selection.corpus.reading if source.selection else None)
+    if not scored:
+        return Parts(count_selection(source), recipe, source.corpus.reading)
+    counts, own = count_twice(source, **recipe.window)
+    return Parts(counts, recipe, source.corpus.reading, own, score(own, recipe.scoring))
+
+
+def _to_count(
+    source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None
+) -> Selection | Counts:
     if isinstance(source, Counts) or plan.counting is None:
         _refuse({"phrases": phrases} if phrases else {}, "a table of counts is taken whole")
         return source if isinstance(source, Counts) else _table(source, plan.reading)
@@ -178,8 +187,8 @@ def _counts(source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None) 
         if files := file_facts(inputs.files + described):
             listed = list(phrases) if isinstance(phrases, PhraseList) else bool(phrases)
             key = fingerprint(files, plan.reading.record(), listed)
-            return count_selection(Selection.of(stages.corpus(key, corpus), plan.counting))
-    return count_selection(Selection.of(corpus(), plan.counting))
+            return Selection.of(stages.corpus(key, corpus), plan.counting)
+    return Selection.of(corpus(), plan.counting)
 
 
 def _table(source: Any, reading: Reading) -> Counts:

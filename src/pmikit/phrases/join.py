@@ -12,7 +12,8 @@ from pmikit.arrays import Array, edges, owner, release, tally
 from pmikit.corpus.coded import Coded
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.layers import SPELLED
-from pmikit.corpus.vocabulary import Coder, rank_words, recode, unite
+from pmikit.corpus.recoding import recode
+from pmikit.corpus.vocabulary import Coder, rank_words, unite
 from pmikit.labels import Labels
 from pmikit.phrases.kernels import match
 from pmikit.runtime.scratch import Spool

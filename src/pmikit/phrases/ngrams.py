@@ -67,7 +67,7 @@ def _count_band(
 
     levels, tallies = [singles], np.zeros(kept, np.int64)
     positions = np.empty(singles.counts.sum(), np.int64)
-    index_rows(stream, int(singles.words[0, 0]), edges(singles.counts)[:-1].copy(), positions)
+    index_rows(stream, 0, int(singles.words[0, 0]), edges(singles.counts)[:-1].copy(), positions)
     for offset in range(1, longest):
         last = levels[-1]
         found, longer = (

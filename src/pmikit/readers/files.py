@@ -85,6 +85,7 @@ class File:
     found: bool = False  # in a folder, glob or archive, and not named by itself
     member: InArchive | None = None
     on_read: Callable[[float], None] | None = field(default=None, compare=False)
+    on_end: Callable[[int], None] | None = field(default=None, compare=False)  # gets the lines
 
     @property
     def name(self) -> str:
@@ -212,6 +213,10 @@ class File:
 
     def decoded(self, blocks: Iterable[bytes]) -> Iterator[str]:
         """Decode the file's bytes, with every kind of line ending as a line feed."""
+        return (piece for piece, _ in self._decoded(blocks))
+
+    def _decoded(self, blocks: Iterable[bytes]) -> Iterator[tuple[str, int]]:
+        """Yield each piece of text, and the number of the line that it ends in."""
         decoder: Any = codecs.getincrementaldecoder(self.encoding)(self.errors)
         if codecs.lookup(self.encoding).name == "utf-8":  # a byte order mark may say UTF-16
             decoder = webencodings.IncrementalDecoder("utf-8", self.errors)
@@ -226,7 +231,9 @@ class File:
                 raise self._binary(line + piece.count("\n", 0, piece.index("\0")))
             line += piece.count("\n")
             if piece:
-                yield piece
+                yield piece, line
+        if self.on_end:
+            self.on_end(line - self.first_line)
 
     def text(self) -> Iterator[str]:
         """Yield the decoded text."""
@@ -260,24 +267,27 @@ class File:
             "encoding with --encoding (cp1252 and latin-1 are common), or save it as UTF-8."
         )
 
-    def whole_lines(self, *, or_words: bool = False) -> Iterator[str]:
-        """Yield text cut after line ends or, with `or_words`, before a space in a long line."""
-        waiting: list[str] = []
-        for piece in self.text():
+    def whole_lines(self, *, or_words: bool = False) -> Iterator[tuple[int, str]]:
+        """Yield text cut after line ends or, with `or_words`, before a space in a long line.
+
+        Each piece comes after the number of its first line.
+        """
+        waiting, first = list[str](), self.first_line
+        for piece, line in self._decoded(self.blocks()):
             cut = piece.rfind("\n") + 1
             if not cut and or_words:
                 cut = max(piece.rfind(" "), piece.rfind("\t"), 0)
             if cut:
-                yield "".join([*waiting, piece[:cut]])
-                waiting = []
+                yield first, "".join([*waiting, piece[:cut]])
+                waiting, first = [], line
             waiting.append(piece[cut:])
             self.require_room(sum(map(len, waiting)))
         if rest := "".join(waiting):
-            yield rest + "\n"
+            yield first, rest + "\n"
 
     def lines(self) -> Iterator[str]:
         """Yield the lines, each with its line feed."""
-        return (line + "\n" for text in self.whole_lines() for line in text.split("\n")[:-1])
+        return (line + "\n" for _, text in self.whole_lines() for line in text.split("\n")[:-1])
 
     def seekable(self) -> Any:
         """Return a path or buffer for a library that must jump about in the file."""

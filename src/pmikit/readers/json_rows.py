@@ -24,16 +24,15 @@ Records: TypeAlias = tuple[Sequence[int], list[Any]]  # some records' numbers, a
 def json_lines_sheet(file: File, reading: Reading) -> Sheet:
     """Open a file with one JSON value a line."""
     pieces = file.whole_lines()
-    first = next(pieces, "")
+    first = next(pieces, (1, ""))
     pieces = chain([first], pieces)
-    if re.match(r"\s*(\[\s*\{|[\[{] *\n)", first):  # an array, or indented records
-        return _array_sheet(file, pieces)
+    if re.match(r"\s*(\[\s*\{|[\[{] *\n)", first[1]):  # an array, or indented records
+        return _array_sheet(file, (text for _, text in pieces))
     return _sheet(file, "line", _lines(pieces, Malformed(file.name, reading)))
 
 
-def _lines(pieces: Iterator[str], malformed: Malformed) -> Iterator[Records]:
-    first = 1
-    for piece in pieces:
+def _lines(pieces: Iterator[tuple[int, str]], malformed: Malformed) -> Iterator[Records]:
+    for first, piece in pieces:
         lines = piece.split("\n")[:-1]
         records = []
         with suppress(ValueError, RecursionError):  # one call is quicker than one a line
@@ -42,7 +41,6 @@ def _lines(pieces: Iterator[str], malformed: Malformed) -> Iterator[Records]:
             yield range(first, first + len(lines)), records
         else:
             yield _line_by_line(lines, first, malformed)
-        first += len(lines)
     malformed.report()
 
 

@@ -11,7 +11,6 @@ from pmikit.readers.settings import Reading
 
 def read_text(file: File, reading: Reading) -> Iterator[Batch]:
     """Yield a file's lines."""
-    origin, line = Origin(file.name, "line", flows=True), file.first_line
-    for text in file.whole_lines(or_words=True):
+    origin = Origin(file.name, "line", flows=True)
+    for line, text in file.whole_lines(or_words=True):
         yield Batch(origin, line, text, continued=True)
-        line += text.count("\n")

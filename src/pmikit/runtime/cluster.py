@@ -35,6 +35,7 @@ class Cluster:
         self._folder, self._context = folder, context
         self._ours = not isinstance(scheduler, self._dask.Client)
         self._futures: set[Any] = set()
+        self._seen: dict[str, bool] = {}
         self._gone = False
         self._client = _connect(self._dask, scheduler) if self._ours else scheduler
         try:
@@ -93,8 +94,12 @@ class Cluster:
 
     def sees(self, path: str) -> bool:
         """Tell whether every worker sees a file."""
-        own = _sizes([path])
-        return own != [None] and all(own == one for one in self._on_each(_sizes, [path]).values())
+        if path not in self._seen:
+            own = _sizes([path])
+            ours = Path(path).is_relative_to(self._folder)
+            theirs = [] if ours else self._on_each(_sizes, [path]).values()
+            self._seen[path] = own != [None] and all(own == one for one in theirs)
+        return self._seen[path]
 
     def check_sees(self, paths: Iterable[str]) -> None:
         """Refuse files that a worker does not see as they are here, by one of each folder."""

@@ -1,13 +1,12 @@
-"""Make one long array in parts. On a cluster, the workers write it, and the client only maps it."""
+"""Make long arrays in parts. On a cluster, the workers write them, and the client maps them."""
 
 from __future__ import annotations
 
 import os
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -43,47 +42,54 @@ def joined_crc(first: int, second: int, size: int) -> int:
 
 
 def _write_part(
-    make: Callable[[T], Iterator[Array]], dtype: Any, path: Path, task: tuple[T, int]
-) -> int:
-    crc = 0
-    with writing(path.parent), path.open("r+b") as file:
-        file.seek(task[1])
-        for piece in make(task[0]):
-            file.write(data := np.ascontiguousarray(piece, dtype).data)
-            crc = zlib.crc32(data, crc)
-        file.flush()
-        os.fsync(file.fileno())
-    return crc
+    make: Callable[[T], Sequence[Array]], paths: list[Path], task: tuple[T, list[int]]
+) -> list[int]:
+    crcs = []
+    for piece, path, offset in zip(make(task[0]), paths, task[1], strict=True):
+        with writing(path.parent), path.open("r+b") as file:
+            file.seek(offset)
+            file.write(piece.data)
+            file.flush()
+            os.fsync(file.fileno())
+        crcs.append(zlib.crc32(piece.data))
+    return crcs
+
+
+def _empty_file(dtype: Any, length: int) -> tuple[Path, int]:
+    """Make the file of an array, and return it and the size of its header."""
+    with writing(scratch := current().scratch):
+        path = Path(tempfile.mkdtemp(dir=scratch), "unfinished.npy")
+        return path, np.lib.format.open_memmap(path, "w+", dtype, (length,), version=(1, 0)).offset
 
 
 def joined(
-    make: Callable[[T], Iterator[Array]],
+    make: Callable[[T], Sequence[Array]],
     items: Sequence[T],
-    lengths: Sequence[int],
-    dtype: Any,
-    threads: int = 1,
-) -> Array:
-    """Join the pieces that each item makes. With `threads`, an item's pieces must fit in memory.
+    outputs: Sequence[tuple[Any, Sequence[int]]],
+    task_bytes: int,
+) -> list[Array]:
+    """Join the pieces that each item makes, one for each output: a type and the pieces' lengths.
 
-    The workers' file is named by its checksum, so that a model can link to it without reading it.
+    The workers' files are named by their checksums, so that a model can link to them unread.
     """
     workspace = current()
-    if not workspace.cluster or not sum(lengths):
-        spool = Spool(dtype)
-        made: Iterator[Iterable[Array]] = map(make, items)
-        if threads > 1:
-            made = in_threads(list, made, threads)
-        for piece in chain.from_iterable(made):
-            spool.add(piece)
-        return spool.finish()
-    with writing(workspace.scratch):
-        path = Path(tempfile.mkdtemp(dir=workspace.scratch), "unfinished.npy")
-        header = np.lib.format.open_memmap(
-            path, "w+", dtype, (sum(lengths),), version=(1, 0)
-        ).offset
-    sizes, crc = np.array(lengths) * np.dtype(dtype).itemsize, 0
-    tasks = zip(items, (header + edges(sizes)).tolist(), strict=False)
-    crcs = workspace.cluster.map(partial(_write_part, make, dtype, path), tasks)
-    for part, size in zip(crcs, sizes.tolist(), strict=True):
-        crc = joined_crc(crc, part, size)
-    return np.asarray(np.load(path.rename(path.with_name(f"{SEALED}-{crc:08x}.npy")), "r"))
+    if not workspace.cluster or not all(sum(lengths) for _, lengths in outputs):
+        spools = [Spool(dtype) for dtype, _ in outputs]
+        threads = workspace.threads_within(workspace.free() / 4, task_bytes) if items[1:] else 0
+        for pieces in in_threads(make, items, threads) if threads else map(make, items):
+            for spool, piece in zip(spools, pieces, strict=True):
+                spool.add(piece)
+        return [spool.finish() for spool in spools]
+    paths, headers = zip(*(_empty_file(dtype, sum(n)) for dtype, n in outputs), strict=True)
+    sizes = [np.array(lengths) * np.dtype(dtype).itemsize for dtype, lengths in outputs]
+    offsets = np.array([edges(some)[:-1] for some in sizes]).T + headers
+    tasks = zip(items, offsets.tolist(), strict=True)
+    crcs = list(workspace.cluster.map(partial(_write_part, make, list(paths)), tasks))
+    arrays = []
+    for path, parts, part_sizes in zip(paths, zip(*crcs, strict=True), sizes, strict=True):
+        crc = 0
+        for part, size in zip(parts, part_sizes.tolist(), strict=True):
+            crc = joined_crc(crc, part, size)
+        sealed = path.rename(path.with_name(f"{SEALED}-{crc:08x}.npy"))
+        arrays.append(np.asarray(np.load(sealed, "r")))
+    return arrays

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import ctypes
 import math
+import os
 import re
 import sys
+from functools import cache
 from typing import Any
 
 from pmikit.errors import OptionError
@@ -30,11 +32,16 @@ def spell(amount: float) -> str:
     return f"{math.ceil(amount / 2**30 * 10) / 10:g}G"
 
 
-def resident() -> int:
-    """Return the bytes that this process holds now."""
+@cache
+def _process(pid: int) -> Any:
     import psutil
 
-    return int(psutil.Process().memory_info().rss)
+    return psutil.Process(pid)
+
+
+def resident() -> int:
+    """Return the bytes that this process holds now."""
+    return int(_process(os.getpid()).memory_info().rss)
 
 
 def available() -> int:

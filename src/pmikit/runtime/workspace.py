@@ -214,14 +214,19 @@ def remove_all_scratch() -> None:
         workspace.remove_scratch()
 
 
-def in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
-    """Map in threads and yield in order. Few results wait at once, however many items there are."""
+def in_threads(
+    function: Callable[[T], R], items: Iterable[T], threads: int, ahead: int = 0
+) -> Iterator[R]:
+    """Map in threads and yield in order. Few results wait at once, however many items there are.
+
+    Where results are small, `ahead` lets so many more wait, so that a slow item stops no thread.
+    """
     pool = ThreadPoolExecutor(threads)
     waiting: deque[Future[R]] = deque()
     try:
         for item in items:
             waiting.append(pool.submit(copy_context().run, function, item))
-            if len(waiting) > threads:
+            if len(waiting) > threads + ahead:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

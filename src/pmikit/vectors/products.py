@@ -119,8 +119,11 @@ class Operator:
             shared = offset if offset is None else store.put(offset)
             yield from cluster.map(replace(product, block=store.put(block), offset=shared), tasks)
             store.clear()
-        else:
-            yield from in_threads(replace(product, out=out), tasks, self.threads)
+        elif out is None:
+            yield from in_threads(product, tasks, self.threads)
+        else:  # no sums are kept, so any thread may take any tile
+            tasks = [[tile] for tile in self.tiles]
+            yield from in_threads(replace(product, out=out), tasks, self.threads, len(tasks))
 
     def times(self, block: Array, out: Array | None = None) -> Array:
         """Return `table @ block`, or as many of its columns as `out` takes."""

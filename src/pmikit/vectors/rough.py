@@ -14,7 +14,7 @@ from pmikit.arrays import Array
 from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
 from pmikit.vectors.backends import Gpu
-from pmikit.vectors.panels import multiply, principal_axes
+from pmikit.vectors.panels import copy_rows, multiply, principal_axes
 from pmikit.vectors.products import LANE, Operator, lane_of
 from pmikit.vectors.solver import leading_directions, solver_bytes
 from pmikit.vectors.tiles import TILE_ROWS
@@ -50,9 +50,9 @@ def by_leading_rows(
     projected = operator.xp.empty((height, dim), np.float32)
     projection = operator.xp.empty((width * directions, dim), np.float32)
     for first in range(0, dim, LANE):
-        some, size = slice(first, first + LANE), min(LANE, dim - first)
+        some = slice(first, first + LANE)
         block = times(lane_of(left[:, some] * inverse[some]))
-        projection[:, some] = block[: len(projection), :size]
+        copy_rows(block, projection[:, some])
         operator.times(block, projected[:, some])
         del block
     store.clear()

@@ -43,14 +43,24 @@ def _characters(words: Labels, eligible: Array) -> tuple[Array, Array, Array]:
 def families(words: Labels, eligible: Array) -> tuple[Array, Array]:
     """Return where each family starts, and the members. A word with a digit is in none."""
     codes, owners, eligible = _characters(words, eligible)
-    keys, hashes = [], codes.astype(np.uint64)
-    for length in range(2, max(RUNS) + 1):
-        hashes = (hashes[:-1] ^ (hashes[:-1] >> np.uint64(31))) * _MIX + codes[length - 1 :]
-        if length in RUNS:
-            first = owners[: len(hashes)]
-            inside = (first == owners[length - 2 :][: len(hashes)]) & eligible[first]
-            keys.append((hashes[inside] * _MIX + np.uint64(length), first[inside]))
-    return _grouped(*(np.concatenate(column) for column in zip(*keys, strict=True)))
+
+    def runs_of(length: int) -> tuple[Array, Array]:
+        hashes = codes.astype(np.uint64)
+        for n in range(1, length):
+            hashes = (hashes[:-1] ^ (hashes[:-1] >> np.uint64(31))) * _MIX + codes[n:]
+        first = owners[: len(hashes)]
+        inside = (first == owners[length - 2 :][: len(hashes)]) & eligible[first]
+        return hashes[inside] * _MIX + np.uint64(length), first[inside]
+
+    def in_range(n: int) -> tuple[Array, Array]:
+        chosen = np.flatnonzero(ranges == n)
+        return _grouped(runs[chosen], members[chosen])
+
+    threads = current().threads
+    runs, members = map(np.concatenate, zip(*in_threads(runs_of, RUNS, threads), strict=True))
+    ranges = (runs >> np.uint64(60)).astype(np.uint8)
+    sizes, grouped = zip(*in_threads(in_range, range(16), threads), strict=True)
+    return edges(np.concatenate(sizes)), np.concatenate(grouped)
 
 
 def endings(words: Labels, eligible: Array) -> tuple[Array, Array]:
@@ -59,10 +69,12 @@ def endings(words: Labels, eligible: Array) -> tuple[Array, Array]:
     ends = np.flatnonzero(codes == 0)
     members = np.flatnonzero(eligible[:-1] & (np.diff(ends) > ENDING + SHORTEST_STEM))
     keys = sum(codes[ends[members + 1] - n - 1].astype(np.int64) << 21 * n for n in range(ENDING))
-    return _grouped(np.asarray(keys), members.astype(np.int32))
+    sizes, members = _grouped(np.asarray(keys), members.astype(np.int32))
+    return edges(sizes), members
 
 
 def _grouped(runs: Array, members: Array) -> tuple[Array, Array]:
+    """Return the size of each family of two or more, and the members."""
     order = np.argsort(runs)
     runs, members = runs[order], members[order]
     new_run = np.ones(len(runs), bool)
@@ -70,7 +82,7 @@ def _grouped(runs: Array, members: Array) -> tuple[Array, Array]:
     members = np.sort(np.cumsum(new_run) << 32 | members).astype(np.int32)  # in order in each run
     once = new_run | (np.diff(members, prepend=-1) != 0)
     sizes = np.diff(np.flatnonzero(new_run[once]), append=np.count_nonzero(once))
-    return edges(sizes[sizes > 1]), members[once][np.repeat(sizes > 1, sizes)]
+    return sizes[sizes > 1], members[once][np.repeat(sizes > 1, sizes)]
 
 
 def _gate(own: Array, others: Array) -> Array:

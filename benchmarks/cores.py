@@ -14,8 +14,9 @@ def staged(bench, threads):
     runs = []
     for _ in range(bench.options.runs):
         shutil.rmtree(model := bench.work / "timed", ignore_errors=True)
-        alone = {"OPENBLAS_NUM_THREADS": "1"}  # its idle threads spin, which would count as work
-        runs.append(run(sys.executable, HERE / "stages.py", bench.text, model, threads, env=alone))
+        flags = ["build", bench.text, "-o", model, "--threads", threads]
+        alone = {"OPENBLAS_NUM_THREADS": "1"}  # as the command has it by itself
+        runs.append(run(sys.executable, HERE / "stages.py", *flags, env=alone))
     one = sorted(runs, key=lambda one: one.seconds)[len(runs) // 2]
     stages, whole = one.result, (one.seconds, one.processor_seconds)
     rest = [whole[n] - sum(times[n] for times in stages.values()) for n in range(2)]

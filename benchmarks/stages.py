@@ -1,7 +1,6 @@
-"""Build a model, and print the seconds and processor seconds of each stage as JSON."""
+"""Run the `pmikit` command, and print the seconds and processor seconds of each stage."""
 
 import json
-import sys
 import time
 from collections import defaultdict
 from importlib import import_module
@@ -45,8 +44,13 @@ def watch(stages=STAGES, wait=lambda: None):
 
 
 if __name__ == "__main__":
-    import pmikit
+    from pmikit.cli import main as command
 
-    seconds = watch()
-    pmikit.build(sys.argv[1], output=sys.argv[2], threads=int(sys.argv[3]))
-    print(json.dumps(seconds))
+    def watched(run=command.run):
+        seconds = watch()
+        status = run()
+        print(json.dumps(seconds))
+        return status
+
+    command.run = watched
+    command.main()

@@ -63,6 +63,15 @@ def chunks(array: Array) -> Iterator[tuple[int, Array]]:
         release(array)
 
 
+def grown(array: Array, size: int) -> Array:
+    """Return an array with at least so many places, adding zeros and room to spare if need be."""
+    if size <= len(array):
+        return array
+    larger = np.zeros(size + size // 2, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
 def edges(lengths: Array) -> Array:
     """Turn the lengths of runs into their starts, followed by the end of the last."""
     starts = np.zeros(len(lengths) + 1, np.int64)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pmikit.arrays import Array, edges, owner, tally
+from pmikit.arrays import Array, edges, grown, owner, tally
 from pmikit.corpus import layers, rules
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.forms import Forms
@@ -127,7 +127,7 @@ class _Builder:
 
     def __init__(self) -> None:
         self._workspace = current()
-        self._forms = Spool(np.int32)
+        self._forms, self._form_counts = Spool(np.int32), np.zeros(0, np.int64)
         self._sources: list[Origin] = []
         self._source_starts: list[int] = []
         self._starts, self._numbers = Spool(np.int64), Spool(np.int64)
@@ -167,6 +167,8 @@ class _Builder:
         self._heads.add(np.array(batch.heads, np.int32))
         self._mark_tags.update(batch.mark_tags)
         self._forms.add(ids)
+        self._form_counts = grown(self._form_counts, ids.max() + 1)
+        np.add.at(self._form_counts, ids, 1)
 
     def _may_have_broken_words(self, reading: Reading, forms: Labels) -> bool:
         if self._heads.length or reading.pattern or reading.tokenizer not in ("words", "social"):
@@ -176,7 +178,7 @@ class _Builder:
     def finish(
         self, labels: Labels, words: Labels, form_words: Array, reading: Reading
     ) -> dict[str, Any]:
-        forms = Forms(labels, self._forms.finish(), words, form_words)
+        forms = as_read = Forms(labels, self._forms.finish(), words, form_words)
         self._workspace.require(BYTES_A_RECORD * self._starts.length, "reading")
         origins = Origins(
             Labels.of(source.name for source in self._sources),
@@ -199,7 +201,9 @@ class _Builder:
             forms, dropped = mend_broken_words(forms, starts)
             starts, origins = starts - dropped.searchsorted(starts), origins.without(dropped)
         frequencies = np.zeros(len(forms.words), np.int64)
-        np.add.at(frequencies, forms.word_ids, tally(forms.codes, len(forms.word_ids)))
+        size = len(forms.word_ids)
+        seen = grown(self._form_counts, size) if forms is as_read else tally(forms.codes, size)
+        np.add.at(frequencies, forms.word_ids, seen[:size])
         words, frequencies, ranks = rank_words(forms.words, frequencies)
         ids = recode([(forms.codes, ranks[forms.word_ids])])
         annotated = len(ids) and self._heads.length == len(ids)

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from pmikit import limits
-from pmikit.arrays import Array, edges, owner, ranges
+from pmikit.arrays import Array, edges, grown, owner, ranges
 from pmikit.corpus import kernels, rules
 from pmikit.corpus.lexicon import too_long
 from pmikit.folding import KEEP_CASE, Folding
@@ -51,14 +51,6 @@ def _padded(data: bytes) -> Array:
     return np.frombuffer(data + bytes(kernels.PADDING), np.uint8)
 
 
-def _grown(array: Array, size: int) -> Array:
-    if size <= len(array):
-        return array
-    larger = np.zeros(size + size // 2, array.dtype)
-    larger[: len(array)] = array
-    return larger
-
-
 class Interner:
     """A hash table from strings of bytes to ids, which count up from zero."""
 
@@ -74,8 +66,8 @@ class Interner:
         if 1.5 * most > len(self._slots):
             old, self._slots = self._slots, np.zeros(1 << (2 * most).bit_length(), np.int64)
             kernels.rehash(old, self._slots)
-        self._store = _grown(self._store, self._offsets[self._known] + len(text) + len(starts))
-        self._offsets = _grown(self._offsets, most + 1)
+        self._store = grown(self._store, self._offsets[self._known] + len(text) + len(starts))
+        self._offsets = grown(self._offsets, most + 1)
         ids, fresh = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
         table, before = (self._slots, self._store, self._offsets), self._known
         self._known = kernels.intern(text, starts, ends, *table, before, ids, fresh)

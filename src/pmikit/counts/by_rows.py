@@ -200,7 +200,7 @@ def _count_band(
                 carried[span] = block
         else:
             finish = partial(_finish, job, transform, count)
-            yield from in_threads(finish, spans, threads)
+            yield from in_threads(finish, spans, threads, current().ahead(BLOCK_BYTES))
         del count, positions
         release(stream)
 

@@ -69,7 +69,7 @@ class CachedTable:
             results = cluster.map(apply, (self.parts[start : start + size] for start in starts))
         else:
             threads = workspace.threads_within(workspace.free() / 2, BLOCK_BYTES)
-            ahead = threads * (workspace.free() > 8 * threads * BLOCK_BYTES)
+            ahead = workspace.ahead(BLOCK_BYTES)
             results = in_threads(apply, ([part] for part in self.parts), threads, ahead)
         for some in results:
             yield from some

@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic as _intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,9 +21,11 @@ F = TypeVar("F", bound=Callable[..., Any])
 class _Cache(FunctionCache):  # type: ignore[misc]
     """numba's cache, which compiles again where its files are damaged or cannot be written."""
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first load all that it needs to compile, which takes half a second.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(*arguments)
+            return self._load_overload(signature, context)
         except Exception:  # a broken pickle fails in many ways
             with suppress(OSError):
                 self.flush()

@@ -8,15 +8,16 @@ import zlib
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from pmikit.arrays import Array, edges
-from pmikit.runtime.scratch import SEALED, Spool, writing
+from pmikit.runtime.scratch import SEALED, Spool, stays_in_memory, writing
 from pmikit.runtime.workspace import current, in_threads
 
 T = TypeVar("T")
+Outputs: TypeAlias = Sequence[tuple[Any, Sequence[int]]]  # each one's type, and its pieces' lengths
 
 POLYNOMIAL = 0xEDB88320  # of CRC-32, with x^0 in the highest bit
 
@@ -62,24 +63,43 @@ def _empty_file(dtype: Any, length: int) -> tuple[Path, int]:
         return path, np.lib.format.open_memmap(path, "w+", dtype, (length,), version=(1, 0)).offset
 
 
+def _joined_here(
+    make: Callable[[T], Sequence[Array]], items: Sequence[T], outputs: Outputs, task_bytes: int
+) -> list[Array]:
+    workspace = current()
+    if len(items) == 1:
+        return list(make(items[0]))
+    threads = workspace.threads_within(workspace.free() / 4, task_bytes)
+    if all(stays_in_memory(np.dtype(dtype).itemsize * sum(n)) for dtype, n in outputs):
+        arrays = [np.empty(sum(lengths), dtype) for dtype, lengths in outputs]
+        starts = [edges(np.array(lengths, np.int64)) for _, lengths in outputs]
+
+        def fill(n: int) -> None:
+            for array, at, piece in zip(arrays, starts, make(items[n]), strict=True):
+                array[at[n] : at[n + 1]] = piece
+
+        list(in_threads(fill, range(len(items)), threads, len(items)))
+        return arrays
+    spools = [Spool(dtype) for dtype, _ in outputs]
+    for pieces in in_threads(make, items, threads):
+        for spool, piece in zip(spools, pieces, strict=True):
+            spool.add(piece)
+    return [spool.finish() for spool in spools]
+
+
 def joined(
     make: Callable[[T], Sequence[Array]],
     items: Sequence[T],
-    outputs: Sequence[tuple[Any, Sequence[int]]],
+    outputs: Outputs,
     task_bytes: int,
 ) -> list[Array]:
-    """Join the pieces that each item makes, one for each output: a type and the pieces' lengths.
+    """Join the pieces that each item makes, one for each output.
 
     The workers' files are named by their checksums, so that a model can link to them unread.
     """
     workspace = current()
     if not workspace.cluster or not all(sum(lengths) for _, lengths in outputs):
-        spools = [Spool(dtype) for dtype, _ in outputs]
-        threads = workspace.threads_within(workspace.free() / 4, task_bytes) if items[1:] else 0
-        for pieces in in_threads(make, items, threads) if threads else map(make, items):
-            for spool, piece in zip(spools, pieces, strict=True):
-                spool.add(piece)
-        return [spool.finish() for spool in spools]
+        return _joined_here(make, items, outputs, task_bytes)
     paths, headers = zip(*(_empty_file(dtype, sum(n)) for dtype, n in outputs), strict=True)
     sizes = [np.array(lengths) * np.dtype(dtype).itemsize for dtype, lengths in outputs]
     offsets = np.array([edges(some)[:-1] for some in sizes]).T + headers

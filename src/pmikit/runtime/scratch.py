@@ -42,6 +42,11 @@ def _write(file: IO[bytes], array: Array, folder: object) -> None:
         file.flush()
 
 
+def stays_in_memory(size: int) -> bool:
+    """Tell whether a `Spool` would keep so many bytes in memory."""
+    return size <= current().budget // SPOOL_SHARE
+
+
 class Spool:
     """An array that is written from start to end, with no need to know its length."""
 

@@ -99,6 +99,10 @@ class Workspace:
         """Return how many threads to run, when each after the first takes `each` of `spare`."""
         return min(self.threads, 1 + int(max(spare, 0) // max(each, 1)))
 
+    def ahead(self, each: float) -> int:
+        """Return how many more results of some size may wait, for `in_threads`."""
+        return self.threads if self.free() > 8 * self.threads * each else 0
+
     @property
     def scratch(self) -> Path:
         """A folder of this job's own, made on first use and removed when the job ends."""

@@ -21,7 +21,7 @@ from pmikit.counts.cached import CachedTable
 from pmikit.counts.counts import Counts
 from pmikit.errors import InputError
 from pmikit.runtime import memory
-from pmikit.runtime.scratch import SpillStore, Spool
+from pmikit.runtime.scratch import SpillStore, Spool, stays_in_memory
 from pmikit.runtime.workspace import current
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
@@ -174,6 +174,10 @@ def _stored(
     """Copy the rows to where the budget has room for them. Those on a GPU stay there."""
     if on_gpu(matrix):
         return change(matrix).astype(dtype)
+    if stays_in_memory(matrix.size * np.dtype(dtype).itemsize):
+        copy: Array = np.empty(matrix.shape, dtype)
+        each_panel(lambda span: np.copyto(copy[span], change(matrix[span])), matrix)
+        return copy
     spool = Spool(dtype, matrix.shape[1])
     parts: Iterator[Array] = panels(lambda span: change(matrix[span]).astype(dtype), matrix)
     for rows in parts:

@@ -120,7 +120,7 @@ class Operator:
             yield from cluster.map(replace(product, block=store.put(block), offset=shared), tasks)
             store.clear()
         elif out is None:
-            yield from in_threads(product, tasks, self.threads)
+            yield from in_threads(product, tasks, self.threads, current().ahead(8 * block.nbytes))
         else:  # no sums are kept, so any thread may take any tile
             tasks = [[tile] for tile in self.tiles]
             yield from in_threads(replace(product, out=out), tasks, self.threads, len(tasks))

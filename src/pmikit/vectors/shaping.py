@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from pmikit.arrays import Array, beside, library, on_host, release, unit_rows
+from pmikit.arrays import Array, beside, library, release, unit_rows
 from pmikit.vectors.panels import (
     column_signs,
     each_panel,
@@ -81,5 +81,6 @@ def mapping(before: Array, after: Array) -> Array:
 
     A word that is folded in has no context vector or positions, and gets their share by this map.
     """
-    inner, cross = (on_host(before.T @ side).astype(np.float64) for side in (before, after))
+    inner = total(lambda span: before[span].T @ before[span], before)
+    cross = total(lambda span: before[span].T @ after[span], before)
     return np.linalg.solve(inner + 1e-3 * np.eye(len(inner)), cross).astype(np.float32)

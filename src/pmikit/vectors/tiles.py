@@ -190,7 +190,7 @@ def make_tiles(scores: Streamed, store: SpillStore) -> list[Tile]:
         passing.clear()
         return tiles
     threads = workspace.threads_within(workspace.free() / 10, BYTES_A_CELL * most_cells(width))
-    return list(in_threads(make, batches, threads))
+    return list(in_threads(make, batches, threads, workspace.ahead(8 * most_cells(width))))
 
 
 def transposed(tiles: list[Tile], width: int, store: SpillStore) -> list[Tile]:
@@ -218,4 +218,4 @@ def transposed(tiles: list[Tile], width: int, store: SpillStore) -> list[Tile]:
         return _packed(low, parts, height, np.zeros(high - low), store, tuned=tuned)
 
     threads = workspace.threads_within(workspace.free() / 10, 4 * BYTES_A_CELL * most_cells(height))
-    return list(in_threads(make, range(len(cuts) - 1), threads))
+    return list(in_threads(make, range(len(cuts) - 1), threads, len(cuts)))

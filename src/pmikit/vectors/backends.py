@@ -19,7 +19,7 @@ from pmikit.vectors.products import LANE, Operator, lanes
 
 R = TypeVar("R")
 
-PANEL_ROWS = 4096
+PANEL_ROWS = 2048
 
 
 class Cpu:

@@ -1,15 +1,12 @@
-"""The memory budget, growth with the size of the text, a billion tokens, and a cluster."""
+"""The memory budget, growth with the size of the text, and a billion tokens."""
 
 import json
 import sys
-import time
 
 import numpy as np
 from harness import HERE, PMIKIT, Bench, job, median_of, report, run
 
 import pmikit
-from pmikit.corpus.shards import Shard
-from pmikit.runtime.cluster import Cluster
 
 
 def generated(bench, tokens):
@@ -64,35 +61,5 @@ def lookups(bench):
     report("the index", "share of the corpus", share, at_most=0.333)
 
 
-def shards(bench):
-    """Build on two workers, with the tasks of more, and add up the tokens that tasks are given."""
-    from distributed import Client, LocalCluster
-
-    spread, given = Cluster.map, []
-
-    def watched(self, function, items):
-        self.workers, items = workers, list(items)
-        given.extend(len(item.ids) for item in items if isinstance(item, Shard))
-        return spread(self, function, items)
-
-    Cluster.map = watched
-    local = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    )
-    with local, Client(local) as client:
-        for text in (bench.tokens(1_700_000), bench.text):
-            for workers in (2, 8, 32):
-                given.clear()
-                began, used = time.perf_counter(), time.thread_time()
-                output = {"output": bench.work / "spread", "overwrite": True}
-                tokens = pmikit.build(text, scheduler=client, **output).corpus.token_count
-                detail = f"{time.perf_counter() - began:.0f} s, {time.thread_time() - used:.1f} s "
-                detail += "of them on the client's thread; passes, with the one that recodes"
-                name = f"{tokens:,} tokens, tasks for {workers} workers"
-                report(name, detail, 1 + sum(given) / tokens, at_most=4)
-
-
 if __name__ == "__main__":
-    Bench(
-        __doc__, [budget, growth, billion, lookups, shards], tokens={"type": int, "default": 10**9}
-    ).run()
+    Bench(__doc__, [budget, growth, billion, lookups], tokens={"type": int, "default": 10**9}).run()

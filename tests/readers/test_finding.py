@@ -11,7 +11,7 @@ import pytest
 
 import pmikit
 from pmikit import PmikitError, limits
-from pmikit.readers.files import ZSTD
+from pmikit.readers.compression import ZSTD
 
 pytestmark = pytest.mark.usefixtures("cli")
 zstd = importlib.import_module(ZSTD)

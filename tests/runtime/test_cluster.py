@@ -1,10 +1,15 @@
+import gzip
+import importlib
+import json
 import os
 import signal
 import socket
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet
 import pytest
 import reference
 
@@ -13,6 +18,7 @@ from pmikit.corpus import index, shards
 from pmikit.corpus.packing import pack
 from pmikit.counts import by_rows, by_shards
 from pmikit.errors import FileError, InputError, OptionError
+from pmikit.readers.compression import COMPRESSIONS
 from pmikit.runtime import cluster
 from pmikit.runtime.scratch import Stored
 from pmikit.vectors import factors, tiles
@@ -84,6 +90,92 @@ def test_any_number_of_shards_saves_the_same_bytes(client, files, monkeypatch, o
     pmikit.load("spread", verify=True)
 
 
+@pytest.fixture
+def tasks(monkeypatch):
+    """The items of each map on the cluster, under the function's name."""
+    calls, spread = defaultdict(list), cluster.Cluster.map
+
+    def watched(self, function, items):
+        name = getattr(getattr(function, "func", function), "__name__", "product")
+        calls[name].append(items := list(items))
+        return spread(self, function, items)
+
+    monkeypatch.setattr(cluster.Cluster, "map", watched)
+    return calls
+
+
+def documents():
+    """Rows whose first half is in lower case, and holds the evidence to mend the second's words."""
+    texts = [f"the government met. it rained {n} days , so {n % 7} left" for n in range(150)]
+    texts += [
+        f"The govern-\nment sat {n} times . Was it well-\nknown? l'un l' a." for n in range(150)
+    ]
+    return [{"text": text * bool(n % 50), "year": n % 3} for n, text in enumerate(texts)]
+
+
+def write(name, rows):
+    lines = [json.dumps(row) if ".jsonl" in name else row["text"] + "\n" for row in rows]
+    data = "\n".join(lines).encode()
+    if name.endswith(".parquet"):
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), name, row_group_size=20)
+    elif compression := COMPRESSIONS.get(Path(name).suffix):
+        compress = importlib.import_module(compression).compress
+        Path(name).write_bytes(
+            b"".join(compress(data[n : n + 999]) for n in range(0, len(data), 999))
+        )
+    else:
+        Path(name).write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"),
+    [
+        ("a.txt.gz", ""),
+        ("a.txt.bz2", "--language fr"),
+        ("a.txt", "--unit paragraph"),
+        ("a.txt", "--unit sentence"),
+        ("a.jsonl", "--unit sentence --keep-columns year"),
+        ("a.jsonl.zst", "--where year>0"),
+        ("a.jsonl.xz", "--tokenizer social"),
+        ("a.parquet", "--where year>0 --keep-columns year"),
+    ],
+)
+def test_one_file_is_shared_out_for_the_same_bytes_and_notes(client, cli, tasks, name, flags):
+    write(name, documents())
+    command = ["build", name, "--no-vectors", *flags.split()]
+    alone = cli(*command, "-o", "alone")
+    spread = cli(*command, "-o", "spread", "--scheduler", client.scheduler.address)
+    assert len(tasks["_read_share"][0]) >= 3
+    assert Path("spread/manifest.json").read_text() == Path("alone/manifest.json").read_text()
+    notes = [[line for line in one.err.splitlines() if "note" in line] for one in (alone, spread)]
+    assert notes[0] == notes[1]
+    assert ("ment" in pmikit.load("spread").corpus.words) == (name in ("a.txt.gz", "a.txt.bz2"))
+
+
+def test_malformed_lines_are_named_by_their_place_in_the_whole_file(client, cli):
+    lines = [b'{"text": "some words", "n": 1}'] + [b'{"text": "more words"}'] * 1999
+    lines[1199] = lines[1899] = b"{"
+    Path("a.jsonl.gz").write_bytes(b"".join(gzip.compress(line + b"\n") for line in lines))
+    command = ["build", "a.jsonl.gz", "-o", "m", "--no-vectors", "--keep-columns", "n"]
+    command += ["--scheduler", client.scheduler.address]
+    assert "a.jsonl.gz, line 1,200: this is not JSON" in cli(*command).error
+    skipped = "skipped 2 malformed rows: line 1,200, line 1,900."
+    assert cli(*command, "--skip-malformed").err.count(skipped) == 1
+
+
+def test_a_default_build_makes_four_passes_with_its_index(client, files, tasks, monkeypatch):
+    monkeypatch.setattr(index, "SEGMENT", 1024)
+    monkeypatch.setattr(index, "LEAST_TOKENS", 1000)
+    model = pmikit.build(files, output="spread", scheduler=client, **OPTIONS)
+    given = [item for maps in tasks.values() for items in maps for item in items]
+    sharded = sum(len(item.ids) for item in given if isinstance(item, shards.Shard))
+    assert sharded == 3 * model.corpus.token_count  # and one recodes
+    assert not any(isinstance(item, tuple) and isinstance(item[0], Stored) for item in given)
+    pmikit.build(files, output="alone", **OPTIONS)
+    assert "corpus.index" in (manifest := Path("spread/manifest.json").read_text())
+    assert manifest == Path("alone/manifest.json").read_text()
+
+
 def test_workers_make_the_same_index(client, monkeypatch):
     monkeypatch.setattr(index, "SEGMENT", 64)
     ids = np.random.default_rng(0).integers(0, 50, 1000, np.int32)
@@ -100,23 +192,15 @@ def test_a_client_gives_the_right_counts_and_stays_open(client, files):
     assert client.status == "running"
 
 
-def test_no_task_is_given_the_whole_corpus_or_table(client, files, monkeypatch):
-    calls, spread = {}, cluster.Cluster.map
-
-    def watched(self, function, items):
-        name = getattr(getattr(function, "func", function), "__name__", "product")
-        calls[name] = function, list(items)
-        return spread(self, function, calls[name][1])
-
-    monkeypatch.setattr(cluster.Cluster, "map", watched)
+def test_no_task_is_given_the_whole_corpus_or_table(client, files, tasks):
     model = pmikit.build(files, scheduler=client, **OPTIONS)
-    sizes = [sum(part.size() for part in share) for share in calls["_read_share"][1]]
+    sizes = [sum(part.size() for part in share) for share in tasks["_read_share"][-1]]
     assert max(sizes) < 0.6 * sum(sizes)
-    parts, tokens = calls["_count_shard"][1], model.corpus.token_count
+    parts, tokens = tasks["_count_shard"][-1], model.corpus.token_count
     assert all(isinstance(shard.ids, Stored) and len(shard.ids) < 0.6 * tokens for shard in parts)
     assert sum(len(shard.ids) for shard in parts) == tokens
-    groups = calls["product"][1]
-    assert len(calls["_sum_rows"][1]) > 2
+    groups = tasks["product"][-1]
+    assert len(tasks["_sum_rows"][-1]) > 2
     assert len(groups) > 1
     assert all(isinstance(tile.packed, Stored) for group in groups for tile in group)
 

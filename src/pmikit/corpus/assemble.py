@@ -15,16 +15,16 @@ from pmikit.corpus import layers, rules
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.forms import Forms
 from pmikit.corpus.hints import with_hints
-from pmikit.corpus.hyphens import mend_broken_words
+from pmikit.corpus.hyphens import may_be_broken, mended
 from pmikit.corpus.lexicon import PlainLexicon
 from pmikit.corpus.recoding import recode
 from pmikit.corpus.spacy_worker import pipeline
 from pmikit.corpus.tagging import tag
-from pmikit.corpus.units import cut_into_units
-from pmikit.corpus.vocabulary import Coder, rank_words
+from pmikit.corpus.units import cut_at_records, in_sentences
+from pmikit.corpus.vocabulary import Coder, unite
 from pmikit.errors import OptionError
 from pmikit.labels import Labels
-from pmikit.readers.batch import LINE_BREAK, Batch, Origin
+from pmikit.readers.batch import Batch, Origin
 from pmikit.readers.settings import Reading
 from pmikit.runtime.report import note
 from pmikit.runtime.scratch import Spool
@@ -46,10 +46,12 @@ def assemble(
     *,
     raw_text: bool,
     as_given: bool = False,
+    whole: bool = True,
 ) -> Made:
     """Tokenise batches, and pass a corpus's fields to `make`.
 
     `raw_text` says that no batch holds tokens, and `as_given` keeps words as they are.
+    Unless the text is `whole`, sentences and broken words wait for the evidence of the rest.
     """
     if reading.keep_columns and reading.unit == "file":
         raise OptionError("--keep-columns needs a row to be a unit. Leave out --unit file.")
@@ -85,8 +87,16 @@ def assemble(
     del lexicon, head, coded
     for mark in rules.ELISION_MARKS * rules.elides(reading):
         labels = Labels(np.frombuffer(labels.data.tobytes().replace(mark.encode(), b""), np.uint8))
-    fields = builder.finish(labels, words, form_words, reading)
+    fields = builder.finish(labels, words, form_words, reading, whole=whole)
+    if rules.elides(reading) or not (raw_text and reading.by_rules):
+        fields["forms"] = _distinct(fields["forms"])
     return make(**_with_layers(fields, reading, as_given) if len(fields["ids"]) else fields)
+
+
+def _distinct(forms: Coded) -> Coded:
+    """Give one code to forms that are typed alike, as joining two corpora does."""
+    labels, (table,) = unite([forms.labels])
+    return forms if len(labels) == len(table) else Coded(labels, recode([(forms.codes, table)]))
 
 
 def _with_layers(fields: dict[str, Any], reading: Reading, as_given: bool) -> dict[str, Any]:
@@ -170,15 +180,11 @@ class _Builder:
         self._form_counts = grown(self._form_counts, ids.max() + 1)
         np.add.at(self._form_counts, ids, 1)
 
-    def _may_have_broken_words(self, reading: Reading, forms: Labels) -> bool:
-        if self._heads.length or reading.pattern or reading.tokenizer not in ("words", "social"):
-            return False
-        return reading.unit != "line" or ord(LINE_BREAK) in forms.data
-
     def finish(
-        self, labels: Labels, words: Labels, form_words: Array, reading: Reading
+        self, labels: Labels, words: Labels, form_words: Array, reading: Reading, *, whole: bool
     ) -> dict[str, Any]:
-        forms = as_read = Forms(labels, self._forms.finish(), words, form_words)
+        counts = grown(self._form_counts, len(form_words))[: len(form_words)]
+        forms = Forms(labels, self._forms.finish(), words, form_words, counts)
         self._workspace.require(BYTES_A_RECORD * self._starts.length, "reading")
         origins = Origins(
             Labels.of(source.name for source in self._sources),
@@ -189,7 +195,10 @@ class _Builder:
         )
         follows = np.zeros(self._numbers.length, bool)
         follows[self._follows.finish()] = True
-        forms, starts = cut_into_units(forms, origins, self._sources, follows, reading)
+        starts = cut_at_records(forms, origins, self._sources, follows, reading)
+        if whole and reading.unit == "sentence":
+            given = np.array([source.in_sentences for source in self._sources], bool)
+            forms, starts = in_sentences(forms, starts, origins, given, reading.language)
         columns = {}
         for name, coder in self._columns.items():
             coder.pad(self._numbers.length)
@@ -197,26 +206,16 @@ class _Builder:
             columns[name] = Coded(
                 column.labels, column.codes[owner(origins.record_starts, starts[:-1])]
             )
-        if self._may_have_broken_words(reading, labels):
-            forms, dropped = mend_broken_words(forms, starts)
-            starts, origins = starts - dropped.searchsorted(starts), origins.without(dropped)
-        frequencies = np.zeros(len(forms.words), np.int64)
-        size = len(forms.word_ids)
-        seen = grown(self._form_counts, size) if forms is as_read else tally(forms.codes, size)
-        np.add.at(frequencies, forms.word_ids, seen[:size])
-        words, frequencies, ranks = rank_words(forms.words, frequencies)
-        ids = recode([(forms.codes, ranks[forms.word_ids])])
-        annotated = len(ids) and self._heads.length == len(ids)
+        if whole and not self._heads.length and may_be_broken(labels, reading):
+            forms, starts, origins = mended(forms, starts, origins)
+        annotated = len(forms.codes) and self._heads.length == len(forms.codes)
         if self._heads.length and not annotated:
             note("only some of the input is annotated, so its lemmas, tags and parse are not kept.")
         annotations = {name: c.finish() for name, c in self._annotations.items() if annotated}
         heads = self._heads.finish() if annotated else None
         return {
-            "words": words,
-            "frequencies": frequencies,
-            "ids": ids,
+            **forms.as_fields(),
             "unit_starts": starts,
-            "forms": Coded(forms.labels, forms.codes),
             "origins": origins,
             "reading": reading.record(),
             "columns": columns,

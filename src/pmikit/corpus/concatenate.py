@@ -42,8 +42,11 @@ def _shifted(arrays: Iterable[Array], shifts: Iterable[int], dtype: type = np.in
     return recode(zip(arrays, shifts, strict=False), dtype)
 
 
-def concatenate(parts: Sequence[Corpus]) -> Corpus:
-    """Join corpora. Columns and annotations are kept where every part has them."""
+def concatenate(parts: Sequence[Corpus], lines_before: Sequence[int] = ()) -> Corpus:
+    """Join corpora. Columns and annotations are kept where every part has them.
+
+    `lines_before` is added to the numbers of each part's records.
+    """
     words, tables = unite([part.words for part in parts])
     frequencies = np.zeros(len(words), np.int64)
     for part, table in zip(parts, tables, strict=True):
@@ -65,7 +68,7 @@ def concatenate(parts: Sequence[Corpus]) -> Corpus:
             Labels(np.concatenate([origin.nouns.data for origin in origins])),
             _shifted((origin.source_starts for origin in origins), shifts),
             _shifted((origin.record_starts for origin in origins), shifts),
-            _shifted((origin.record_numbers for origin in origins), none),
+            _shifted((origin.record_numbers for origin in origins), lines_before or none),
         ),
         reading=parts[0].reading,
         columns=_shared([part.columns for part in parts]),

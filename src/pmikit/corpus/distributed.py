@@ -2,73 +2,91 @@
 
 from __future__ import annotations
 
-import os
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import pairwise
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from pmikit.arrays import Array, split_evenly
+from pmikit.arrays import Array, chunks, owner, split_evenly
+from pmikit.corpus.coded import Coded
 from pmikit.corpus.concatenate import concatenate
 from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.forms import Forms
 from pmikit.corpus.from_files import read_files
+from pmikit.corpus.hyphens import may_be_broken, mended
 from pmikit.corpus.packing import pack, unpack
-from pmikit.errors import OptionError
-from pmikit.readers.archives import Member
+from pmikit.corpus.units import in_sentences
+from pmikit.errors import InputError
+from pmikit.readers.cutting import cut, shareable
 from pmikit.readers.files import File
-from pmikit.readers.formats import format_of
+from pmikit.readers.formats import TOKEN_FORMATS, format_of
 from pmikit.readers.settings import Reading
 from pmikit.runtime.cluster import Cluster
-from pmikit.runtime.report import progress
+from pmikit.runtime.report import Summary, first_few, keeping_notes, note, progress
 from pmikit.runtime.scratch import Held, SpillStore, Stored
 
 LARGEST_SHARE = 256 * 2**20
+PACKING = 4  # a compressed file holds about so many times its size
+TAGGED_SHARES, LEAST_TAGGED_SHARE = 256, 2**18
 
 
-def _absolute(file: File) -> File:
-    """Name a file so that a worker in another folder finds it."""
-    member = file.member
-    if isinstance(member, Member):
-        member = replace(member, archive=_absolute(member.archive))
-    return replace(file, path=os.path.abspath(file.path), shown_as=file.name, member=member)
+@dataclass(frozen=True, eq=False)
+class _Share:
+    """What a worker made of some files, or of one part of a file, which has so many `lines`."""
 
-
-def _cut(file: File, reading: Reading, share: int) -> list[File]:
-    """Cut plain text at line ends. Other files cannot be entered midway, and stay whole."""
-    if not os.path.isfile(file.on_disk.path):
-        raise OptionError(f"a cluster cannot read {file.name}. Save it to a shared folder first.")
-    file = _absolute(file)
-    plain = format_of(file, reading) == "text" and not file.compression and reading.unit == "line"
-    if not plain or file.member or file.size() <= share or not file.is_plain_utf8():
-        return [file]
-    cuts = [0]
-    with file.opened() as (stream, _):
-        while cuts[-1] < file.size():
-            stream.seek(cuts[-1] + share)
-            while (piece := stream.readline(1 << 20)) and not piece.endswith(b"\n"):
-                pass
-            cuts.append(min(stream.tell(), file.size()))
-    return [replace(file, span=span) for span in pairwise(cuts)]
-
-
-def _count_lines(part: File) -> int:
-    lines, last = 0, b""
-    for block in part.blocks():
-        lines += block.count(b"\n") + block.count(b"\r") - (last + block).count(b"\r\n")
-        last = block[-1:]
-    return lines
+    facts: dict[str, Any]
+    arrays: dict[str, Held]
+    notes: list[str | Summary]
+    lines: int
 
 
 def _read_share(
-    reading: Reading, store: SpillStore, files: list[File]
-) -> tuple[dict[str, Any], dict[str, Held]]:
-    facts, arrays = pack(read_files(files, reading), indexed=False)
-    return facts, {name: store.put(array) for name, array in arrays.items()}
+    reading: Reading, store: SpillStore, whole: bool, files: list[File]
+) -> _Share | InputError:
+    lines = [0]
+    try:
+        with keeping_notes() as notes:
+            files = [replace(file, on_end=lines.append) for file in files]
+            facts, arrays = pack(read_files(files, reading, whole=whole), indexed=False)
+    except InputError as error:
+        return error
+    held = {name: store.put(array) for name, array in arrays.items()}
+    return _Share(facts, held, notes, lines[-1])
 
 
-def _opened(results: list[tuple[dict[str, Any], dict[str, Held]]]) -> list[Corpus]:
+def _shared_out(
+    files: list[File], reading: Reading, cluster: Cluster, tagged: bool
+) -> Iterator[list[File]]:
+    """Yield each task's files. How tagged text is shared out does not depend on the workers."""
+
+    def packing(file: File) -> int:
+        return PACKING if file.compression or file.format == "parquet" else 1
+
+    total = sum(file.size() * packing(file) for file in files)
+    size = (
+        max(total // TAGGED_SHARES, LEAST_TAGGED_SHARE)
+        if tagged
+        else total // (2 * cluster.workers)
+    )
+    size = min(size + PACKING, LARGEST_SHARE)
+    parts = [
+        part for file in files for part in cut(file, reading, size // packing(file), cluster.map)
+    ]
+    if large := [p.name for p in parts if p.size() * packing(p) > 4 * LARGEST_SHARE]:
+        note(
+            f"one worker must read all of {first_few(list(dict.fromkeys(large)))}, which cannot "
+            "be cut. Many smaller files would be read sooner."
+        )
+    for is_cut, run in groupby(parts, lambda part: bool(part.span)):
+        some = list(run)
+        costs = np.array([size if is_cut else part.size() * packing(part) for part in some])
+        yield from (some[low:high] for low, high in split_evenly(costs, size))
+
+
+def _opened(shares: list[_Share]) -> list[Corpus]:
     """Map each worker's file once: a mapping for each array would run out of file descriptors."""
     whole = cache(lambda path: np.asarray(np.memmap(path, np.uint8, "r")))
 
@@ -78,30 +96,24 @@ def _opened(results: list[tuple[dict[str, Any], dict[str, Held]]]) -> list[Corpu
         size = len(held) * np.dtype(held.dtype).itemsize
         return np.asarray(whole(held.path)[held.offset : held.offset + size].view(held.dtype))
 
-    return [unpack(facts, {name: view(a) for name, a in held.items()}) for facts, held in results]
+    return [unpack(one.facts, {name: view(a) for name, a in one.arrays.items()}) for one in shares]
 
 
-def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Corpus:
-    """Return the corpus that `read_files` would."""
-    total = sum(file.size() for file in files)
-    share = min(LARGEST_SHARE, total // (2 * cluster.workers) + 1)
-    parts = [part for file in files for part in _cut(file, reading, share)]
-    cluster.check_sees(part.on_disk.path for part in parts)
-    cut = [place for place, part in enumerate(parts) if part.span]
-    line = 1
-    for place, lines in zip(cut, cluster.map(_count_lines, [parts[n] for n in cut]), strict=True):
-        line = line if (parts[place].span or (0,))[0] else 1
-        parts[place] = replace(parts[place], first_line=line)
-        line += lines
-    shares = [parts[a:b] for a, b in split_evenly(np.array([p.size() for p in parts]), share)]
-    store, results = SpillStore(0), []
-    with progress("Reading", len(shares)) as advance:
-        for result in cluster.map(partial(_read_share, reading, store), shares):
-            results.append(result)
-            advance(1)
-    corpora = _opened(results)
-    corpus = concatenate([corpus for corpus in corpora if corpus.token_count] or corpora)
-    store.clear()
+def _pass_on_notes(shares: list[_Share], lines_before: list[int]) -> None:
+    """Give each note once, with the numbers of the whole file."""
+    notes: dict[object, Any] = {}
+    for share, lines in zip(shares, lines_before, strict=True):
+        for one in share.notes:
+            if isinstance(one, str):
+                notes[one] = one
+            else:
+                key = one.wording, one.name
+                notes[key] = notes[key].then(one, lines) if key in notes else one
+    for one in notes.values():
+        note(one)
+
+
+def _by_whole_files(corpus: Corpus) -> Corpus:
     origins, names = corpus.origins, list(corpus.origins.names)
     first = np.flatnonzero([n == 0 or name != names[n - 1] for n, name in enumerate(names)])
     whole_files = replace(
@@ -111,3 +123,50 @@ def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Co
         source_starts=origins.source_starts[first],
     )
     return replace(corpus, origins=whole_files)
+
+
+def _settled(corpus: Corpus, reading: Reading) -> Corpus:
+    """Find sentences and mend broken words, which takes the evidence of the whole text."""
+    labels, starts, origins = corpus.forms.labels, corpus.unit_starts, corpus.origins
+    broken = may_be_broken(labels, reading)
+    if not (corpus.token_count and (broken or reading.unit == "sentence")):
+        return corpus
+    word_ids, counts = np.zeros(len(labels), np.int32), np.zeros(len(labels), np.int64)
+    for (_, codes), (_, ids) in zip(chunks(corpus.forms.codes), chunks(corpus.ids), strict=True):
+        word_ids[codes] = ids
+        np.add.at(counts, codes, 1)
+    forms = as_read = Forms(labels, corpus.forms.codes, corpus.words, word_ids, counts)
+    if reading.unit == "sentence":
+        given = np.zeros(len(origins.names), bool)
+        forms, starts = in_sentences(forms, starts, origins, given, reading.language)
+    within = owner(corpus.unit_starts, starts[:-1])
+    columns = {name: Coded(one.labels, one.codes[within]) for name, one in corpus.columns.items()}
+    if broken:
+        forms, starts, origins = mended(forms, starts, origins)
+    changed = {} if forms is as_read else forms.as_fields()
+    return replace(corpus, unit_starts=starts, origins=origins, columns=columns, **changed)
+
+
+def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Corpus:
+    """Return the corpus that `read_files` would."""
+    tagged = bool(reading.tagger) or any(format_of(f, reading) in TOKEN_FORMATS for f in files)
+    files = list(map(shareable, files))
+    cluster.check_sees(file.on_disk.path for file in files)
+    tasks, store = list(_shared_out(files, reading, cluster, tagged)), SpillStore(0)
+    read = partial(_read_share, reading, store, tagged)
+    shares, lines_before = list[_Share](), list[int]()
+    with progress("Reading", len(tasks)) as advance:
+        for (first, *_), share in zip(tasks, cluster.map(read, tasks), strict=True):
+            lines_before.append(lines_before[-1] + shares[-1].lines if first.midway else 0)
+            if isinstance(share, InputError) and lines_before[-1]:  # its line was not yet known
+                (share,) = cluster.map(read, [[replace(first, first_line=lines_before[-1] + 1)]])
+            if isinstance(share, InputError):
+                raise share
+            shares.append(share)
+            advance(1)
+    _pass_on_notes(shares, lines_before)
+    corpora = _opened(shares)
+    filled = [n for n, corpus in enumerate(corpora) if corpus.token_count] or [0]
+    corpus = concatenate([corpora[n] for n in filled], [lines_before[n] for n in filled])
+    store.clear()
+    return _by_whole_files(corpus) if tagged else _settled(_by_whole_files(corpus), reading)

@@ -4,22 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from pmikit.arrays import Array, chunks
 from pmikit.corpus.coded import Coded
-from pmikit.corpus.vocabulary import unite
+from pmikit.corpus.recoding import recode_words
+from pmikit.corpus.vocabulary import rank_words, unite
 from pmikit.labels import Labels
 from pmikit.runtime.scratch import Spool
 
 
 @dataclass(frozen=True, eq=False)
 class Forms(Coded):
-    """The form of each token, and for each distinct form the id of its word among `words`."""
+    """The form of each token, and for each distinct form its word among `words` and its count."""
 
     words: Labels
     word_ids: Array
+    counts: Array
+
+    def frequencies(self) -> Array:
+        """Return how often each word occurs."""
+        return np.bincount(self.word_ids, self.counts, len(self.words)).astype(np.int64)
+
+    def as_fields(self) -> dict[str, Any]:
+        """Return a corpus's words, frequencies, ids and forms."""
+        words, frequencies, ranks = rank_words(self.words, self.frequencies())
+        ids, index = recode_words([(self.codes, ranks[self.word_ids])])
+        forms = Coded(self.labels, self.codes)
+        return {
+            "words": words,
+            "frequencies": frequencies,
+            "ids": ids,
+            "forms": forms,
+            "index": index,
+        }
 
     def positions(self, flags: Array) -> Array:
         """Find the tokens whose form is flagged."""
@@ -46,4 +66,7 @@ class Forms(Coded):
         words, (old_ids, new_ids) = unite([self.words, Labels.of(word for _, word in new)])
         labels = np.concatenate([self.labels.data, Labels.of(form for form, _ in new).data])
         word_ids = np.concatenate([old_ids[self.word_ids], new_ids])
-        return Forms(Labels(labels), codes.finish(), words, word_ids)
+        counts = np.append(self.counts, np.zeros(len(new), np.int64))
+        np.add.at(counts, new_codes, 1)
+        np.subtract.at(counts, self.codes[np.append(places, dropped)], 1)
+        return Forms(Labels(labels), codes.finish(), words, word_ids, counts)

@@ -14,8 +14,8 @@ from pmikit.readers.settings import Reading
 from pmikit.runtime.report import progress
 
 
-def read_files(files: list[File], reading: Reading) -> Corpus:
-    """Read some files. The corpus may be empty."""
+def read_files(files: list[File], reading: Reading, *, whole: bool = True) -> Corpus:
+    """Read some files, which are the `whole` input or a share of it. The corpus may be empty."""
     formats = [format_of(file, reading) for file in files]
     with (
         closing_archives(),
@@ -25,4 +25,5 @@ def read_files(files: list[File], reading: Reading) -> Corpus:
             READERS[format](replace(file, on_read=advance), reading)
             for file, format in zip(files, formats, strict=True)
         )
-        return assemble(Corpus, batches, reading, raw_text=not set(formats) & set(TOKEN_FORMATS))
+        raw_text = not set(formats) & set(TOKEN_FORMATS)
+        return assemble(Corpus, batches, reading, raw_text=raw_text, whole=whole)

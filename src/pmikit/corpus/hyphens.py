@@ -10,18 +10,22 @@ from collections import Counter
 
 import numpy as np
 
-from pmikit.arrays import Array, tally
+from pmikit.arrays import Array
+from pmikit.corpus.coded import Origins
 from pmikit.corpus.forms import Forms
+from pmikit.labels import Labels
+from pmikit.readers.batch import LINE_BREAK
+from pmikit.readers.settings import Reading
 
 HYPHENS, SOFT_HYPHENS = r"\-\u2010", r"\u00ad\u00ac\u2e17"  # OCR and Fraktur use the last two
 BREAK = r"[ \t\r]*[\n\v][ \t]*"
 ENDS, SOFT, LINE_AFTER, LINE_BEFORE, BARE = 1, 2, 4, 8, 16
 
 
-def _flags(forms: Forms) -> Array:
+def _flags(forms: Labels) -> Array:
     """Flag the forms that end in a hyphen, and those that start with a letter."""
-    search, hyphen = forms.labels.search, f"[{HYPHENS}{SOFT_HYPHENS}]"
-    flags = np.zeros(len(forms.labels), np.uint8)
+    search, hyphen = forms.search, f"[{HYPHENS}{SOFT_HYPHENS}]"
+    flags = np.zeros(len(forms), np.uint8)
     flags[search(rf"{hyphen}(?<=[^\W\d].)(?:{BREAK})?(?=\0)")] |= ENDS
     flags[search(rf"[{SOFT_HYPHENS}](?:{BREAK})?(?=\0)")] |= SOFT
     flags[search(rf"{hyphen}{BREAK}(?=\0)")] |= LINE_AFTER
@@ -30,9 +34,24 @@ def _flags(forms: Forms) -> Array:
     return flags
 
 
-def mend_broken_words(forms: Forms, unit_starts: Array) -> tuple[Forms, Array]:
+def may_be_broken(forms: Labels, reading: Reading) -> bool:
+    """Tell whether a unit may hold a hyphen at the end of a line."""
+    if reading.pattern or reading.tokenizer not in ("words", "social"):
+        return False
+    if reading.unit == "line" and ord(LINE_BREAK) not in forms.data:
+        return False
+    return bool(len(forms.search(rf"[{HYPHENS}{SOFT_HYPHENS}](?:{BREAK})?(?=\0)")))
+
+
+def mended(forms: Forms, unit_starts: Array, origins: Origins) -> tuple[Forms, Array, Origins]:
+    """Join broken words, and move what follows them up."""
+    forms, dropped = _joined(forms, unit_starts)
+    return forms, unit_starts - dropped.searchsorted(unit_starts), origins.without(dropped)
+
+
+def _joined(forms: Forms, unit_starts: Array) -> tuple[Forms, Array]:
     """Return the forms with broken words joined, and the positions that were dropped."""
-    flags = _flags(forms)
+    flags = _flags(forms.labels)
     firsts = forms.positions(flags & ENDS > 0)
     firsts = firsts[~np.isin(firsts + 1, unit_starts)]
     before, after = flags[forms.codes[firsts]], flags[forms.codes[firsts + 1]]
@@ -43,7 +62,7 @@ def mend_broken_words(forms: Forms, unit_starts: Array) -> tuple[Forms, Array]:
     pairs = list(zip(*map(forms.words.take, ids[broken].T), strict=True))
     candidate = np.isin(ids[:, 0], ids[broken, 0]) & (after & BARE > 0) & ~broken
     in_mid_line = Counter(zip(*map(forms.words.take, ids[candidate].T), strict=True))
-    seen = np.bincount(forms.word_ids, tally(forms.codes, len(flags)), len(forms.words))
+    seen = forms.frequencies()
     whole, soft = forms.words.find_all(set(map("".join, pairs))), before[broken] & SOFT > 0
     softly = {pair for pair, is_soft in zip(pairs, soft, strict=True) if is_soft}
     changes: dict[int, tuple[str, str]] = {}

@@ -12,10 +12,10 @@ from pmikit.readers.batch import Origin
 from pmikit.readers.settings import Reading
 
 
-def cut_into_units(
+def cut_at_records(
     forms: Forms, origins: Origins, sources: list[Origin], follows: Array, reading: Reading
-) -> tuple[Forms, Array]:
-    """Return the forms, and the position at which each unit starts, and then their number.
+) -> Array:
+    """Return the position at which each unit starts, and then their number, but for `in_sentences`.
 
     `follows` flags the records that their reader knows to carry on a paragraph.
     """
@@ -30,8 +30,13 @@ def cut_into_units(
         after_empty_line[forms.labels.search(r"\0[^\w\0\v]*\v[^\w\0\v]*\v")] = True
         starts = starts[~follows | (starts == origins.source_starts[owners])]
         starts = np.union1d(starts, forms.positions(after_empty_line))
-    if reading.unit == "sentence":
-        found = np.setdiff1d(sentence_starts(forms, reading.language), starts)
-        found = found[~given[origins.sources_of(found)]]
-        forms, starts = with_stops_in_place(forms, found), np.union1d(starts, found)
-    return forms, np.append(starts, len(forms.codes))
+    return np.append(starts, len(forms.codes))
+
+
+def in_sentences(
+    forms: Forms, starts: Array, origins: Origins, given: Array, language: str | None
+) -> tuple[Forms, Array]:
+    """Cut paragraphs into sentences, except in the sources that are flagged as `given`."""
+    found = np.setdiff1d(sentence_starts(forms, language), starts)
+    found = found[~given[origins.sources_of(found)]]
+    return with_stops_in_place(forms, found), np.union1d(starts, found)

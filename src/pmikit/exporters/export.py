@@ -11,7 +11,8 @@ from pmikit.exporters import glove, graphml, rows, vectors
 from pmikit.exporters.common import ExportedTable, outputs
 from pmikit.model.model import Model
 from pmikit.options import one_of
-from pmikit.readers.files import COMPRESSIONS, PathLike
+from pmikit.readers.compression import COMPRESSIONS
+from pmikit.readers.files import PathLike
 from pmikit.results import Results
 from pmikit.runtime.workspace import resumed
 from pmikit.scores.scores import Scores

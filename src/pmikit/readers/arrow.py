@@ -3,14 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
+from pmikit.arrays import Array, edges
 from pmikit.errors import InputError
 from pmikit.readers.batch import BATCH_CHARACTERS
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import BLOCK_ROWS, Block, Sheet
+
+
+def _row_groups(file: File, about: Any) -> tuple[Array, Array]:
+    """Return the rows before each row group, and where it would start if all rows were alike."""
+    before = edges(
+        np.array([about.row_group(n).num_rows for n in range(about.num_row_groups)], int)
+    )
+    return before, (before / max(about.num_rows, 1) * file.uncut.size()).astype(int)
+
+
+def row_group_starts(file: File) -> Array:
+    """Return the places at which a Parquet file may be cut."""
+    import pyarrow.parquet
+
+    with suppress(pyarrow.ArrowException, OSError):  # reading it will name the fault
+        return _row_groups(file, pyarrow.parquet.read_metadata(file.path))[1]
+    return np.zeros(0, int)
 
 
 def parquet_sheet(file: File, reading: Reading) -> Sheet:
@@ -33,11 +54,15 @@ def parquet_sheet(file: File, reading: Reading) -> Sheet:
 
     def blocks(places: list[int]) -> Iterator[Block]:
         names, first, about = [columns[place] for place in places], 1, parquet.metadata
-        share = file.size() / max(about.num_rows, 1)
+        share, groups = file.uncut.size() / max(about.num_rows, 1), None
+        if file.span:
+            rows_before, starts = _row_groups(file, about)
+            groups = list(range(*starts[:-1].searchsorted(file.span)))
+            first += int(rows_before[starts.searchsorted(file.span[0])])
         unpacked = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         rows = min(BLOCK_ROWS, 1 + BATCH_CHARACTERS * about.num_rows // (unpacked + 1))
         try:
-            for batch in parquet.iter_batches(rows, columns=names, use_threads=False):
+            for batch in parquet.iter_batches(rows, groups, columns=names, use_threads=False):
                 yield range(first, first + len(batch)), [_values(batch[name]) for name in names]
                 first += len(batch)
                 if file.on_read:

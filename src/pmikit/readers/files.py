@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import codecs
-import importlib
 import io
 import os
 import re
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
-from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
 
@@ -23,6 +20,7 @@ import webencodings
 from pmikit import limits
 from pmikit.errors import InputError, PmikitError, file_error
 from pmikit.readers.batch import BATCH_CHARACTERS
+from pmikit.readers.compression import COMPRESSIONS, PACKED_TARS, ZSTD, failures, lines_in, unpacked
 from pmikit.readers.settings import Reading
 from pmikit.runtime.workspace import current
 
@@ -30,9 +28,6 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 STDIN = "-"
 MANIFEST = "manifest.json"
-ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
-PACKED_TARS = {".tgz": "gzip", ".tbz": "bz2", ".tbz2": "bz2", ".txz": "lzma", ".tzst": ZSTD}
 EXTENSIONS = {
     f".{extension}": format
     for format, extensions in {
@@ -74,7 +69,7 @@ class InArchive(Protocol):
 
 @dataclass(frozen=True)
 class File:
-    """An input file, or a range of its bytes that begins and ends at the edge of a line."""
+    """An input file, or a `span` of its bytes that holds whole lines, members or row groups."""
 
     path: str
     encoding: str = "utf-8"
@@ -114,6 +109,16 @@ class File:
         return self.member.archive.on_disk if self.member else self
 
     @property
+    def uncut(self) -> File:
+        """The whole file, without any `span`."""
+        return replace(self, span=None, first_line=1, on_read=None, on_end=None)
+
+    @property
+    def midway(self) -> bool:
+        """Whether this is a part of a file, and not its first."""
+        return bool(self.span and self.span[0])
+
+    @property
     def depth(self) -> int:
         """The number of archives around the file."""
         return self.member.archive.depth + 1 if self.member else 0
@@ -121,7 +126,7 @@ class File:
     @property
     def most_unpacked(self) -> int:
         """The most bytes that the file may unpack to."""
-        return max(limits.SMALL_UNPACKED, limits.EXPANSION * self.on_disk.size())
+        return max(limits.SMALL_UNPACKED, limits.EXPANSION * self.on_disk.uncut.size())
 
     def size(self) -> int:
         """Return the bytes on disk or in the archive; zero for a pipe."""
@@ -144,14 +149,11 @@ class File:
     @contextmanager
     def restating_failures(self) -> Iterator[None]:
         """Turn a failure to read or unpack the file into a message."""
-        failures: tuple[type[Exception], ...] = (EOFError, LZMAError, zlib.error, OSError)
-        if self.compression == ZSTD:
-            failures += (importlib.import_module(ZSTD).ZstdError,)
         try:
             yield
         except PmikitError:
             raise
-        except failures as error:
+        except failures(self.compression) as error:
             if isinstance(error, OSError) and (error.errno or not self.compression):
                 raise file_error("read", self.name, error) from error
             fault = "is cut off" if isinstance(error, EOFError) else "cannot be unpacked"
@@ -174,10 +176,7 @@ class File:
             if not self.compression:
                 yield raw, raw
                 return
-            module, options = importlib.import_module(self.compression), {}
-            if self.compression == ZSTD:  # the dumps of social sites have the largest window
-                options = {"options": {module.DecompressionParameter.window_log_max: 31}}
-            yield stack.enter_context(module.open(raw, **options)), raw
+            yield stack.enter_context(unpacked(self.compression, raw)), raw
 
     def blocks(self) -> Iterator[bytes]:
         """Yield the unpacked bytes."""
@@ -186,9 +185,14 @@ class File:
         room = self.most_unpacked if limited and self.on_disk.size() else sys.maxsize
         with self.opened() as (stream, raw):
             done, stop = self.span or (0, sys.maxsize)
-            if done:
+            blocks: Iterator[bytes] = iter(
+                lambda: stream.read(min(BATCH_CHARACTERS, stop - done)), b""
+            )
+            if self.span and self.compression:
+                blocks = lines_in(self.compression, raw, self.span, BATCH_CHARACTERS)
+            elif done:
                 stream.seek(done)
-            while block := stream.read(min(BATCH_CHARACTERS, stop - done)):
+            for block in blocks:
                 if (room := room - len(block)) < 0:
                     raise too_packed(self)
                 reached = raw.tell() if self.compression and raw.seekable() else done + len(block)
@@ -218,7 +222,8 @@ class File:
     def _decoded(self, blocks: Iterable[bytes]) -> Iterator[tuple[str, int]]:
         """Yield each piece of text, and the number of the line that it ends in."""
         decoder: Any = codecs.getincrementaldecoder(self.encoding)(self.errors)
-        if codecs.lookup(self.encoding).name == "utf-8":  # a byte order mark may say UTF-16
+        # A byte order mark may say UTF-16.
+        if codecs.lookup(self.encoding).name == "utf-8" and not self.midway:
             decoder = webencodings.IncrementalDecoder("utf-8", self.errors)
         newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
         line = self.first_line

@@ -21,14 +21,29 @@ _DECODER = json.JSONDecoder(strict=False)
 Records: TypeAlias = tuple[Sequence[int], list[Any]]  # some records' numbers, and the records
 
 
+def holds_lines(opening: str) -> bool:
+    """Tell JSON Lines from an array or from indented records, by how the text begins."""
+    return not re.match(r"\s*(\[\s*\{|[\[{] *\n)", opening)
+
+
 def json_lines_sheet(file: File, reading: Reading) -> Sheet:
-    """Open a file with one JSON value a line."""
+    """Open a file with one JSON value a line. Any part of it has the columns of its opening."""
+    if file.span:
+        opening = _lines(file.uncut.whole_lines(), Malformed(file.name, reading))
+        return _sheet(file, "line", _all_lines(file, file.whole_lines(), reading), opening)
     pieces = file.whole_lines()
     first = next(pieces, (1, ""))
     pieces = chain([first], pieces)
-    if re.match(r"\s*(\[\s*\{|[\[{] *\n)", first[1]):  # an array, or indented records
+    if not holds_lines(first[1]):
         return _array_sheet(file, (text for _, text in pieces))
-    return _sheet(file, "line", _lines(pieces, Malformed(file.name, reading)))
+    return _sheet(file, "line", _all_lines(file, pieces, reading))
+
+
+def _all_lines(
+    file: File, pieces: Iterator[tuple[int, str]], reading: Reading
+) -> Iterator[Records]:
+    yield from _lines(pieces, malformed := Malformed(file.name, reading))
+    malformed.report()
 
 
 def _lines(pieces: Iterator[tuple[int, str]], malformed: Malformed) -> Iterator[Records]:
@@ -41,7 +56,6 @@ def _lines(pieces: Iterator[tuple[int, str]], malformed: Malformed) -> Iterator[
             yield range(first, first + len(lines)), records
         else:
             yield _line_by_line(lines, first, malformed)
-    malformed.report()
 
 
 def _line_by_line(lines: list[str], first: int, malformed: Malformed) -> Records:
@@ -53,7 +67,7 @@ def _line_by_line(lines: list[str], first: int, malformed: Malformed) -> Records
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", "too deep or too long").removesuffix(" at")
                 advice = "Mend it, pass --from json if a record spans lines"
-                malformed.found(f"line {number:,}", f"this is not JSON ({cause}). {advice}")
+                malformed.found(number, f"this is not JSON ({cause}). {advice}")
     return list(records), list(records.values())
 
 
@@ -87,10 +101,12 @@ def _paths(record: Any, prefix: tuple[str, ...] = ()) -> Iterator[tuple[str, ...
         yield prefix
 
 
-def _sheet(file: File, noun: str, source: Iterator[Records]) -> Sheet:
+def _sheet(
+    file: File, noun: str, source: Iterator[Records], sampled: Iterator[Records] | None = None
+) -> Sheet:
     opening, sample = [], list[Any]()
-    while len(sample) < SAMPLE_RECORDS and (some := next(source, None)):
-        opening.append(some)
+    while len(sample) < SAMPLE_RECORDS and (some := next(sampled or source, None)):
+        opening += [] if sampled else [some]
         sample += some[1][: SAMPLE_RECORDS - len(sample)]
     paths = list(dict.fromkeys(path for record in sample for path in _paths(record)))
     if objects := any(isinstance(record, dict) for record in sample):

@@ -13,7 +13,7 @@ from pmikit.readers.columns import Condition
 from pmikit.readers.delimited import NO_VALUE, as_text
 from pmikit.readers.settings import Reading
 from pmikit.readers.sheet import Sheet, column_key, find_column, listed
-from pmikit.runtime.report import note, plural
+from pmikit.runtime.report import Places, Summary, note, plural
 
 # A column with one of these names is obviously the text, if no other has one.
 TEXT_NAMES = ("text", "content", "body", "sentence", "document", "paragraph")
@@ -91,9 +91,16 @@ def read_rows(sheet: Sheet, reading: Reading) -> Iterator[Batch]:
             carried = {name: list(map(str.strip, cells[place])) for name, place in kept.items()}
             yield Batch(origin, list(numbers), one_a_line(cells[record]), carried)
     if tests:
-        note(f"{sheet.name}: --where kept {passed:,} of {plural(read, 'row')}.")
-    if passed > filled:
-        note(f"{sheet.name}: skipped {plural(passed - filled, 'row')} with an empty text cell.")
+        note(Summary(_kept, sheet.name, (passed, read)))
+    note(Summary(_empty, sheet.name, (passed - filled,)))
+
+
+def _kept(name: str, _: Places, passed: int, read: int) -> str:
+    return f"{name}: --where kept {passed:,} of {plural(read, 'row')}."
+
+
+def _empty(name: str, _: Places, rows: int) -> str:
+    return f"{name}: skipped {plural(rows, 'row')} with an empty text cell." * bool(rows)
 
 
 def _only(

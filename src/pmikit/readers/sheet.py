@@ -14,7 +14,7 @@ from pmikit.readers.batch import BATCH_CHARACTERS
 from pmikit.readers.delimited import Row, read_cells
 from pmikit.readers.files import File
 from pmikit.readers.settings import Reading
-from pmikit.runtime.report import note, plural
+from pmikit.runtime.report import Places, Summary, note, plural
 
 SAMPLE_ROWS = 50
 BLOCK_ROWS = 4096
@@ -72,26 +72,31 @@ def in_blocks(items: Iterator[Item], size: Callable[[list[Item]], int]) -> Itera
         count = min(4 * count, BLOCK_ROWS, 1 + BATCH_CHARACTERS * len(block) // (size(block) + 1))
 
 
+def _named(place: str | int) -> str:
+    return f"line {place:,}" if isinstance(place, int) else place
+
+
+def _skipped(name: str, places: Places, count: int) -> str:
+    listed = ", ".join(map(_named, places)) + ", ..." * (count > len(places))
+    return f"{name}: skipped {plural(count, 'malformed row')}: {listed}." * bool(count)
+
+
 class Malformed:
     """Refuses a malformed row or, when told to skip such rows, names them at the end."""
 
     def __init__(self, name: str, reading: Reading) -> None:
-        self._name, self._skip = name, reading.skip_malformed
-        self._places: list[str] = []
-        self._count = 0
+        self._summary, self._skip = Summary(_skipped, name, (0,)), reading.skip_malformed
 
-    def found(self, place: str, fault: str) -> None:
-        """Deal with one."""
+    def found(self, place: str | int, fault: str) -> None:
+        """Deal with one. A number is that of a line."""
+        name = self._summary.name
         if not self._skip:
-            raise InputError(f"{self._name}, {place}: {fault}, or pass --skip-malformed.")
-        self._count += 1
-        self._places = [*self._places, place][:20]
+            raise InputError(f"{name}, {_named(place)}: {fault}, or pass --skip-malformed.")
+        self._summary = self._summary.then(Summary(_skipped, name, (1,), (place,)))
 
     def report(self) -> None:
         """Name those that were skipped."""
-        if self._count:
-            places = ", ".join(self._places) + ", ..." * (self._count > len(self._places))
-            note(f"{self._name}: skipped {plural(self._count, 'malformed row')}: {places}.")
+        note(self._summary)
 
 
 def is_heading(cell: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pickle
 import pkgutil
 import time
 from collections import deque
@@ -10,10 +11,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pmikit.errors import FileError, OptionError, PmikitError
+from pmikit.errors import FileError, OptionError, PmikitError, file_error
 from pmikit.extras import import_extra
 from pmikit.version import __version__
 
@@ -23,6 +25,7 @@ R = TypeVar("R")
 CONNECT_SECONDS = 10  # that the scheduler may take to answer
 SILENT_SECONDS = 30  # that the cluster may be without a live worker
 WORKER_SHARE = 0.6  # Dask itself starts to spill at this part of a worker's limit
+SMALL_FUNCTION = 2**16  # bytes, with its arguments; a larger one is not sent with each task
 VERSION_NAME = "pmikit:__version__"
 
 
@@ -118,6 +121,12 @@ class Cluster:
         """Map on the workers and yield in order. Dask runs a lost worker's tasks again."""
         waiting: deque[Any] = deque()
         slots = 2 * max(self.workers, sum(one["nthreads"] for one in self._workers().values()))
+        if len(pickled := self._dask.protocol.pickle.dumps(function)) > SMALL_FUNCTION:
+            function = _Filed(self._folder / f"{os.urandom(8).hex()}.pickle")
+            try:
+                function.path.write_bytes(pickled)
+            except OSError as error:
+                raise file_error("write", function.path, error) from error
         for item in items:
             task = _Task(function, item, self._folder, self._context, __version__)
             with self._talking():
@@ -189,6 +198,21 @@ def _connect(distributed: Any, address: Any) -> Any:
             f"no Dask scheduler answers at {address}. Start one with `dask scheduler`, "
             "and pass the address that it prints."
         ) from error
+
+
+@lru_cache(2)
+def _loaded(path: Path) -> Any:
+    return pickle.loads(path.read_bytes())
+
+
+@dataclass(frozen=True)
+class _Filed:
+    """A function that each worker reads once, from the job's own scratch folder."""
+
+    path: Path
+
+    def __call__(self, item: Any) -> Any:
+        return _loaded(self.path)(item)
 
 
 @dataclass(frozen=True, eq=False)

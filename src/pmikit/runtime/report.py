@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import logging
+import operator
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, TypeAlias
 
 from pmikit.wording import for_reader
 
 logger = logging.getLogger("pmikit")
 
+Places: TypeAlias = tuple[str | int, ...]  # a number is that of a line
+
+LISTED = 20  # names or places, in one message
 PATIENCE = 0.3  # seconds of work before a bar is worth drawing
 _bar_is_up = False
 
@@ -41,10 +46,45 @@ def listening(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
-def note(message: str) -> None:
+@dataclass(frozen=True)
+class Summary:
+    """A note on a file, whose numbers add up over the file's parts. It may word itself as ""."""
+
+    wording: Callable[..., str]  # takes the name, the places and the numbers
+    name: str
+    numbers: tuple[int, ...]
+    places: Places = ()
+
+    def then(self, later: Summary, lines: int = 0) -> Summary:
+        """Add that of a later part, which has so many lines before it."""
+        places = (place + lines if isinstance(place, int) else place for place in later.places)
+        numbers = tuple(map(operator.add, self.numbers, later.numbers))
+        return replace(self, numbers=numbers, places=(*self.places, *places)[:LISTED])
+
+    def __str__(self) -> str:
+        return self.wording(self.name, self.places, *self.numbers)
+
+
+_kept: ContextVar[list[str | Summary] | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def keeping_notes() -> Iterator[list[str | Summary]]:
+    """List the notes of a block and do not give them, so that a worker can pass them on."""
+    token = _kept.set(notes := list[str | Summary]())
+    try:
+        yield notes
+    finally:
+        _kept.reset(token)
+
+
+def note(message: str | Summary) -> None:
     """Tell the user of a choice that was made for them."""
-    listener = _listener.get()
-    (listener.noted if listener else logger.warning)(for_reader(message))
+    listener, kept = _listener.get(), _kept.get()
+    if kept is not None:
+        kept.append(message)
+    elif text := str(message):
+        (listener.noted if listener else logger.warning)(for_reader(text))
 
 
 def plural(number: float, noun: str) -> str:
@@ -54,7 +94,7 @@ def plural(number: float, noun: str) -> str:
 
 def first_few(names: list[str]) -> str:
     """List the first of some names, for a message."""
-    return ", ".join(names[:20]) + ", ..." * (len(names) > 20)
+    return ", ".join(names[:LISTED]) + ", ..." * (len(names) > LISTED)
 
 
 @contextmanager

@@ -35,22 +35,23 @@ STAGES = {
 FITTING = "scoring, SVD and refit"
 # The corpus of the estimate. Each share of 256 MB has two million distinct forms and words.
 TOKENS, WORDS, CELLS, STRINGS, SHARDS, TASKS = 1e11, 4e5, 3.2e10, 2400 * 2e6, 1500, 80_000
-DISK = 1e10  # bytes a second that the shared disk is assumed to give
+DISK = 1e10  # bytes a second that the shared disk is assumed to move
 
 
 def metered(function, item):
-    """Run a task, and add its processor time and the bytes that it read or mapped."""
+    """Run a task, and add the bytes that it mapped, and what else it used."""
     mapped, new = [], np.memmap.__new__
 
     def counted(*arguments, **options):
         mapped.append((array := new(*arguments, **options)).nbytes)
         return array
 
-    began, read = time.process_time(), psutil.Process().io_counters().read_chars
+    began, before = time.process_time(), psutil.Process().io_counters()
     with patch.object(np.memmap, "__new__", counted):
         result = function(item)
-    read = psutil.Process().io_counters().read_chars - read
-    return result, time.process_time() - began, read + sum(mapped)
+    after, seconds = psutil.Process().io_counters(), time.process_time() - began
+    read, written = after.read_chars - before.read_chars, after.write_chars - before.write_chars
+    return result, sum(mapped), {"seconds": seconds, "read": read, "written": written}
 
 
 @contextmanager
@@ -77,8 +78,12 @@ def measured(bench, text, address, workers):
         self.workers, stage, items = workers, stages[STAGES.get(name, FITTING)], list(items)
         totals["tasks"] += len(items)
         totals["sharded"] += sum(len(item.ids) for item in items if isinstance(item, Shard))
-        for result, seconds, read in spread(self, partial(metered, function), items):
-            stage.update(seconds=seconds, read=read)
+        for n, (result, mapped, used) in enumerate(spread(self, partial(metered, function), items)):
+            stage.update(used)
+            if name in STAGES:
+                stage.update(read=mapped)
+            elif not n:  # the vectors that all these tasks map, and each machine reads once
+                totals.update(dense=mapped)
             yield result
 
     def on_client(holder, name, size):
@@ -111,13 +116,14 @@ def estimate(few, many):
     """Scale up two runs on one text, with the tasks of 2 and of 32 workers."""
     (stages, totals), (more_stages, more_totals) = few, many
     by_tokens, by_cells = TOKENS / totals["tokens"], CELLS / totals["cells"]
-    minutes, read = {}, 0
+    minutes, moved = {}, 0
     for name, stage in stages.items():
         scale = by_cells if name == FITTING else by_tokens
         merges = math.log2(SHARDS) / math.log2(32)
         seconds = more_stages[name]["seconds"] * merges if name == "summing" else stage["seconds"]
-        minutes[name], read = seconds * scale / 60, read + stage["read"] * scale
-        detail = f"{stage['read'] * scale / 1e12:.1f} TB read; minutes on 64 workers"
+        minutes[name], own = seconds * scale / 60, (stage["read"] + stage["written"]) * scale
+        detail = f"{own / 1e12:.1f} TB read or written; minutes on 64 workers"
+        moved += own
         report(f"{name}, {seconds:.2f} s times {scale:,.0f}", detail, minutes[name] / 64)
     rests = [one["client"] - one["unite"] - one["transposed"] for one in (totals, more_totals)]
     a_task = max(rests[1] - rests[0], 0) / (more_totals["tasks"] - totals["tasks"])
@@ -130,11 +136,16 @@ def estimate(few, many):
     }
     for name, seconds in client.items():
         report(f"the client, {name}", "minutes", seconds / 60)
-    report("the disk, which takes as much as it gives", "minutes", disk := 2 * read / DISK / 60)
     for workers in (16, 64, 256):
+        disk = (moved + workers * totals["dense"] * WORDS / totals["words"]) / DISK / 60
         hours = (sum(minutes.values()) / workers + sum(client.values()) / 60 + disk) / 60
         target = {"at_most": 2} if workers == 64 else {}
-        report(f"{TOKENS:,.0f} tokens on {workers} workers", "hours", hours, **target)
+        report(
+            f"{TOKENS:,.0f} tokens on {workers} workers",
+            f"{disk:.0f} minutes of disk; hours",
+            hours,
+            **target,
+        )
 
 
 def shards(bench):

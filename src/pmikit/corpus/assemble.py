@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from pmikit.arrays import Array, edges, grown, owner, tally
+from pmikit.arrays import Array, edges, owner, tally
 from pmikit.corpus import layers, rules
 from pmikit.corpus.coded import Coded, Origins
 from pmikit.corpus.forms import Forms
@@ -83,11 +83,11 @@ def assemble(
     builder = _Builder()
     for batch, ids, lengths in coded:
         builder.add(batch, ids, lengths)
-    labels, words, form_words = lexicon.finish()
+    labels, words, *of_forms = lexicon.finish()
     del lexicon, head, coded
     for mark in rules.ELISION_MARKS * rules.elides(reading):
         labels = Labels(np.frombuffer(labels.data.tobytes().replace(mark.encode(), b""), np.uint8))
-    fields = builder.finish(labels, words, form_words, reading, whole=whole)
+    fields = builder.finish(labels, words, of_forms, reading, whole=whole)
     if rules.elides(reading) or not (raw_text and reading.by_rules):
         fields["forms"] = _distinct(fields["forms"])
     return make(**_with_layers(fields, reading, as_given) if len(fields["ids"]) else fields)
@@ -137,7 +137,7 @@ class _Builder:
 
     def __init__(self) -> None:
         self._workspace = current()
-        self._forms, self._form_counts = Spool(np.int32), np.zeros(0, np.int64)
+        self._forms = Spool(np.int32)
         self._sources: list[Origin] = []
         self._source_starts: list[int] = []
         self._starts, self._numbers = Spool(np.int64), Spool(np.int64)
@@ -177,14 +177,11 @@ class _Builder:
         self._heads.add(np.array(batch.heads, np.int32))
         self._mark_tags.update(batch.mark_tags)
         self._forms.add(ids)
-        self._form_counts = grown(self._form_counts, ids.max() + 1)
-        np.add.at(self._form_counts, ids, 1)
 
     def finish(
-        self, labels: Labels, words: Labels, form_words: Array, reading: Reading, *, whole: bool
+        self, labels: Labels, words: Labels, of_forms: list[Array], reading: Reading, *, whole: bool
     ) -> dict[str, Any]:
-        counts = grown(self._form_counts, len(form_words))[: len(form_words)]
-        forms = Forms(labels, self._forms.finish(), words, form_words, counts)
+        forms = Forms(labels, self._forms.finish(), words, *of_forms)
         self._workspace.require(BYTES_A_RECORD * self._starts.length, "reading")
         origins = Origins(
             Labels.of(source.name for source in self._sources),

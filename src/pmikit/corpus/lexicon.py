@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 import numpy as np
 
 from pmikit import limits
-from pmikit.arrays import Array, edges, owner
+from pmikit.arrays import Array, edges, grown, owner
 from pmikit.corpus.rules import Tokeniser
 from pmikit.errors import InputError
 from pmikit.folding import Folding
@@ -35,6 +35,7 @@ class PlainLexicon:
         self._words: defaultdict[str, int] = defaultdict(count().__next__)
         self._forms: list[str] = []
         self._form_words: list[int] = []
+        self._counts = np.zeros(0, np.int64)
 
     def add(self, batch: Batch) -> tuple[Array, Array]:
         """Return the form id of each token in a batch, and the number of tokens in each record."""
@@ -58,9 +59,12 @@ class PlainLexicon:
                 word = self._folding(word) or word
             self._forms.append(form)
             self._form_words.append(self._words[word])
+        self._counts = grown(self._counts, len(self._forms))
+        np.add.at(self._counts, ids, 1)
         return ids, lengths
 
-    def finish(self) -> tuple[Labels, Labels, Array]:
-        """Return the forms, the words, and the word id of each form."""
+    def finish(self) -> tuple[Labels, Labels, Array, Array]:
+        """Return the forms, the words, and the word id and count of each form."""
         words = Labels.of(self._words, folding=self._folding)
-        return Labels.of(self._forms), words, np.array(self._form_words, np.int32)
+        word_ids = np.array(self._form_words, np.int32)
+        return Labels.of(self._forms), words, word_ids, self._counts[: len(word_ids)]

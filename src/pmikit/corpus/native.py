@@ -93,6 +93,7 @@ class Scanned:
     text: Array
     spans: Array
     places: Array
+    repeats: Array  # the tokens of each span
     lengths: Array
 
 
@@ -102,7 +103,7 @@ class NativeLexicon:
     def __init__(self, *, whitespace: bool, folding: Folding) -> None:
         self._classes, self._folding = _classes(whitespace), folding
         self._forms, self._words = Interner(), Interner()
-        self._form_words = [np.empty(0, np.int32)]
+        self._form_words, self._counts = [np.empty(0, np.int32)], np.zeros(0, np.int64)
 
     def scan(self, batch: Batch) -> Scanned:
         """Find the tokens of a batch. Several threads may do so at once."""
@@ -113,7 +114,8 @@ class NativeLexicon:
         line_ends = np.empty(np.count_nonzero(text == 10) + 1, np.int64)
         count = kernels.scan(text, size, self._classes, spans, line_ends)
         kept = kernels.drop_repeats(text, spans, count, places := np.empty(count, np.int32))
-        return Scanned(batch, text, spans[:, :kept].copy(), places, np.diff(line_ends, prepend=0))
+        repeats, lengths = np.bincount(places, minlength=kept), np.diff(line_ends, prepend=0)
+        return Scanned(batch, text, spans[:, :kept].copy(), places, repeats, lengths)
 
     def code(self, scanned: Scanned) -> tuple[Batch, Array, Array]:
         """Return a batch, the form id of each token, and the number of tokens in each record."""
@@ -132,6 +134,8 @@ class NativeLexicon:
             some = typed[np.repeat(kind, sizes + 1)].tobytes()
             words[kind] = self._words.add_strings(self._normalised(some))
         self._form_words.append(words)
+        self._counts = grown(self._counts, ids.max(initial=0) + 1)
+        np.add.at(self._counts, ids, scanned.repeats)
         return scanned.batch, ids.take(scanned.places), scanned.lengths
 
     def _normalised(self, typed: bytes) -> bytes:
@@ -141,7 +145,7 @@ class NativeLexicon:
             words = "\0".join(word or original for word, original in pairs)
         return words.encode()
 
-    def finish(self) -> tuple[Labels, Labels, Array]:
-        """Return the forms, the words, and the word id of each form."""
-        words = self._words.labels(self._folding)
-        return self._forms.labels(), words, np.concatenate(self._form_words)
+    def finish(self) -> tuple[Labels, Labels, Array, Array]:
+        """Return the forms, the words, and the word id and count of each form."""
+        words, word_ids = self._words.labels(self._folding), np.concatenate(self._form_words)
+        return self._forms.labels(), words, word_ids, self._counts[: len(word_ids)]

@@ -6,7 +6,7 @@ import sys
 
 from harness import HERE, Bench, report, run
 
-REST = "starting, and the rest"
+REST = "imports, and leaving"
 
 
 def staged(bench, threads):
@@ -32,11 +32,12 @@ def stages(bench):
         cells = (times[threads][stage] for threads in counts)
         print(f"{stage:32}" + "".join(f"{wall:7.2f} ({busy / wall:4.1f})" for wall, busy in cells))
     if 2 in times:
-        wall, busy = times[2]["all"]
-        alone = 2 * wall - busy  # a second in which no thread runs counts twice
-        detail = f"{alone:.1f} s of {busy:.1f} s of work"
-        report("on two threads, work that runs on one", detail, alone / busy, at_most=0.1)
-        report("that is, of the time on the clock", f"{wall:.1f} s", alone / wall)
+        whole, rest = times[2]["all"], times[2][REST]
+        staged_only = [one - other for one, other in zip(whole, rest, strict=True)]
+        for name, (wall, busy) in {"the stages": staged_only, "the whole command": whole}.items():
+            alone = 2 * wall - busy  # a second in which no thread runs counts twice
+            detail = f"{alone:.1f} s of {busy:.1f} s of work"
+            report(f"{name}, work that runs on one thread", detail, alone / busy, at_most=0.1)
     for threads in counts[1:] if 1 in times else ():
         speed = times[1]["all"][0] / times[threads]["all"][0]
         detail = f"{speed:.2f} times as fast; the serial share by Amdahl's law"

@@ -1,6 +1,8 @@
 """Run the `pmikit` command, and print the seconds and processor seconds of each stage."""
 
 import json
+import os
+import sys
 import time
 from collections import defaultdict
 from importlib import import_module
@@ -44,9 +46,13 @@ def watch(stages=STAGES, wait=lambda: None):
 
 
 if __name__ == "__main__":
+    # As many cores as threads, or the thread that hands out the work would have one to itself.
+    threads = int(sys.argv[sys.argv.index("--threads") + 1])
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:threads])
     from pmikit.cli import main as command
 
     def watched(run=command.run):
+        import_module("pmikit.corpus.native")  # with numba, so that no stage holds a long import
         seconds = watch()
         status = run()
         print(json.dumps(seconds))

@@ -57,7 +57,7 @@ class NoDirectionError(PmikitError, ValueError):
     """A word's row is empty, so it has no angle to any other."""
 
 
-class ResourceError(PmikitError, MemoryError):
+class ResourceError(MemoryError, PmikitError):  # in the other order, Dask cannot send it back
     """The job needs more memory than it may use."""
 
 

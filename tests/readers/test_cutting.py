@@ -1,5 +1,6 @@
 import gzip
 import importlib
+import lzma
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pmikit.errors import InputError
 from pmikit.readers.compression import COMPRESSIONS
 from pmikit.readers.cutting import cut
 from pmikit.readers.files import File
@@ -65,3 +67,20 @@ def test_a_signature_inside_a_member_is_not_believed(tmp_path):
     stored = gzip.compress(b"words \x1f\x8b\x08 and more words\n" * 9, compresslevel=0)
     (path := tmp_path / "a.txt.gz").write_bytes(stored * 2)
     assert [part.span[0] for part in cut(File(str(path)), Reading(), 9)] == [0, len(stored)]
+
+
+@pytest.mark.parametrize("extension", COMPRESSIONS)
+@pytest.mark.parametrize("size", [7, 10**6])
+@pytest.mark.parametrize("between", [b"junk", b"\0\0junk"])
+def test_a_fault_between_members_is_not_taken_for_the_end(tmp_path, extension, size, between):
+    member = importlib.import_module(COMPRESSIONS[extension]).compress(b"some words\n")
+    (path := tmp_path / f"a.txt{extension}").write_bytes(member + between + member)
+    with pytest.raises(InputError, match=r"cannot be unpacked|is cut off"):
+        [list(part.text()) for part in cut(File(str(path)), Reading(), size)]
+
+
+@pytest.mark.parametrize("size", [7, 10**6])
+def test_xz_may_have_zeros_between_its_streams(tmp_path, size):
+    (path := tmp_path / "a.txt.xz").write_bytes((lzma.compress(b"a b\n") + bytes(2**17)) * 3)
+    parts = cut(File(str(path)), Reading(), size * 1000)
+    assert "".join(text for part in parts for text in part.text()) == "a b\n" * 3

@@ -152,6 +152,31 @@ def test_one_file_is_shared_out_for_the_same_bytes_and_notes(client, cli, tasks,
     assert ("ment" in pmikit.load("spread").corpus.words) == (name in ("a.txt.gz", "a.txt.bz2"))
 
 
+def test_text_beside_a_treebank_keeps_its_note_and_columns(client, cli, files, monkeypatch):
+    monkeypatch.setattr(sys.modules["pmikit.corpus.distributed"], "LEAST_TAGGED_SHARE", 1000)
+    Path("c.conllu").write_text("# newdoc id = one\n1\tTea\ttea\tNOUN\t_\t_\t0\troot\t_\t_\n")
+    command = ["build", "a.txt", "c.conllu", "--no-vectors", "-o"]
+    spread = cli(*command, "spread", "--scheduler", client.scheduler.address)
+    assert spread.err.count("only some of the input is annotated") == 1
+    cli(*command, "alone")
+    assert '"document"' in (manifest := Path("spread/manifest.json").read_text())
+    assert manifest == Path("alone/manifest.json").read_text()
+
+
+def test_an_open_model_is_used_after_its_files_are_replaced(client, files):
+    pmikit.build(files, output="m", vectors=False, **OPTIONS)
+    with pmikit.resources(scheduler=client):
+        before = (model := pmikit.load("m")).embed().vectors
+        pmikit.build("b.txt", vectors=False).save("m", overwrite=True)
+        assert model.embed().vectors.matrix.tobytes() == before.matrix.tobytes()
+
+
+def test_a_closed_client_is_refused(client):
+    (closed := distributed.Client(client.scheduler.address, set_as_default=False)).close()
+    with pytest.raises(OptionError, match="client is closed"):
+        pmikit.build([["a", "b"]], scheduler=closed)
+
+
 def test_malformed_lines_are_named_by_their_place_in_the_whole_file(client, cli):
     lines = [b'{"text": "some words", "n": 1}'] + [b'{"text": "more words"}'] * 1999
     lines[1199] = lines[1899] = b"{"
@@ -159,6 +184,8 @@ def test_malformed_lines_are_named_by_their_place_in_the_whole_file(client, cli)
     command = ["build", "a.jsonl.gz", "-o", "m", "--no-vectors", "--keep-columns", "n"]
     command += ["--scheduler", client.scheduler.address]
     assert "a.jsonl.gz, line 1,200: this is not JSON" in cli(*command).error
+    Path("b.jsonl").write_text('{"text": "", "n": 1}\n{"text": "a"}')
+    assert "b.jsonl: skipped 1 row" in cli("build", "b.jsonl", *command[1:]).err
     skipped = "skipped 2 malformed rows: line 1,200, line 1,900."
     assert cli(*command, "--skip-malformed").err.count(skipped) == 1
 

@@ -13,7 +13,7 @@ import pytest
 import pmikit
 from pmikit.runtime import cluster
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 START = """
 import asyncio, logging, sys
@@ -27,7 +27,11 @@ async def main():
 asyncio.run(main())
 """
 WITHOUT = "sys.modules['pmikit'] = None"
-BLIND = "import os; sees = os.access; os.access = lambda p, m: {!r} not in str(p) and sees(p, m)"
+BLIND = """
+import os, posix
+sees = os.access
+os.access = posix.access = lambda path, mode: {!r} not in str(path) and sees(path, mode)
+"""
 
 
 @pytest.fixture
@@ -37,10 +41,10 @@ def start(cli, monkeypatch):
     pmikit.build([["old", "model"]], min_count=1, vectors=False, output="model")
     started = {}
 
-    def start(scheduler="", worker=""):
+    def start(scheduler="", worker="", limit="auto"):
         for node, before, options in (
             ("Scheduler", scheduler, "port=0"),
-            ("Worker", worker, "nthreads=1, local_directory='.'"),
+            ("Worker", worker, f"nthreads=1, local_directory='.', memory_limit='{limit}'"),
         ):
             program = START.format(node=node, before=before, options=options)
             started[node] = subprocess.Popen([sys.executable, "-c", program])
@@ -71,11 +75,44 @@ def error_of_build(cli, address):
         ({"scheduler": WITHOUT}, "the scheduler lacks pmikit"),
         ({"worker": "import pmikit; pmikit.__version__ = '0.0.1'"}, "has pmikit 0.0.1. Install"),
         ({"worker": BLIND.format("a.txt")}, "a.txt. Put the input in a folder"),
+        ({"worker": BLIND.format("scratch")}, "cannot see {here}, or may not write"),
+        ({"limit": "220MiB"}, "may use 132M. Start the workers with a memory limit of"),
     ],
-    ids=["no pmikit", "none on the scheduler", "another version", "no input"],
+    ids=[
+        "no pmikit",
+        "none on the scheduler",
+        "another version",
+        "no input",
+        "no scratch",
+        "small",
+    ],
 )
 def test_what_is_wrong_from_the_start(cli, start, setup, cause):
-    assert cause in error_of_build(cli, start(**setup)[0])
+    assert cause.format(here=Path.cwd()) in error_of_build(cli, start(**setup)[0])
+
+
+def test_a_worker_that_is_frozen_from_the_start(cli, start):
+    address, processes = start()
+    with distributed.Client(address, set_as_default=False) as client:
+        client.wait_for_workers(1)
+    processes["Worker"].send_signal(signal.SIGSTOP)
+    assert "does not answer" in error_of_build(cli, address)
+
+
+def test_the_command_prints_one_line_when_the_scheduler_dies(start):
+    address, processes = start()
+    program = f"""
+import os, time
+from pmikit.cli.main import main
+from pmikit.runtime.cluster import Cluster
+spread = Cluster.map
+end = lambda: os.kill({processes["Scheduler"].pid}, 9) or time.sleep(1)
+Cluster.map = lambda *given: end() or spread(*given)
+main()
+"""
+    command = [sys.executable, "-c", program, "build", "a.txt", "-o", "new", "--scheduler", address]
+    (line,) = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    assert line.startswith("error: the Dask scheduler has stopped answering")
 
 
 @pytest.mark.parametrize(

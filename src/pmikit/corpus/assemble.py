@@ -37,6 +37,9 @@ WORKING_BYTES = 48 * 2**20  # for the batches in flight, and for the lexicon to 
 SCANNING_BYTES = 2**24  # for each thread
 MOST_SCANNERS = 4  # more would only wait for the thread that reads
 BYTES_A_RECORD = 40  # while the units are found
+PARTLY_ANNOTATED = (
+    "only some of the input is annotated, so its lemmas, tags and parse are not kept."
+)
 
 
 def assemble(
@@ -207,7 +210,7 @@ class _Builder:
             forms, starts, origins = mended(forms, starts, origins)
         annotated = len(forms.codes) and self._heads.length == len(forms.codes)
         if self._heads.length and not annotated:
-            note("only some of the input is annotated, so its lemmas, tags and parse are not kept.")
+            note(PARTLY_ANNOTATED)
         annotations = {name: c.finish() for name, c in self._annotations.items() if annotated}
         heads = self._heads.finish() if annotated else None
         return {

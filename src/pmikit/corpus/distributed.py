@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from pmikit.arrays import Array, chunks, owner, split_evenly
+from pmikit.corpus.assemble import PARTLY_ANNOTATED
 from pmikit.corpus.coded import Coded
 from pmikit.corpus.concatenate import concatenate
 from pmikit.corpus.corpus import Corpus
@@ -20,6 +21,7 @@ from pmikit.corpus.hyphens import may_be_broken, mended
 from pmikit.corpus.packing import pack, unpack
 from pmikit.corpus.units import in_sentences
 from pmikit.errors import InputError
+from pmikit.labels import Labels
 from pmikit.readers.cutting import cut, shareable
 from pmikit.readers.files import File
 from pmikit.readers.formats import TOKEN_FORMATS, format_of
@@ -113,6 +115,16 @@ def _pass_on_notes(shares: list[_Share], lines_before: list[int]) -> None:
         note(one)
 
 
+def _with_all_columns(parts: list[Corpus]) -> list[Corpus]:
+    """Give a share an empty value in each column that only other shares have."""
+    names = dict.fromkeys(name for part in parts for name in part.columns)
+
+    def column(part: Corpus, name: str) -> Coded:
+        return part.columns.get(name) or Coded(Labels.of([""]), np.zeros(part.unit_count, np.int32))
+
+    return [replace(part, columns={name: column(part, name) for name in names}) for part in parts]
+
+
 def _by_whole_files(corpus: Corpus) -> Corpus:
     origins, names = corpus.origins, list(corpus.origins.names)
     first = np.flatnonzero([n == 0 or name != names[n - 1] for n, name in enumerate(names)])
@@ -161,12 +173,17 @@ def read_on_cluster(files: list[File], reading: Reading, cluster: Cluster) -> Co
             if isinstance(share, InputError) and lines_before[-1]:  # its line was not yet known
                 (share,) = cluster.map(read, [[replace(first, first_line=lines_before[-1] + 1)]])
             if isinstance(share, InputError):
+                ended = max((n for n, lines in enumerate(lines_before) if not lines), default=0)
+                _pass_on_notes(shares[:ended], lines_before[:ended])  # those of the earlier files
                 raise share
             shares.append(share)
             advance(1)
-    _pass_on_notes(shares, lines_before)
     corpora = _opened(shares)
     filled = [n for n, corpus in enumerate(corpora) if corpus.token_count] or [0]
-    corpus = concatenate([corpora[n] for n in filled], [lines_before[n] for n in filled])
+    if len({bool(corpora[n].annotations) for n in filled}) > 1:
+        shares[-1].notes.append(PARTLY_ANNOTATED)
+    _pass_on_notes(shares, lines_before)
+    parts = _with_all_columns([corpora[n] for n in filled])
+    corpus = concatenate(parts, [lines_before[n] for n in filled])
     store.clear()
     return _by_whole_files(corpus) if tagged else _settled(_by_whole_files(corpus), reading)

@@ -179,6 +179,8 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
     except FileError as error:
         if str(folder) not in str(error):
             raise
+        if error.__cause__ is None:  # nothing failed to be written: a worker cannot see the folder
+            raise FileError(error.args[0].replace(str(folder / "scratch"), str(parent))) from None
         causes = error.__cause__, getattr(error.__cause__, "__cause__", None)
         cause = next((e.strerror for e in causes if isinstance(e, OSError) and e.strerror), "")
         raise FileError(

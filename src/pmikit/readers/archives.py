@@ -30,7 +30,7 @@ class _Open:
         self._stack = ExitStack()
         self.sizes: dict[str, int] = {}
         self.open: Callable[[str], IO[bytes] | None]
-        stream, total = self._stack.enter_context(file.opened())[0], 0
+        stream, total = self._stack.enter_context(file.opened(archive=True))[0], 0
         for name, size in self._zip(stream) if file.extension == ".zip" else self._tar(stream):
             self.sizes[name], total = size, total + size
             if total > file.most_unpacked:

@@ -6,13 +6,14 @@ import importlib
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from lzma import LZMAError
 from typing import IO, Any
 
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": ZSTD}
 PACKED_TARS = {".tgz": "gzip", ".tbz": "bz2", ".tbz2": "bz2", ".txz": "lzma", ".tzst": ZSTD}
+DECOMPRESSORS = {"bz2": "BZ2Decompressor", "lzma": "LZMADecompressor"}
 # The bytes that each member begins with.
 SIGNATURES = {"gzip": b"\x1f\x8b\x08", "bz2": b"BZh", "lzma": b"\xfd7zXZ\0", ZSTD: b"(\xb5/\xfd"}
 TRIAL = 1 << 16  # bytes that must unpack without a fault, for a signature to be believed
@@ -24,9 +25,42 @@ def failures(compression: str | None) -> tuple[type[Exception], ...]:
     return EOFError, LZMAError, zlib.error, OSError, *own
 
 
-def unpacked(compression: str, raw: Any) -> IO[bytes]:
-    """Open what follows in a stream."""
+class _Members(io.RawIOBase):
+    """The members of a .bz2 or .xz file, with any zeros between them.
+
+    Python's own readers take a later member that they cannot start for the end of the file.
+    """
+
+    def __init__(self, new: Callable[[], Any], raw: IO[bytes]) -> None:
+        self._new, self._raw, self._member = new, raw, new()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        out = b""
+        while not out:
+            if self._member.eof:
+                data = self._member.unused_data.lstrip(b"\0")
+                while not data:
+                    if not (data := self._raw.read(TRIAL)):
+                        return 0
+                    data = data.lstrip(b"\0")
+                self._member = self._new()
+            elif not self._member.needs_input:
+                data = b""
+            elif not (data := self._raw.read(TRIAL)):
+                raise EOFError("it ends inside a compressed stream")
+            out = self._member.decompress(data, len(buffer))
+        buffer[: len(out)] = out
+        return len(out)
+
+
+def unpacked(compression: str, raw: Any, *, archive: bool = False) -> IO[bytes]:
+    """Open what follows in a stream. An `archive` must seek, and checks its own end."""
     module, options = importlib.import_module(compression), {}
+    if compression in DECOMPRESSORS and not archive:
+        return io.BufferedReader(_Members(getattr(module, DECOMPRESSORS[compression]), raw))
     if compression == ZSTD:  # the dumps of social sites have the largest window
         options = {"options": {module.DecompressionParameter.window_log_max: 31}}
     stream: IO[bytes] = module.open(raw, **options)

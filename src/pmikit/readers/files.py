@@ -163,7 +163,7 @@ class File:
             ) from error
 
     @contextmanager
-    def opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    def opened(self, *, archive: bool = False) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         """Yield the unpacked stream and the one beneath it."""
         with self.restating_failures(), ExitStack() as stack:
             raw: IO[bytes] = (
@@ -176,7 +176,7 @@ class File:
             if not self.compression:
                 yield raw, raw
                 return
-            yield stack.enter_context(unpacked(self.compression, raw)), raw
+            yield stack.enter_context(unpacked(self.compression, raw, archive=archive)), raw
 
     def blocks(self) -> Iterator[bytes]:
         """Yield the unpacked bytes."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import pickle
 import pkgutil
@@ -10,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -28,6 +30,8 @@ WORKER_SHARE = 0.6  # Dask itself starts to spill at this part of a worker's lim
 SMALL_FUNCTION = 2**16  # bytes, with its arguments; a larger one is not sent with each task
 VERSION_NAME = "pmikit:__version__"
 
+at_work: ContextVar[str | None] = ContextVar("worker", default=None)  # its address, within a task
+
 
 class Cluster:
     """A connection to a scheduler whose workers all have this pmikit and see the scratch folder."""
@@ -40,6 +44,8 @@ class Cluster:
         self._futures: set[Any] = set()
         self._seen: dict[str, bool] = {}
         self._gone = False
+        if not self._ours and scheduler.status != "running":
+            raise OptionError("this Dask client is closed. Pass an open one, or an address.")
         self._client = _connect(self._dask, scheduler) if self._ours else scheduler
         try:
             self._check()
@@ -70,8 +76,22 @@ class Cluster:
         return dict(found["workers"])
 
     def _on_each(self, function: Callable[..., Any], *arguments: Any) -> dict[str, Any]:
-        with self._talking():
-            return dict(self._client.run(function, *arguments, on_error="return"))
+        """Return each worker's result or error. All must answer."""
+        results = None
+        with self._talking(), suppress(TimeoutError):
+            options = {"on_error": "return", "callback_timeout": SILENT_SECONDS}
+            results = dict(self._client.run(function, *arguments, **options))
+        if results is None:
+            beats = {name: one["last_seen"] for name, one in self._workers().items()}
+            silent = sorted(beats, key=beats.__getitem__)[:1] or ["its address"]
+        else:
+            silent = [name for name, result in results.items() if isinstance(result, OSError)]
+        if silent or results is None:
+            raise FileError(
+                f"the worker at {silent[0]} does not answer. See its log for the cause, end it or "
+                "start it again, and run this again."
+            )
+        return results
 
     def _check(self) -> None:
         try:
@@ -97,11 +117,10 @@ class Cluster:
 
     def sees(self, path: str) -> bool:
         """Tell whether every worker sees a file."""
+        if (own := _sizes([path])) == [None] or Path(path).is_relative_to(self._folder):
+            return own != [None]
         if path not in self._seen:
-            own = _sizes([path])
-            ours = Path(path).is_relative_to(self._folder)
-            theirs = [] if ours else self._on_each(_sizes, [path]).values()
-            self._seen[path] = own != [None] and all(own == one for one in theirs)
+            self._seen[path] = all(own == one for one in self._on_each(_sizes, [path]).values())
         return self._seen[path]
 
     def check_sees(self, paths: Iterable[str]) -> None:
@@ -176,8 +195,11 @@ class Cluster:
             with suppress(FileError), self._talking():
                 self._client.cancel(list(self._futures))
         if self._ours:
+            log = logging.getLogger("distributed.client")  # it reports its cut-off reconnection
+            was, log.disabled = log.disabled, log.disabled or self._gone
             with suppress(TimeoutError):
                 self._client.close(timeout=2)
+            log.disabled = was
 
 
 def _sizes(paths: list[str]) -> list[int | None]:
@@ -230,5 +252,9 @@ class _Task:
         _check_version(f"the worker at {worker.address}", __version__, self.version)
         limit = worker.memory_manager.memory_limit
         budget = int(limit * WORKER_SHARE) if limit else None
-        with self.context(threads=1, memory=budget, scratch=self.folder):
-            return self.function(self.item)
+        token = at_work.set(worker.address)
+        try:
+            with self.context(threads=1, memory=budget, scratch=self.folder):
+                return self.function(self.item)
+        finally:
+            at_work.reset(token)

@@ -22,7 +22,7 @@ from pmikit.errors import ResourceError, file_error
 from pmikit.option_types import ResourceOptions
 from pmikit.options import Settings, one_of, option, path, whole
 from pmikit.runtime import containers, memory
-from pmikit.runtime.cluster import Cluster
+from pmikit.runtime.cluster import WORKER_SHARE, Cluster, at_work
 from pmikit.signatures import public
 
 T = TypeVar("T")
@@ -86,8 +86,13 @@ class Workspace:
         spare = self.free() - int(amount)
         if spare >= 0:
             return spare
-        enough = memory.spell(1.1 * (self.budget - spare))
-        if self.settings.memory:
+        enough = memory.spell(wanted := 1.1 * (self.budget - spare))
+        if worker := at_work.get():
+            limit = (
+                f"a task on the worker at {worker} may use {memory.spell(self.budget)}. Start the "
+                f"workers with a memory limit of {memory.spell(wanted / WORKER_SHARE)} or more"
+            )
+        elif self.settings.memory:
             limit = f"--memory is {memory.spell(self.budget)}. Pass --memory {enough} or more"
         else:
             limit = f"only {memory.spell(self.budget)} is free. Use a larger machine"

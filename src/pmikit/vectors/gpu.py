@@ -43,7 +43,7 @@ def check_gpu() -> None:
     try:  # CuPy loads each CUDA library at its first use
         ones = cupy.asarray(np.eye(2, dtype=np.float32))
         cupy.linalg.eigh(ones @ ones + 1)
-    except (ImportError, OSError, RuntimeError) as error:
+    except Exception as error:  # its compiler's errors have no narrower base
         cause = str(error).strip().partition("\n")[0]
         raise MissingExtraError(
             f"--device cuda needs CUDA's libraries, and CuPy cannot use them ({cause}). "

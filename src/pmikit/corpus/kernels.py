@@ -66,7 +66,7 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
 
 @kernel
 def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array) -> int:
-    """Find the tokens of some lines, and return how many there are.
+    """Find the tokens of some lines, and return how many lines there are.
 
     The rows of `spans` get each token's form start, form end, word start and word end, and
     `line_ends` the number of tokens up to the end of each line.
@@ -106,15 +106,16 @@ def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array)
     if count > line_began:
         spans[1, count - 1] = size
     line_ends[line] = count
-    return count
+    return line + 1
 
 
 @kernel
-def drop_repeats(text: Array, spans: Array, count: int, ids: Array) -> int:
+def drop_repeats(text: Array, spans: Array, count: int, ids: Array, repeats: Array) -> int:
     """Move to the front the spans that are not recent repeats, and return how many those are.
 
-    `ids` gets the place there of each span. A form of up to sixteen bytes is its own key in a small
-    cache, so four tokens in five never reach the large table, which only one thread can use.
+    `ids` gets the place there of each span, and `repeats` the spans of each place. A form of up to
+    sixteen bytes is its own key in a small cache, so four tokens in five never reach the large
+    table, which only one thread can use.
     """
     recent, kept = np.zeros((1 << RECENT_BITS, 3), np.uint64), 0
     for n in range(count):
@@ -125,14 +126,26 @@ def drop_repeats(text: Array, spans: Array, count: int, ids: Array) -> int:
         slot = ((head * _MIX ^ tail) * _MIX) >> np.uint64(64 - RECENT_BITS)
         if (recent[slot, 0] == head) & (recent[slot, 1] == tail) & (length <= 16):
             ids[n] = recent[slot, 2]
+            repeats[recent[slot, 2]] += 1
             continue
         if length <= 16:
             recent[slot, 0], recent[slot, 1], recent[slot, 2] = head, tail, kept
         for row in range(4):
             spans[row, kept] = spans[row, n]
-        ids[n] = kept
+        ids[n], repeats[kept] = kept, 1
         kept += 1
     return kept
+
+
+@kernel
+def copy_spans(text: Array, starts: Array, ends: Array, out: Array) -> None:
+    """Write some spans one after another into zeros, leaving a zero after each."""
+    written = 0
+    for n in range(len(starts)):
+        for at in range(starts[n], ends[n]):
+            out[np.uint64(written)] = text[np.uint64(at)]
+            written += 1
+        written += 1
 
 
 @kernel

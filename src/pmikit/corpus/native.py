@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from pmikit import limits
-from pmikit.arrays import Array, edges, grown, owner, ranges
+from pmikit.arrays import Array, edges, grown, owner
 from pmikit.corpus import kernels, rules
 from pmikit.corpus.lexicon import too_long
 from pmikit.folding import KEEP_CASE, Folding
@@ -96,6 +96,13 @@ class Scanned:
     repeats: Array  # the tokens of each span
     lengths: Array
 
+    def words(self, which: Array) -> Array:
+        """Return the words of some spans as they were typed, with a zero byte after each."""
+        starts, ends = self.spans[2, which], self.spans[3, which]
+        typed = np.zeros(int((ends - starts).sum()) + len(which), np.uint8)
+        kernels.copy_spans(self.text, starts, ends, typed)
+        return typed
+
 
 class NativeLexicon:
     """The default and white-space tokenisers, on raw text."""
@@ -110,12 +117,13 @@ class NativeLexicon:
         assert isinstance(batch.records, str)
         text = _padded(batch.records.encode("utf-8", "replace"))
         size = len(text) - kernels.PADDING
-        spans = np.empty((4, size // 2 + 1), np.int64)
-        line_ends = np.empty(np.count_nonzero(text == 10) + 1, np.int64)
-        count = kernels.scan(text, size, self._classes, spans, line_ends)
-        kept = kernels.drop_repeats(text, spans, count, places := np.empty(count, np.int32))
-        repeats, lengths = np.bincount(places, minlength=kept), np.diff(line_ends, prepend=0)
-        return Scanned(batch, text, spans[:, :kept].copy(), places, repeats, lengths)
+        spans = np.empty((4, size // 2 + 1), np.int32 if size < 2**31 else np.int64)
+        ends = np.empty(size + 1, np.int64)  # of the lines; only the pages that they fill are used
+        ends = ends[: kernels.scan(text, size, self._classes, spans, ends)]
+        places, repeats = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int64)
+        kept = kernels.drop_repeats(text, spans, len(places), places, repeats)
+        spans, repeats = spans[:, :kept].astype(np.int64), repeats[:kept].copy()
+        return Scanned(batch, text, spans, places, repeats, np.diff(ends, prepend=0))
 
     def code(self, scanned: Scanned) -> tuple[Batch, Array, Array]:
         """Return a batch, the form id of each token, and the number of tokens in each record."""
@@ -126,12 +134,10 @@ class NativeLexicon:
             word = text[starts[long[0]] :][:100].tobytes().decode("utf-8", "ignore")
             token = int(np.argmax(scanned.places == fresh[long[0]]))
             raise too_long(scanned.batch, scanned.lengths, token, word)
-        typed, firsts = text[ranges(starts, sizes + 1)], edges(sizes + 1)
-        typed[firsts[1:] - 1] = 0
         words, wide = np.empty(len(fresh), np.int32), np.zeros(len(fresh), bool)
-        wide[owner(firsts, np.flatnonzero(typed > 127))] = True
+        wide[owner(edges(sizes + 1), np.flatnonzero(scanned.words(fresh) > 127))] = True
         for kind in (wide, ~wide):  # ASCII alone folds ten times as fast
-            some = typed[np.repeat(kind, sizes + 1)].tobytes()
+            some = scanned.words(fresh[kind]).tobytes()
             words[kind] = self._words.add_strings(self._normalised(some))
         self._form_words.append(words)
         self._counts = grown(self._counts, ids.max(initial=0) + 1)

@@ -222,17 +222,19 @@ class File:
     def _decoded(self, blocks: Iterable[bytes]) -> Iterator[tuple[str, int]]:
         """Yield each piece of text, and the number of the line that it ends in."""
         decoder: Any = codecs.getincrementaldecoder(self.encoding)(self.errors)
-        # A byte order mark may say UTF-16.
-        if codecs.lookup(self.encoding).name == "utf-8" and not self.midway:
+        may_be_binary = codecs.lookup(self.encoding).name != "utf-8"
+        if not may_be_binary and not self.midway:  # a byte order mark may say UTF-16
             decoder = webencodings.IncrementalDecoder("utf-8", self.errors)
-        newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
-        line = self.first_line
+        newlines, line = io.IncrementalNewlineDecoder(None, translate=True), self.first_line
         for block in chain(blocks, [b""]):
             try:
-                piece = newlines.decode(block, final=not block)
+                piece = decoder.decode(block, not block)
             except UnicodeError as error:
                 raise self._undecodable(error, block, line) from error
-            if "\0" in piece:
+            # Either step would take longer than decoding, so it waits until there is cause for it.
+            if "\r" in piece or newlines.getstate()[1]:
+                piece = newlines.decode(piece, not block)
+            if (may_be_binary := may_be_binary or b"\0" in block) and "\0" in piece:
                 raise self._binary(line + piece.count("\n", 0, piece.index("\0")))
             line += piece.count("\n")
             if piece:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pmikit.arrays import Array, edges, ranges, split_evenly, unit_rows
+from pmikit.arrays import Array, edges, split_evenly, unit_rows
 from pmikit.corpus.rules import mark_elisions
 from pmikit.errors import ArgumentTypeError, InputError
 from pmikit.labels import Labels
@@ -122,10 +122,7 @@ class _Native:
     def code(self, scanned: Any) -> Sums:
         (starts, stops), table = scanned.spans[2:], self._table
         ids, fresh = self._typed.add(scanned.text, starts, stops)
-        sizes = stops[fresh] - starts[fresh] + 1
-        typed = scanned.text[ranges(starts[fresh], sizes)]
-        typed[np.cumsum(sizes) - 1] = 0
-        folded = self._encoder.folding(typed.tobytes().decode()).encode()
+        folded = self._encoder.folding(scanned.words(fresh).tobytes().decode()).encode()
         codes = self._words.add_strings(folded)
         new = np.flatnonzero(
             np.diff(np.maximum.accumulate(codes.clip(table.size - 1)), prepend=table.size - 1)

@@ -16,6 +16,8 @@ QUERIES = [
     '"make|made" "a|the"? []{0,2} ".*ion"',
     '".*ly" ".*ed" [] ".*s"',
     '"[A-Z].*" "[A-Z].*" "," []',
+    r'"\(" [] [] "\)"',
+    r'[] [] [] "\?"',
 ]
 TAGGED_QUERIES = [
     '[lemma="make"] [pos="DET"]? [pos="ADJ"]{0,2} [pos="NOUN"]',

@@ -1,5 +1,6 @@
 """Building a model, beside gensim, GloVe, SciPy and hyperhyper; and how soon a command answers."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -48,6 +49,7 @@ def glove(bench):
     runs = []
     for _ in range(3):
         with tempfile.TemporaryDirectory(dir=bench.work) as folder:
+            os.sync()  # or pmikit, which waits for the disk, would wait for others' files too
             ours = job("pmikit_records", bench.text, f"{folder}/ours.bin")
             peer = run("sh", "-c", script, "sh", tools, tokens, folder)
             values = (np.fromfile(f"{folder}/{name}.bin")[1::2] for name in ("ours", "records"))

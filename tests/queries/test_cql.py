@@ -108,6 +108,22 @@ def test_against_spacys_matcher(tmp_path, lines):
     assert found_by(treebank(tmp_path, lines), query) == expected
 
 
+TYPED = ["tea", "Tea", "it's", "(", ".", "...", "--", "-", "—", "¿", "?"]
+OF_MARKS = [r"\(", r"\.", r"\.+", r"\.{3}", "--", "[—¿]", r"\?|it's", "'", "T.*", ".*"]
+
+
+@given(
+    st.lists(st.sampled_from(TYPED), max_size=12),
+    st.lists(st.sampled_from(OF_MARKS), min_size=1, max_size=3),
+)
+def test_a_query_may_set_out_from_a_mark(typed, values):
+    typed = ["tea", *typed, "rum"]
+    model = pmikit.build(pmikit.Corpus.from_texts([" ".join(typed)]), min_count=1, vectors=False)
+    rows = (typed[at : at + len(values)] for at in range(len(typed) - len(values) + 1))
+    expected = ["".join(row) for row in rows if all(map(re.fullmatch, values, row))]
+    assert found_by(model, " ".join(f'"{value}"' for value in values)) == expected
+
+
 TEXTS = [
     "The civil war in the U.S. was well-known. Bush said so (twice)... A bush grew.",
     "It was civil, war came; freedom of speech and liberty of speech, said ÉMILE",

@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pmikit
 from pmikit.readers import files
@@ -70,6 +72,31 @@ def test_bad_bytes_are_placed(monkeypatch, batch, data, message):
     monkeypatch.setattr(files, "BATCH_CHARACTERS", batch)
     with pytest.raises(pmikit.PmikitError, match=message):
         read("a.txt", data)
+
+
+@given(
+    st.text("a\r\nč\0😀", max_size=12),
+    st.sampled_from(["utf-8", "utf-16", "utf-7"]),
+    st.integers(1, 5),
+)
+def test_line_ends_and_nul_are_found_wherever_a_block_ends(text, encoding, size):
+    data = text.encode(encoding).replace(b"\0", b"+AAA-" if encoding == "utf-7" else b"\0")
+    blocks = [data[at : at + size] for at in range(0, len(data), size)]
+    pieces = files.File("a.txt", encoding).decoded(blocks)
+    plain = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        line = 1 + plain.partition("\0")[0].count("\n")
+        with pytest.raises(pmikit.PmikitError, match=f"line {line}: this is binary"):
+            list(pieces)
+    else:
+        assert "".join(pieces) == plain
+
+
+def test_colour_codes_get_a_note(caplog):
+    read("plain.txt", b"the [31m] mark")
+    assert not caplog.text
+    read("log.txt", b"\x1b[31mThe\x1b[0m end")
+    assert "log.txt has a terminal's colour codes" in caplog.text
 
 
 def test_standard_input(monkeypatch):

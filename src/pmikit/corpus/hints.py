@@ -1,4 +1,4 @@
-"""Notice text that another tokeniser would suit, and say so."""
+"""Notice text that the tokeniser does not suit, and say so."""
 
 from __future__ import annotations
 
@@ -23,6 +23,11 @@ def _hint(name: str, sample: str, reading: Reading) -> str | None:
             f"{name}: there are no spaces between words, as in Chinese, Japanese or Thai, so whole "
             f"clauses would count as words. Pass --tokenizer segment (after: "
             f"{install_command('segment')})."
+        )
+    if "\x1b[" in sample:
+        return (
+            f"{name} has a terminal's colour codes, whose digits and letters would stick to the "
+            "next word. Save the text without colour."
         )
     least = max(3, len(sample) / 400)
     if reading.tokenizer == "words" and sum(map(sample.count, ("://", "#", "@", "&"))) >= least:

@@ -9,10 +9,11 @@ from __future__ import annotations
 import re
 import threading
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 
-from pmikit.arrays import Array, edges, owner
+from pmikit.arrays import Array, edges, owner, ranges
 from pmikit.corpus.coded import Coded
 from pmikit.folding import INVISIBLE
 from pmikit.labels import Labels
@@ -64,6 +65,12 @@ def spelled(code: int) -> str:
     return chr(code & (1 << _RUN) - 1) * (code >> _RUN & 255)
 
 
+def passing(codes: Array, passes: Callable[[list[str]], Array]) -> Array:
+    """Put a test to the text of some marks, once for each distinct one."""
+    distinct, which = np.unique(codes, return_inverse=True)
+    return np.asarray(passes(list(map(spelled, distinct.tolist())))[which])
+
+
 def parts_a_phrase(code: int) -> bool:
     """Tell a comma or a dash from a hyphen, an apostrophe or a symbol."""
     mark = spelled(code)
@@ -106,6 +113,26 @@ class Marks:
                 self._after[new] = after.clip(0, MOST)
                 self._before[new] = before.clip(0, MOST) + 1
         return codes
+
+    def forms_with(self, passes: Callable[[list[str]], Array]) -> Array:
+        """Flag the forms that hold a mark that passes a test, even inside their word."""
+        labels, ascii_marks = self._forms.labels, [n for n in range(128) if _class_of(n) == _MARK]
+        # The bytes rule out most forms: those with only single marks of ASCII, which all fail.
+        kinds = np.where(np.arange(256) < 128, 0, 2).astype(np.uint8)
+        kinds[ascii_marks] = 1 + passes(list(map(chr, ascii_marks)))
+        at = np.flatnonzero(found := np.frombuffer(labels.data.tobytes().translate(kinds), "u1"))
+        at = at[(found[at] == 2) | (labels.data[at] == labels.data[at + 1])]
+        flags = np.zeros(len(labels), bool)
+        flags[owner(edges(labels.byte_lengths() + 1), at)] = True
+        some, flags[:] = np.flatnonzero(flags), False
+        *_, sizes, codes = _marks_in(labels.take(some))
+        flags[np.repeat(some, sizes)[passing(codes, passes)]] = True
+        return flags
+
+    def places(self, positions: Array) -> Array:
+        """List every place of some tokens."""
+        firsts, lasts = (self.outermost(positions, step) for step in (-1, 1))
+        return ranges(firsts, lasts + 1 - firsts)
 
     def outermost(self, positions: Array, step: int) -> Array:
         """Return the first (-1) or last (1) place of some tokens."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import string
 import time
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import regex
@@ -185,10 +185,14 @@ def _found_in(form: str, word: str) -> str:
 def _as_typed(forms: Labels, words: Labels) -> list[str]:
     """Find each word in its form, with its capitals.
 
-    Most follow one space or none, and taking those in bulk halves the time of such a query.
+    Most follow a space and an opening mark at most, and taking those in bulk is far quicker.
     """
     sizes, starts = words.byte_lengths() + 1, edges(forms.byte_lengths() + 1)[:-1]
-    typed = forms.data.take(ranges(starts + (forms.data[starts] == ord(" ")), sizes), mode="clip")
+    starts += forms.data[starts] == ord(" ")
+    starts += np.isin(forms.data[starts], list(b'"([-/')) & (
+        forms.data[starts] != words.data[edges(sizes)[:-1]]
+    )
+    typed = forms.data.take(ranges(starts, sizes), mode="clip")
     capitals = (typed >= ord("A")) & (typed <= ord("Z"))
     fitting = (np.where(capitals, typed | 32, typed) == words.data) & (words.data != 0)
     found = list(Labels(np.where(fitting, typed, words.data)))
@@ -203,6 +207,7 @@ class Tester:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._comparisons = corpus, dict[Compare, Comparison]()
+        self._marked_forms: dict[Test, Array] = {}
 
     def comparison(self, compare: Compare) -> Comparison:
         """Return a comparison, with what it has learnt so far."""
@@ -241,9 +246,20 @@ class Tester:
         """Flag the words and marks that pass."""
         passing, words = np.empty(len(places), bool), marks.is_word(places)
         passing[words] = self.of_words(test, places[words] >> marks.BITS)
-        codes, which = np.unique(self._corpus.marks.at(places[~words]), return_inverse=True)
-        passing[~words] = self.of_marks(test, list(map(marks.spelled, codes.tolist())))[which]
+        codes = self._corpus.marks.at(places[~words])
+        passing[~words] = marks.passing(codes, partial(self.of_marks, test))
         return passing
+
+    def find(self, test: Test, stretch: slice) -> Array:
+        """Return the places of the words and marks that pass, in a stretch of tokens."""
+        corpus, flags = self._corpus, self.of_words(test, stretch)
+        if not self.may_be_mark(test):
+            return marks.place_of(np.flatnonzero(flags) + stretch.start)
+        if test not in self._marked_forms:
+            self._marked_forms[test] = corpus.marks.forms_with(partial(self.of_marks, test))
+        flags |= self._marked_forms[test].take(corpus.forms.codes[stretch])
+        places = corpus.marks.places(np.flatnonzero(flags) + stretch.start)
+        return np.asarray(places[self.of_places(test, places)])
 
     def may_be_mark(self, test: Test) -> bool:
         """Tell whether any mark could pass."""

@@ -19,6 +19,7 @@ from pmikit.queries.comparing import Tester
 from pmikit.queries.syntax import Choice, Pattern, Repeat, Sequence, Test
 
 SAMPLE = 2000  # tokens, by which the rarest place is chosen
+MARK_COST = 0.1  # of finding a mark, as a share of the tokens that might as well pass
 LEAST_STEP = 1000  # what a step costs, in states, however few it moves
 # A state is one number: which anchor it set out from, and then the last place that it took.
 _ANCHOR, _SHIFT = 42, 1 << BITS  # places are shifted, so that the one before the text is not < 0
@@ -70,14 +71,17 @@ class Matcher:
         self._plans = [self._plan(_flat(branch)) for branch in branches]
 
     def _plan(self, parts: list[Pattern]) -> tuple[Sequence, Test | None, Sequence]:
-        """Cut some parts at the rarest word that every match must have, if there is one."""
+        """Cut some parts at the rarest word or mark that every match must have, if any."""
         size, tester = self._corpus.token_count, self._tester
         sample = np.arange(0, size, size // SAMPLE + 1)
-        anchors = [
-            (tester.of_words(part, sample).mean() + tester.cost(part), place, part)
-            for place, part in enumerate(parts)
-            if isinstance(part, Test) and not tester.may_be_mark(part)
-        ]
+
+        def cost(test: Test) -> float:
+            if not tester.may_be_mark(test):
+                return float(tester.of_words(test, sample).mean() + tester.cost(test))
+            passing = tester.of_places(test, self._corpus.marks.places(sample))
+            return float(passing.sum() / len(sample) + tester.cost(test) + MARK_COST)
+
+        anchors = [(cost(p), place, p) for place, p in enumerate(parts) if isinstance(p, Test)]
         if not anchors:
             return Sequence(()), None, Sequence(tuple(parts))
         _, place, anchor = min(anchors, key=lambda one: one[:2])
@@ -108,13 +112,9 @@ class Matcher:
     ) -> tuple[Array, Array]:
         (before, anchor, after), corpus = plan, self._corpus
         if anchor is None:
-            every = np.arange(stretch.start, stretch.stop)
-            firsts, lasts = (corpus.marks.outermost(every, step) for step in (-1, 1))
-            places = ranges(firsts, lasts + 1 - firsts)
+            places = corpus.marks.places(np.arange(stretch.start, stretch.stop))
         else:
-            places = place_of(
-                np.flatnonzero(self._tester.of_words(anchor, stretch)) + stretch.start
-            )
+            places = self._tester.find(anchor, stretch)
         units = corpus.tokens.units_of(places >> BITS)
         places, units = places[wanted[units]], units[wanted[units]]
         walk = _Walk(corpus, self._tester, units, stretch.stop - stretch.start)

@@ -120,7 +120,7 @@ class Marks:
         # The bytes rule out most forms: those with only single marks of ASCII, which all fail.
         kinds = np.where(np.arange(256) < 128, 0, 2).astype(np.uint8)
         kinds[ascii_marks] = 1 + passes(list(map(chr, ascii_marks)))
-        at = np.flatnonzero(found := np.frombuffer(labels.data.tobytes().translate(kinds), "u1"))
+        at = np.flatnonzero(found := kinds[labels.data])
         at = at[(found[at] == 2) | (labels.data[at] == labels.data[at + 1])]
         flags = np.zeros(len(labels), bool)
         flags[owner(edges(labels.byte_lengths() + 1), at)] = True

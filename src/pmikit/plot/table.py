@@ -120,7 +120,7 @@ def heatmap(
     legend = alt.Legend(title=title, orient="bottom", gradientLength=160, tickCount=4)
     colour = alt.Color(f"{value}:Q", scale=_shaded(cells, value), legend=legend)
     bare = {"ticks": False, "domain": False, "labelPadding": 4}
-    base = data(cells).encode(
+    base = alt.Chart().encode(
         x=alt.X("context:N", sort=None, axis=alt.Axis(orient="top", labelAngle=-45, **bare)),
         y=alt.Y("word:N", sort=None, axis=alt.Axis(**bare)),
         tooltip=[
@@ -140,13 +140,15 @@ def heatmap(
             size=12, color="#70767e", opacity=1, yOffset=under_label
         ),
         base.mark_text(fontSize=9).encode(
-            text="label:N", color=alt.condition("datum.dark", alt.value("white"), alt.value("#222"))
+            text="label:N", color=alt.ColorValue("#222", {"test": "datum.dark", "value": "white"})
         ),
     )
     title = "Counts" if value == "count" else _scores_title(scored.scoring, value)
     rows, columns = (len({cell[name] for cell in cells}) for name in ("word", "context"))
     subtitle = "A dot marks a pair that was never seen."
-    return titled(layers, title, subtitle, width=30 * columns, height=24 * rows)
+    chart = titled(layers, title, subtitle, width=30 * columns, height=24 * rows)
+    chart.data = data(cells).data  # last, since Altair copies the rows at every step
+    return chart
 
 
 def _statistics(source: Source | TableStatistics) -> TableStatistics:

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 import reference
@@ -9,7 +11,7 @@ from pmikit.counts.table import stack
 from pmikit.labels import Labels
 from pmikit.runtime.scratch import SpillStore
 from pmikit.scores.streamed import Streamed
-from pmikit.vectors import factors, rough, shaping, spelling, tiles
+from pmikit.vectors import embed, factors, rough, shaping, spelling, tiles
 
 UNITS = reference.topical_units(0, 1500, 400)
 
@@ -24,6 +26,19 @@ def test_positions_count_each_place_apart(either_path):
     places = within[0], within[1] - within[0], within[2], within[3] - within[2]
     found = stack(Streamed.of_positions(counts).table.blocks(lambda block: block)).to_scipy()
     assert (found.toarray() == np.stack(places, 2).reshape(len(words), -1)).all()
+
+
+def test_the_fit_is_freed_before_spelling_needs_its_memory(monkeypatch):
+    fit, fits, alive = embed.fit, [], []
+
+    def watched(*arguments):
+        fits.append(weakref.ref(fitted := fit(*arguments)))
+        return fitted
+
+    monkeypatch.setattr(embed, "fit", watched)
+    monkeypatch.setattr(embed, "blend", lambda *_: alive.extend(one() is not None for one in fits))
+    pmikit.build(pmikit.Corpus.from_tokens(UNITS), dim=8)
+    assert alive == [False]
 
 
 def test_positions_tell_a_words_place_where_a_window_cannot():

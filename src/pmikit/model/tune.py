@@ -35,6 +35,7 @@ from pmikit.semantics.evaluate import EvaluationOptions, Evaluator, GoldSet, fol
 from pmikit.signatures import public
 from pmikit.vectors.embed import Fitted, finish, fit
 from pmikit.vectors.factors import LEAST_SHARE
+from pmikit.vectors.gpu import within_gpu_memory
 from pmikit.wording import in_python
 
 # In the order of the search: the first two need a new table, and the next two a new SVD.
@@ -152,7 +153,8 @@ class _Stages:
     def trial(self, split: tuple[list[GoldSet], list[GoldSet]]) -> Trial | None:
         """Score the vectors on both halves, if they know enough of the half that chooses."""
         embedding = self.recipe.embedding
-        vectors = finish(self.scores, _narrowed(self.fitted, embedding.dim), embedding)
+        with within_gpu_memory():
+            vectors = finish(self.scores, _narrowed(self.fitted, embedding.dim), embedding)
         search, held_out = map(Evaluator(vectors, EvaluationOptions()).mean, split)
         settings = self.recipe.settings() | {"dim": vectors.dim}
         tried: dict[str, Any] = {name: settings.get(name) for name in SEARCHED}

@@ -185,7 +185,6 @@ def _stored(
     return spool.finish()
 
 
-@within_gpu_memory()
 def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
     """Make the vectors. This changes the arrays of `fitted` in place."""
     dim, factors, positions = fitted.dim, fitted.factors, fitted.positions
@@ -236,4 +235,5 @@ def embed(
     scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None
 ) -> Vectors:
     """Make vectors of some scores."""
-    return finish(scores, fit(scores, embedding, kept), embedding)
+    with within_gpu_memory():  # as a decorator of `finish`, it would keep the fit in memory
+        return finish(scores, fit(scores, embedding, kept), embedding)

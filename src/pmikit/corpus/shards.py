@@ -31,7 +31,7 @@ def shards_of(tokens: Tokens, workers: int) -> list[Shard]:
     """Make the same number of shards for each worker."""
     count = workers * -(-len(tokens) // (workers * LARGEST_SHARD))
     inner = tokens.unit_starts.searchsorted(np.arange(1, count) * len(tokens) // max(count, 1))
-    cuts = np.unique([0, *inner, tokens.unit_count]).tolist()
+    cuts = sorted({0, *inner.tolist(), tokens.unit_count})
     ids, starts, places = shared(tokens.ids), shared(tokens.unit_starts), tokens.unit_starts
     return [
         Shard(ids[int(places[low]) : int(places[high])], starts[low : high + 1], tokens.id_count)

@@ -26,9 +26,9 @@ Totals: TypeAlias = tuple[Array, Array, float]  # of the rows, of the columns, a
 
 @dataclass(frozen=True, eq=False)
 class _Side:
-    """A window as the words or the contexts see it, and a flag for each id that it ignores."""
+    """A window as the words or the contexts see it, or both, and a flag for each id it ignores."""
 
-    window: Window
+    windows: list[Window]
     others: Held
     skipped: Held | None
 
@@ -36,38 +36,44 @@ class _Side:
     def both(cls, table: WindowTable) -> list[_Side]:
         (height, width), ranks = table.selection.shape, table.selection.ranks
         skipped = None if table.skipped is None else shared(table.skipped)
-        sides = (table.window, width), (table.window.mirrored(), height)
-        return [cls(w, shared(ranks >= n), skipped) for w, n in sides[: 2 - table.symmetric]]
+        windows = [table.window, table.window.mirrored()][: 2 - table.symmetric]
+        sides = (
+            [(windows, width)] if height == width else [(windows[:1], width), (windows[1:], height)]
+        )
+        return [cls(some, shared(ranks >= kept), skipped) for some, kept in sides]
 
     def lost(self, tokens: Tokens) -> Array:
-        """Sum, for each id, the places of its windows that are past an edge or hold `others`."""
+        """Sum, for each id, the places of each window that are past an edge or hold `others`."""
         flags = mapped(self.others)
         skipped = None if self.skipped is None else mapped(self.skipped)
-        sums = np.zeros(tokens.id_count, np.int64)
+        sums = np.zeros((len(self.windows), tokens.id_count), np.int64)
+        sides = [
+            (own, *side) for own, w in zip(sums, self.windows, strict=True) for side in w.sides
+        ]
         for low, high in tokens.unit_ranges():
             units, starts = np.arange(low, high), tokens.unit_starts
-            for step, weights in self.window.sides:
+            for own, step, weights in sides:
                 outside = starts[units] - 1 if step < 0 else starts[units + 1]
                 lost = np.cumsum(weights[::-1])[::-1]
                 for distance, _, at in tokens.walk(outside, units, -step, len(weights), skipped):
-                    np.add.at(sums, tokens.ids.take(at), lost[distance - 1])
+                    np.add.at(own, tokens.ids.take(at), lost[distance - 1])
         if len(holes := np.flatnonzero(flags if skipped is None else flags & ~skipped)):
             for found in tokens.scan(holes):
                 units = tokens.units_of(found)
-                for step, weights in self.window.mirrored().sides:
-                    for distance, _, at in tokens.walk(found, units, step, len(weights), skipped):
-                        np.add.at(sums, tokens.ids.take(at), weights[distance - 1])
+                for own, step, weights in sides:
+                    for distance, _, at in tokens.walk(found, units, -step, len(weights), skipped):
+                        np.add.at(own, tokens.ids.take(at), weights[distance - 1])
         return sums
 
 
 def _lost_in(sides: list[_Side], wanted: Held, shard: Shard) -> Array:
     tokens = shard.opened()
-    return np.array([side.lost(tokens)[mapped(wanted)] for side in sides])
+    return np.concatenate([side.lost(tokens)[:, mapped(wanted)] for side in sides])
 
 
 def _lost(sides: list[_Side], tokens: Tokens, wanted: Array) -> Array:
     workspace, lose = current(), partial(_lost_in, sides, shared(wanted))
-    none = np.zeros((len(sides), len(wanted)), np.int64)
+    none = np.zeros((sum(len(side.windows) for side in sides), len(wanted)), np.int64)
     if cluster := workspace.cluster:
         return sum(cluster.map(lose, shards_of(tokens, cluster.workers)), none)
     if len(tokens) < 2 * CHUNK:
@@ -82,17 +88,18 @@ def totals_of(tables: Sequence[WindowTable]) -> list[Totals]:
     The totals of a whole-unit window are the units that hold each word, and the number of units.
     """
     windowed = [table for table in tables if not table.selection.counting.whole_unit]
-    sides, ranked = {table: _Side.both(table) for table in windowed}, tables[0].selection.ranked
-    listed = [side for some in sides.values() for side in some]
-    lost = iter(_lost(listed, windowed[0].tokens, ranked) if listed else ())
+    sides = [side for table in windowed for side in _Side.both(table)]
+    ranked = tables[0].selection.ranked
+    lost = iter(_lost(sides, windowed[0].tokens, ranked) if sides else ())
     found: list[Totals] = []
     for table in tables:
         (height, width), held = table.selection.shape, table.tokens.frequencies[ranked]
-        if table not in sides:
+        if table not in windowed:
             found.append((held[:height], held[:width], table.tokens.unit_count))
             continue
         window = table.window
-        sums = [held * (window.left.sum() + window.right.sum()) - next(lost) for _ in sides[table]]
+        full = held * (window.left.sum() + window.right.sum())
+        sums = [full - next(lost) for _ in range(2 - table.symmetric)]
         rows, columns = map(window.unscaled, (sums[0][:height], sums[-1][:width]))
         total = sum(sums[0][:height].tolist())
         found.append((rows, columns, total if window.scale == 1 else total / window.scale))

@@ -105,7 +105,7 @@ def whole(bench):
 
 def draw(points, path):
     """Chart quality against time, in a panel for each score."""
-    time = alt.X("seconds:Q", scale=alt.Scale(type="log", domain=[5, 3000]), title="seconds")
+    time = alt.X("seconds:Q", scale=alt.Scale(type="log", domain=[3, 3000]), title="seconds")
     time = time.axis(values=[10, 30, 100, 300, 1000])
     tools = alt.Color("tool:N", sort=["pmikit"], title=None, legend=alt.Legend(orient="bottom"))
     titles = {"SIM": "Word similarity", "ANA": "Analogies", "SEM": "Analogies about meaning"}

@@ -124,6 +124,13 @@ def test_a_query_may_set_out_from_a_mark(typed, values):
     assert found_by(model, " ".join(f'"{value}"' for value in values)) == expected
 
 
+@pytest.mark.parametrize("query", ['"Gut.*" []{0,1000} ","', '"Gut.*" [word!="!"]* "the"'])
+def test_a_long_gap_is_walked_from_the_rarer_end(query):
+    filler = "and so on and on, up to the end " * 8000
+    corpus = pmikit.Corpus.from_texts([f"{filler} Gutenberg, the printer"])
+    assert len(pmikit.build(corpus, min_count=1, vectors=False).concordance(query)) == 1
+
+
 TEXTS = [
     "The civil war in the U.S. was well-known. Bush said so (twice)... A bush grew.",
     "It was civil, war came; freedom of speech and liberty of speech, said ÉMILE",

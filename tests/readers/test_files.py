@@ -96,7 +96,8 @@ def test_colour_codes_get_a_note(caplog):
     read("plain.txt", b"the [31m] mark")
     assert not caplog.text
     read("log.txt", b"\x1b[31mThe\x1b[0m end")
-    assert "log.txt has a terminal's colour codes" in caplog.text
+    pmikit.read("log.txt", tokenizer="social")
+    assert caplog.text.count("log.txt has a terminal's colour codes") == 2
 
 
 def test_standard_input(monkeypatch):

@@ -18,16 +18,18 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}]{6,}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{15
 
 
 def _hint(name: str, sample: str, reading: Reading) -> str | None:
+    if "\x1b[" in sample:
+        return (
+            f"{name} has a terminal's colour codes, whose digits and letters would stick to the "
+            "next word. Save the text without colour."
+        )
+    if reading.tagger or not reading.by_rules:
+        return None
     if not sample.isascii() and sum(map(len, regex.findall(_UNSPACED, sample))) > 0.2 * len(sample):
         return (
             f"{name}: there are no spaces between words, as in Chinese, Japanese or Thai, so whole "
             f"clauses would count as words. Pass --tokenizer segment (after: "
             f"{install_command('segment')})."
-        )
-    if "\x1b[" in sample:
-        return (
-            f"{name} has a terminal's colour codes, whose digits and letters would stick to the "
-            "next word. Save the text without colour."
         )
     least = max(3, len(sample) / 400)
     if reading.tokenizer == "words" and sum(map(sample.count, ("://", "#", "@", "&"))) >= least:
@@ -45,7 +47,7 @@ def with_hints(batches: Iterable[Batch], reading: Reading) -> Iterator[Batch]:
     known = {"en", "az", *languages.ELIDED, *languages.TITLES, *languages.ORDINAL_STOP}
     if reading.language and reading.language not in known:
         note(f"--language {reading.language!r} has no rules of its own, so the general ones apply.")
-    watching, origin = reading.by_rules and not reading.tagger, None
+    watching, origin = True, None
     for batch in batches:
         if watching and batch.origin is not origin and isinstance(batch.records, str):
             origin = batch.origin

@@ -27,6 +27,7 @@ PARTING = (
     r"\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f]"
 )
 _END, _SPACE, _LETTER, _MARK = range(4)
+_FAILS_ALONE, _MAY_PASS = 1, 2  # what a byte says of a test on marks
 _RUN, _SPACED = 21, 1 << 29  # in a mark's code, above its character
 _IS_SPACE = re.compile(rf"[\s\u200b{INVISIBLE}]").match
 
@@ -65,7 +66,7 @@ def spelled(code: int) -> str:
     return chr(code & (1 << _RUN) - 1) * (code >> _RUN & 255)
 
 
-def passing(codes: Array, passes: Callable[[list[str]], Array]) -> Array:
+def tested(codes: Array, passes: Callable[[list[str]], Array]) -> Array:
     """Put a test to the text of some marks, once for each distinct one."""
     distinct, which = np.unique(codes, return_inverse=True)
     return np.asarray(passes(list(map(spelled, distinct.tolist())))[which])
@@ -116,17 +117,16 @@ class Marks:
 
     def forms_with(self, passes: Callable[[list[str]], Array]) -> Array:
         """Flag the forms that hold a mark that passes a test, even inside their word."""
-        labels, ascii_marks = self._forms.labels, [n for n in range(128) if _class_of(n) == _MARK]
+        labels, plain = self._forms.labels, [n for n in range(128) if _class_of(n) == _MARK]
         # The bytes rule out most forms: those with only single marks of ASCII, which all fail.
-        kinds = np.where(np.arange(256) < 128, 0, 2).astype(np.uint8)
-        kinds[ascii_marks] = 1 + passes(list(map(chr, ascii_marks)))
+        kinds = np.where(np.arange(256) < 128, 0, _MAY_PASS).astype(np.uint8)
+        kinds[plain] = np.where(passes(list(map(chr, plain))), _MAY_PASS, _FAILS_ALONE)
         at = np.flatnonzero(found := kinds[labels.data])
-        at = at[(found[at] == 2) | (labels.data[at] == labels.data[at + 1])]
-        flags = np.zeros(len(labels), bool)
-        flags[owner(edges(labels.byte_lengths() + 1), at)] = True
-        some, flags[:] = np.flatnonzero(flags), False
+        at = at[(found[at] == _MAY_PASS) | (labels.data[at] == labels.data[at + 1])]
+        owners = owner(edges(labels.byte_lengths() + 1), at)
+        some, flags = owners[np.diff(owners, prepend=-1) != 0], np.zeros(len(labels), bool)
         *_, sizes, codes = _marks_in(labels.take(some))
-        flags[np.repeat(some, sizes)[passing(codes, passes)]] = True
+        flags[np.repeat(some, sizes)[tested(codes, passes)]] = True
         return flags
 
     def places(self, positions: Array) -> Array:

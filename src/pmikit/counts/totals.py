@@ -36,23 +36,25 @@ class _Side:
     def both(cls, table: WindowTable) -> list[_Side]:
         (height, width), ranks = table.selection.shape, table.selection.ranks
         skipped = None if table.skipped is None else shared(table.skipped)
-        windows = [table.window, table.window.mirrored()][: 2 - table.symmetric]
-        sides = (
-            [(windows, width)] if height == width else [(windows[:1], width), (windows[1:], height)]
-        )
-        return [cls(some, shared(ranks >= kept), skipped) for some, kept in sides]
+        windows, others = [table.window, table.window.mirrored()], shared(ranks >= width)
+        if height == width:
+            return [cls(windows[:1] if table.symmetric else windows, others, skipped)]
+        return [
+            cls(windows[:1], others, skipped),
+            cls(windows[1:], shared(ranks >= height), skipped),
+        ]
 
     def lost(self, tokens: Tokens) -> Array:
         """Sum, for each id, the places of each window that are past an edge or hold `others`."""
         flags = mapped(self.others)
         skipped = None if self.skipped is None else mapped(self.skipped)
         sums = np.zeros((len(self.windows), tokens.id_count), np.int64)
-        sides = [
+        halves = [
             (own, *side) for own, w in zip(sums, self.windows, strict=True) for side in w.sides
         ]
         for low, high in tokens.unit_ranges():
             units, starts = np.arange(low, high), tokens.unit_starts
-            for own, step, weights in sides:
+            for own, step, weights in halves:
                 outside = starts[units] - 1 if step < 0 else starts[units + 1]
                 lost = np.cumsum(weights[::-1])[::-1]
                 for distance, _, at in tokens.walk(outside, units, -step, len(weights), skipped):
@@ -60,7 +62,7 @@ class _Side:
         if len(holes := np.flatnonzero(flags if skipped is None else flags & ~skipped)):
             for found in tokens.scan(holes):
                 units = tokens.units_of(found)
-                for own, step, weights in sides:
+                for own, step, weights in halves:
                     for distance, _, at in tokens.walk(found, units, -step, len(weights), skipped):
                         np.add.at(own, tokens.ids.take(at), weights[distance - 1])
         return sums
@@ -99,8 +101,9 @@ def totals_of(tables: Sequence[WindowTable]) -> list[Totals]:
             continue
         window = table.window
         full = held * (window.left.sum() + window.right.sum())
-        sums = [full - next(lost) for _ in range(2 - table.symmetric)]
-        rows, columns = map(window.unscaled, (sums[0][:height], sums[-1][:width]))
-        total = sum(sums[0][:height].tolist())
+        by_word = full - next(lost)
+        by_context = by_word if table.symmetric else full - next(lost)
+        rows, columns = map(window.unscaled, (by_word[:height], by_context[:width]))
+        total = sum(by_word[:height].tolist())
         found.append((rows, columns, total if window.scale == 1 else total / window.scale))
     return found

@@ -189,9 +189,8 @@ def _as_typed(forms: Labels, words: Labels) -> list[str]:
     """
     sizes, starts = words.byte_lengths() + 1, edges(forms.byte_lengths() + 1)[:-1]
     starts += forms.data[starts] == ord(" ")
-    starts += np.isin(forms.data[starts], list(b'"([-/')) & (
-        forms.data[starts] != words.data[edges(sizes)[:-1]]
-    )
+    own = forms.data[starts] == words.data[edges(sizes)[:-1]]  # a word may begin with a mark
+    starts += np.isin(forms.data[starts], list(b'"([-/')) & ~own
     typed = forms.data.take(ranges(starts, sizes), mode="clip")
     capitals = (typed >= ord("A")) & (typed <= ord("Z"))
     fitting = (np.where(capitals, typed | 32, typed) == words.data) & (words.data != 0)
@@ -247,7 +246,7 @@ class Tester:
         passing, words = np.empty(len(places), bool), marks.is_word(places)
         passing[words] = self.of_words(test, places[words] >> marks.BITS)
         codes = self._corpus.marks.at(places[~words])
-        passing[~words] = marks.passing(codes, partial(self.of_marks, test))
+        passing[~words] = marks.tested(codes, partial(self.of_marks, test))
         return passing
 
     def find(self, test: Test, stretch: slice) -> Array:

@@ -20,6 +20,7 @@ from pmikit.queries.syntax import Choice, Pattern, Repeat, Sequence, Test
 
 SAMPLE = 2000  # tokens, by which the rarest place is chosen
 MARK_COST = 0.1  # of finding a mark, as a share of the tokens that might as well pass
+LONG_GAP = 1000  # the places that a repetition with no bound is taken to walk
 LEAST_STEP = 1000  # what a step costs, in states, however few it moves
 # A state is one number: which anchor it set out from, and then the last place that it took.
 _ANCHOR, _SHIFT = 42, 1 << BITS  # places are shifted, so that the one before the text is not < 0
@@ -44,6 +45,13 @@ def _ends_open(pattern: Pattern) -> bool:
     return isinstance(pattern, Repeat) and (
         pattern.least != pattern.most or _ends_open(pattern.part)
     )
+
+
+def _reach(pattern: Pattern) -> int:
+    """Guess how many places the repetitions in a pattern may walk."""
+    if isinstance(pattern, Repeat):
+        return (LONG_GAP if pattern.most is None else pattern.most) * (1 + _reach(pattern.part))
+    return sum(map(_reach, pattern.parts)) if isinstance(pattern, Sequence | Choice) else 0
 
 
 def _distinct(states: Array) -> Array:
@@ -74,12 +82,13 @@ class Matcher:
         """Cut some parts at the rarest word or mark that every match must have, if any."""
         size, tester = self._corpus.token_count, self._tester
         sample = np.arange(0, size, size // SAMPLE + 1)
+        steps = min(1 + sum(map(_reach, parts)), LONG_GAP)  # that each occurrence may cost
 
         def cost(test: Test) -> float:
             if not tester.may_be_mark(test):
-                return float(tester.of_words(test, sample).mean() + tester.cost(test))
+                return float(steps * tester.of_words(test, sample).mean() + tester.cost(test))
             passing = tester.of_places(test, self._corpus.marks.places(sample))
-            return float(passing.sum() / len(sample) + tester.cost(test) + MARK_COST)
+            return float(steps * passing.sum() / len(sample) + tester.cost(test) + MARK_COST)
 
         anchors = [(cost(p), place, p) for place, p in enumerate(parts) if isinstance(p, Test)]
         if not anchors:

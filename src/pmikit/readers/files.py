@@ -222,8 +222,9 @@ class File:
     def _decoded(self, blocks: Iterable[bytes]) -> Iterator[tuple[str, int]]:
         """Yield each piece of text, and the number of the line that it ends in."""
         decoder: Any = codecs.getincrementaldecoder(self.encoding)(self.errors)
-        may_be_binary = codecs.lookup(self.encoding).name != "utf-8"
-        if not may_be_binary and not self.midway:  # a byte order mark may say UTF-16
+        utf8 = codecs.lookup(self.encoding).name == "utf-8"
+        may_have_nul = not utf8  # UTF-7 writes one with no zero byte
+        if utf8 and not self.midway:  # a byte order mark may say UTF-16
             decoder = webencodings.IncrementalDecoder("utf-8", self.errors)
         newlines, line = io.IncrementalNewlineDecoder(None, translate=True), self.first_line
         for block in chain(blocks, [b""]):
@@ -234,7 +235,8 @@ class File:
             # Either step would take longer than decoding, so it waits until there is cause for it.
             if "\r" in piece or newlines.getstate()[1]:
                 piece = newlines.decode(piece, not block)
-            if (may_be_binary := may_be_binary or b"\0" in block) and "\0" in piece:
+            may_have_nul |= b"\0" in block
+            if may_have_nul and "\0" in piece:
                 raise self._binary(line + piece.count("\n", 0, piece.index("\0")))
             line += piece.count("\n")
             if piece:

@@ -9,7 +9,7 @@ from pmikit import PmikitError
 
 
 def in_duckdb(data):
-    return duckdb.connect().from_arrow(pa.table(data))
+    return duckdb.from_arrow(pa.table(data))
 
 
 def streamed(data):

@@ -80,7 +80,7 @@ def test_bad_bytes_are_placed(monkeypatch, batch, data, message):
     st.integers(1, 5),
 )
 def test_line_ends_and_nul_are_found_wherever_a_block_ends(text, encoding, size):
-    data = text.encode(encoding).replace(b"\0", b"+AAA-" if encoding == "utf-7" else b"\0")
+    data = text.encode(encoding)
     blocks = [data[at : at + size] for at in range(0, len(data), size)]
     pieces = files.File("a.txt", encoding).decoded(blocks)
     plain = text.replace("\r\n", "\n").replace("\r", "\n")

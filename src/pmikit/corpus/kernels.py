@@ -110,7 +110,7 @@ def scan(text: Array, size: int, classes: Array, spans: Array, line_ends: Array)
 
 
 @kernel
-def drop_repeats(text: Array, spans: Array, count: int, ids: Array, repeats: Array) -> int:
+def drop_repeats(text: Array, spans: Array, ids: Array, repeats: Array) -> int:
     """Move to the front the spans that are not recent repeats, and return how many those are.
 
     `ids` gets the place there of each span, and `repeats` the spans of each place. A form of up to
@@ -118,7 +118,7 @@ def drop_repeats(text: Array, spans: Array, count: int, ids: Array, repeats: Arr
     table, which only one thread can use.
     """
     recent, kept = np.zeros((1 << RECENT_BITS, 3), np.uint64), 0
-    for n in range(count):
+    for n in range(len(ids)):
         start = np.int64(spans[0, n])
         length = spans[1, n] - start
         head = _up_to_eight(text, start, length)

@@ -121,7 +121,7 @@ class NativeLexicon:
         ends = np.empty(size + 1, np.int64)  # of the lines; only the pages that they fill are used
         ends = ends[: kernels.scan(text, size, self._classes, spans, ends)]
         places, repeats = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int64)
-        kept = kernels.drop_repeats(text, spans, len(places), places, repeats)
+        kept = kernels.drop_repeats(text, spans, places, repeats)
         spans, repeats = spans[:, :kept].astype(np.int64), repeats[:kept].copy()
         return Scanned(batch, text, spans, places, repeats, np.diff(ends, prepend=0))
 

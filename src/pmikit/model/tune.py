@@ -138,7 +138,8 @@ class _Stages:
     @classmethod
     def of(cls, recipe: Recipe, table: Counts) -> _Stages:
         scores = score(table, recipe.scoring)
-        return cls(recipe, table, scores, fit(scores, recipe.embedding))
+        with within_gpu_memory():
+            return cls(recipe, table, scores, fit(scores, recipe.embedding))
 
     def changing(self, name: str, value: Any) -> _Stages:
         """Change one setting, and make again only the stages that depend on it."""

@@ -132,7 +132,6 @@ def refitted(
     )
 
 
-@within_gpu_memory()
 def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None) -> Fitted:
     """Factor the scores. `kept` is the table, if an earlier build left it.
 
@@ -235,5 +234,5 @@ def embed(
     scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None
 ) -> Vectors:
     """Make vectors of some scores."""
-    with within_gpu_memory():  # as a decorator of `finish`, it would keep the fit in memory
+    with within_gpu_memory():  # not a decorator: that would keep `finish` from freeing the fit
         return finish(scores, fit(scores, embedding, kept), embedding)

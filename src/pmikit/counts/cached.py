@@ -30,8 +30,10 @@ class CachedBlock:
 
     @classmethod
     def of(cls, store: SpillStore, block: Block) -> CachedBlock:
-        """Put a block on a store, in single precision."""
-        cells = block.indices.copy(), block.data.astype(np.float32)
+        """Put a block on a store, in single precision. One that was cached is not copied."""
+        cells = block.indices, block.data
+        if block.data.dtype != np.float32:  # a counted block has room for more cells than it holds
+            cells = block.indices.copy(), block.data.astype(np.float32)
         return cls(block.first, block.indptr, *map(store.put, cells))
 
 

@@ -60,6 +60,19 @@ class Block:
         indptr = np.searchsorted(kept, self.indptr)
         return replace(self, indptr=indptr, indices=self.indices[kept], data=self.data[kept])
 
+    def between(self, low: int, high: int) -> Block:
+        """Return those of its rows that are from `low` up to `high` in the whole table."""
+        low, high = (min(max(row - self.first, 0), self.height) for row in (low, high))
+        indptr = self.indptr[low : high + 1]
+        cells = slice(indptr[0], indptr[-1])
+        first, indptr = self.first + low, indptr - indptr[0]
+        return Block(first, self.width, indptr, self.indices[cells], self.data[cells])
+
+    def in_parts(self, height: int) -> Iterator[Block]:
+        """Yield the rows, so many at a time."""
+        for low in range(self.first, self.span.stop, height):
+            yield self.between(low, low + height)
+
     def to_scipy(self) -> Any:
         """Return the block as a SciPy array, sharing its memory."""
         from scipy.sparse import csr_array

@@ -110,13 +110,15 @@ class WindowTable:
             return counts[word].item()  # type: ignore[no-any-return]
         return self.row(word)[context].item()  # type: ignore[no-any-return]
 
-    def blocks(self, transform: Callable[[Block], R], places: int = 1) -> Iterator[R]:
+    def blocks(
+        self, transform: Callable[[Block], R], places: int = 1, contexts: int | None = None
+    ) -> Iterator[R]:
         """Count the whole table, and apply a function to each block of rows.
 
-        Each context has a column for each of its `places`.
+        Each context has a column for each of its `places`. `contexts` keeps only the first ones.
         """
         ranked, ranks = self.selection.ranked, self.selection.ranks
-        height, width = self.selection.shape
+        height, width = self.selection.shape[0], contexts or self.selection.shape[1]
         drop = len(ranked) if self.window.close_gaps else None
         frequencies = self.tokens.frequencies[ranked[:height]]
         job = Job(np.empty(0, np.int32), frequencies, self.window, width * places, places=places)
@@ -136,7 +138,8 @@ class PositionTable:
     """A window's table with each place apart: for each word, the left places and then the right."""
 
     table: WindowTable
+    contexts: int
 
     def blocks(self, transform: Callable[[Block], R]) -> Iterator[R]:
         """Count the whole table, and apply a function to each block of rows."""
-        return self.table.blocks(transform, self.table.window.span)
+        return self.table.blocks(transform, self.table.window.span, self.contexts)

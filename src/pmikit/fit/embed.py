@@ -41,7 +41,7 @@ from pmikit.vectors.factors import Fit, powered
 from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
-WINDOW_SHARE, POSITION_SHARE = 256 / 300, 128 / 300
+WINDOW_SHARE, POSITION_SHARE = 256 / 300, 96 / 300
 # Lanczos blocks beyond the width, for a rough SVD that is only a start or a part.
 SPARE_BLOCKS = 3
 # Where lemmas link enough of the words, spelling has less left to do, and a share of its weight.

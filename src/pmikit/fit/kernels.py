@@ -50,6 +50,25 @@ def backward(tile: tuple[Array, Array, Array, Array], block: Array, out: Array) 
 
 
 @float_kernel
+def add_rows(indptr: Array, columns: Array, values: Array, dense: Array, out: Array) -> None:
+    """Add `sparse @ dense` to `out`, taking a row's cells four at a time."""
+    width, size = dense.shape[1], len(columns)
+    for row in range(len(out)):
+        last = indptr[row + 1] - 1
+        for n in range(indptr[row], last + 1, 4):
+            for coming in range(n + 4, min(n + 8, size)):
+                for line in range(0, width, 16):
+                    prefetch(dense, np.int64(columns[coming]) * width + line)
+            n1, n2, n3 = min(n + 1, last), min(n + 2, last), min(n + 3, last)
+            a, b = np.uint64(columns[n]), np.uint64(columns[n1])
+            c, d = np.uint64(columns[n2]), np.uint64(columns[n3])
+            p, q = values[n], values[n1] * np.float32(n + 1 <= last)
+            r, s = values[n2] * np.float32(n + 2 <= last), values[n3] * np.float32(n + 3 <= last)
+            for k in range(width):
+                out[row, k] += p * dense[a, k] + q * dense[b, k] + r * dense[c, k] + s * dense[d, k]
+
+
+@float_kernel
 def borrow(
     rows: Array, families: tuple[Array, Array, Array], pulls: Array, gated: bool, out: Array
 ) -> None:

@@ -63,12 +63,6 @@ def multiply(matrix: Array, square: Array) -> None:
     each_panel(apply, matrix)
 
 
-def copy_rows(source: Array, target: Array) -> None:
-    """Fill a tall array from the first rows and columns of another."""
-    columns = slice(target.shape[1])
-    each_panel(lambda span: np.copyto(target[span], source[: len(target)][span, columns]), target)
-
-
 def scale_columns(matrix: Array, factors: Array) -> None:
     """Multiply each column of a tall array by its own factor, in place."""
     factors = on_same_device(matrix, factors)

@@ -19,6 +19,7 @@ from pmikit.vectors.factors import powered
 MEAN_PRIOR, TREND_PRIOR = 10, 1000
 EVENING = 0.25  # each joined dimension is divided by this power of its length
 MAPPED_WORDS = 8192
+AXES_WORDS = 32_768  # the most frequent, whose principal components the joined sets are cut to
 
 
 def center(matrix: Array, frequencies: Array) -> None:
@@ -59,7 +60,7 @@ def join(first: Array, second: Array, weight: float, dim: int) -> Array:
         release(second)
         return rows
 
-    values, axes = principal_axes(both, first)
+    values, axes = principal_axes(both, first[:AXES_WORDS])
     axes = on_same_device(first, (axes * powered(values, -EVENING))[:, :dim].astype(np.float32))
     joined: Array = library(first).zeros((len(first), dim), np.float32)
 

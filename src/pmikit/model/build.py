@@ -26,7 +26,7 @@ from pmikit.counts.settings import Counting
 from pmikit.fit.embed import checked_dim, embed
 from pmikit.fit.gpu.table import check_gpu
 from pmikit.fit.settings import Embedding
-from pmikit.fit.svd.factors import is_for_gpu
+from pmikit.fit.svd.factors import is_for_gpu, rough_rows
 from pmikit.io.files.file import one_file
 from pmikit.io.files.finding import Inputs, find_files
 from pmikit.io.formats import check_options
@@ -41,6 +41,7 @@ from pmikit.model.stages import fit_vectors
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores, score
+from pmikit.scores.streamed import Streamed
 from pmikit.vectors.vectors import Vectors
 
 MIN_COUNT = 5
@@ -225,6 +226,7 @@ def _joined(corpus: Corpus, phrases: Any) -> Corpus:
 def _fit(stages: Checkpoints | None, scores: Scores, embedding: Embedding) -> Vectors:
     if not (stages and stages.keeps(scores)):
         return embed(scores, embedding)
-    checked_dim(scores, embedding)
-    keep = stages.table if embedding.sweeps or is_for_gpu(scores.shape) else stages.operator
+    dim, rough = checked_dim(scores, embedding), embedding.solver == "rough"
+    by_rows = embedding.sweeps or rough_rows(Streamed.of(scores), dim, rough=rough)
+    keep = stages.table if by_rows or is_for_gpu(scores.shape) else stages.operator
     return embed(scores, embedding, keep(scores))

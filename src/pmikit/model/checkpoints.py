@@ -27,7 +27,7 @@ from pmikit.corpus.corpus import Corpus
 from pmikit.counts.cached import CachedBlock, CachedTable
 from pmikit.fit.svd.factors import is_small, make_operator
 from pmikit.fit.svd.products import Operator
-from pmikit.fit.svd.tiles import Tile
+from pmikit.fit.svd.tiles import Tile, is_large
 from pmikit.io.files.file import File
 from pmikit.io.store import read_folder, write_folder
 from pmikit.model.parts import Packed, flatten, section
@@ -136,7 +136,7 @@ class Checkpoints:
         for first, stop, columns, cells, path, offset, size in facts["tiles"]:
             packed = Stored(path, offset, "u1", (size,))
             tiles.append(Tile(first, columns, cells, packed, squares[first:stop]))
-        return Operator(tiles, scores.shape, scores.formula.background)
+        return Operator(tiles, scores.shape, scores.formula.background, is_large(scores.shape))
 
 
 def _pack_table(scores: Streamed, store: SpillStore) -> Packed:

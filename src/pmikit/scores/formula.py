@@ -30,6 +30,7 @@ class Formula:
     total: float
     scoring: Scoring
     clip: bool
+    root: bool = False  # whether a clipped score gives way to its square root
 
     @classmethod
     def of(cls, counts: Counts, scoring: Scoring, *, clip: bool) -> Formula:
@@ -64,7 +65,11 @@ class Formula:
     def score(self, pmi: Any) -> Any:
         """Shift and clip."""
         shifted = pmi - self.scoring.shift
-        return np.maximum(shifted, 0.0) if self.clip else shifted
+        return self.damped(np.maximum(shifted, 0.0)) if self.clip else shifted
+
+    def damped(self, scores: Any) -> Any:
+        """Take the root of some clipped scores, if the formula has one."""
+        return np.sqrt(scores) if self.root else scores
 
     def block_pmi(self, block: Block) -> Array:
         """Return the PMI of each seen cell of a block."""

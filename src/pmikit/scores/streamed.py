@@ -16,6 +16,7 @@ from pmikit.scores.scores import Scores
 from pmikit.scores.settings import Scoring
 
 REACH = 2  # of the positions, on each side
+POSITION_CONTEXTS = 16_384  # the most frequent words; rarer ones add only noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,8 @@ class Streamed:
     def of_positions(cls, counts: Counts) -> Streamed:
         """Score each word against the words two places to either side, each place apart.
 
-        A context is expected at its own rate in the text, as in Church and Hanks 1990.
+        A context is expected at its own rate in the text, as in Church and Hanks 1990. The root of
+        the score keeps rare pairs, whose PMI is high by chance, from outweighing the rest.
         """
         selection = counts.text(flag("positions"))
         if not selection.counting.word_contexts:
@@ -54,9 +56,10 @@ class Streamed:
         table = WindowTable(replace(selection, counting=counting), counts.units)
         assert counts.frequencies is not None
         rates, (height, width) = counts.frequencies.astype(np.float64), selection.shape
+        width = min(width, POSITION_CONTEXTS)
         masses = rates[:height], np.repeat(rates[:width], 2 * REACH)
-        formula = Formula(*masses, float(rates.sum()), Scoring(), clip=True)
-        return cls(PositionTable(table), formula, True, counts.token_count or 0)
+        formula = Formula(*masses, float(rates.sum()), Scoring(), clip=True, root=True)
+        return cls(PositionTable(table, width), formula, True, counts.token_count or 0)
 
     @property
     def shape(self) -> tuple[int, int]:

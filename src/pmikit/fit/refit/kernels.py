@@ -6,12 +6,16 @@ two numbers to a 32-bit word (see `sweeps.pack`).
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 import numpy as np
 
 from pmikit.core.arrays import Array
 from pmikit.runtime.jit import float_kernel, prefetch
 from pmikit.runtime.lanes import lane_sum, lanes_of, low_halves, store
 from pmikit.runtime.lanes import multiply_add as fma
+
+Cells: TypeAlias = tuple[Array, Array, Array]  # their columns, weights and pulls
 
 LANE = 16
 AHEAD = 8  # cells
@@ -20,8 +24,8 @@ load, repeat = lanes_of(LANE)
 
 @float_kernel
 def _walk(
-    cells: tuple[Array, Array, Array], start: int, stop: int, packed: Array, vector: Array,
-    out: Array, aim: np.float32, spread: bool,
+    cells: Cells, start: int, stop: int, packed: Array, vector: Array, out: Array, aim: np.float32,
+    spread: bool,
 ) -> float:  # fmt: skip
     """Return Σ weight (y·vector)² over a row's cells, which are taken four at a time.
 
@@ -70,18 +74,47 @@ def _walk(
 
 
 @float_kernel
+def weigh(
+    indptr: Array, columns: Array, by_row: Array, by_column: Array, weights: Array, pulls: Array
+) -> None:
+    """Turn each cell's log count, in `pulls`, into its whole weight times its target."""
+    for row in range(len(indptr) - 1):
+        offset, a = by_row[row, 0], by_row[row, 1]
+        for n in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            column = np.uint64(columns[n])
+            target = max(pulls[n] + offset + by_column[column, 0], np.float32(0))
+            pulls[n] = target * (weights[n] + a * by_column[column, 1])
+
+
+@float_kernel
+def _draw(cells: Cells, start: int, stop: int, most: int, lots: Array, sample: Cells) -> int:
+    """Write a sample of a row's cells, as `sweeps.sampled` draws it, and return its size."""
+    (columns, weights, _), total, kept = cells, 0.0, 0
+    for n in range(np.uint64(start), np.uint64(stop)):
+        total += weights[n]
+    least = np.float32(total / most if stop - start > most else 0)
+    for n in range(np.uint64(start), np.uint64(stop)):
+        sample[0][np.uint64(kept)], sample[1][np.uint64(kept)] = columns[n], max(weights[n], least)
+        kept += weights[n] >= least * lots[np.uint64(columns[n])]
+    return kept
+
+
+@float_kernel
 def solve(
-    indptr: Array, cells: tuple[Array, Array, Array], ridges: Array, packed: Array, rows: Array,
-    steps: int, work: Array,
+    indptr: Array, cells: Cells, ridges: Array, packed: Array, rows: Array, steps: int, most: int,
+    lots: Array, sample: Cells, work: Array,
 ) -> None:  # fmt: skip
-    """Improve each of `rows` by steps of conjugate gradients. `work` has three spare rows."""
+    """Improve each of `rows` by steps of conjugate gradients.
+
+    `sample` has room for the longest row, and `work` has three spare rows.
+    """
     width, gradient, direction, bent = rows.shape[1], work[0], work[1], work[2]
     for row in range(len(rows)):
         x, ridge, start, stop = rows[row], ridges[row], indptr[row], indptr[row + 1]
         for k in range(width):
             direction[k], gradient[k] = x[k], ridge * x[k]
         _walk(cells, start, stop, packed, direction, gradient, np.float32(1), start < stop)
-        left = length = np.float32(0)
+        kept, left = _draw(cells, start, stop, most, lots, sample), np.float32(0)
         for k in range(width):
             direction[k] = gradient[k]
             left += gradient[k] * gradient[k]
@@ -91,7 +124,7 @@ def solve(
                 bent[k] = ridge * direction[k]
                 length += bent[k] * direction[k]
             more = step + 1 < steps
-            length += _walk(cells, start, stop, packed, direction, bent, np.float32(0), more)
+            length += _walk(sample, np.int64(0), kept, packed, direction, bent, np.float32(0), more)
             if not (length > 1e-30 and left > 1e-30):
                 break
             size, before, left = left / length, left, np.float32(0)

@@ -10,6 +10,9 @@ so that the two parts of the weight have the same sum. As in Hu, Koren and Volin
 part needs only the Gram matrix of the side that is held, so the cost follows the seen cells. A
 sweep holds one side, whitens it, and improves each row of the other by conjugate gradients. Rows
 do not depend on each other, so any threads, budget or cluster give the same bytes.
+
+A row's gradient is taken over all its cells. The curvature only steers the steps, so in a long row
+it comes from a sample (Byrd, Chin, Neveitt and Nocedal 2011), whose vectors stay in the cache.
 """
 
 from __future__ import annotations
@@ -17,6 +20,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -32,8 +36,10 @@ from pmikit.scores.formula import Formula
 from pmikit.vectors.factors import powered
 
 STEPS = 2  # of conjugate gradients, for each row in each sweep
+SAMPLE = 512  # about how many of a row's cells give its curvature
 LIFT = 1.0  # nats; it lets pairs a little below chance count as seen
 WIDTH_STEP = 32  # the kernel takes widths that are a multiple of this
+DENSE_CELLS = 2**20  # that the twin works on at once
 LEAST_LENGTH = 1e-3  # a row of fitted scores shorter than this is rounding error
 
 
@@ -60,6 +66,16 @@ class Objective:
     def transposed(self) -> Objective:
         """The same, with words and contexts exchanged."""
         return Objective(self.columns, self.rows, self.b, self.a, self.add)
+
+    @cached_property
+    def by_column(self) -> Array:
+        """Each column's two terms, side by side."""
+        return np.stack([self.columns, self.b], axis=1)
+
+    @cached_property
+    def lots(self) -> Array:
+        """A number from 0 to 1 for each column. Any run of columns spreads evenly over them."""
+        return (np.arange(len(self.b)) * ((math.sqrt(5) - 1) / 2) % 1).astype(np.float32)
 
     def on_same_device(self, place: Array) -> Objective:
         """Return the same, on the device that an array is on."""
@@ -102,44 +118,83 @@ def pack(rows: Array) -> Array:
     return packed.view(np.float32)
 
 
-def _descend(
-    rows: Array, ridges: Array, pulls: Array, misses: Callable[[Array, Array], Array]
-) -> None:
-    """Improve rows by conjugate gradients. `misses` is the seen cells' part of the gradient."""
+def sampled(block: Block, lots: Array) -> Array:
+    """Return weights that are the block's own on average, and mostly zero in a long row.
 
-    def apply(vectors: Array, aims: Array) -> Array:
-        gradient: Array = ridges[:, None] * vectors + misses(vectors, aims)
+    A heavy cell stays as it is. A light one is kept in proportion to its weight, and made heavier.
+    """
+    lengths = np.diff(block.indptr)
+    least = np.where(lengths > SAMPLE, block.row_sums(block.data) / SAMPLE, 0).astype(np.float32)
+    least = replace(block, first=0).spread(least)
+    return np.where(block.data >= least * lots.take(block.indices), np.maximum(block.data, least), 0)
+
+
+def _descend(
+    rows: Array, ridges: Array, cells: tuple[Array, Array, Array], misses: Callable[..., Array]
+) -> None:
+    """Improve rows by conjugate gradients. `cells` are the weights, their sample and the pulls.
+
+    `misses(weights, vectors, aims)` is the seen cells' part of the gradient.
+    """
+    weights, sample, pulls = cells
+
+    def apply(weights: Array, vectors: Array, aims: Array) -> Array:
+        gradient: Array = ridges[:, None] * vectors + misses(weights, vectors, aims)
         return gradient
 
     def ratio(above: Array, below: Array) -> Array:
         ratios: Array = above / np.where(below > 1e-30, below, np.inf)
         return ratios[:, None]
 
-    direction = gradient = apply(rows, pulls)
+    direction = gradient = apply(weights, rows, pulls)
     for _ in range(STEPS):
-        bent, left = apply(direction, np.zeros_like(pulls)), row_norms(gradient) ** 2
+        bent, left = apply(sample, direction, np.zeros_like(pulls)), row_norms(gradient) ** 2
         size = ratio(left, (direction * bent).sum(axis=1))
         rows -= size * direction
         gradient = gradient - size * bent
         direction = gradient + ratio(row_norms(gradient) ** 2, left) * direction
 
 
-def solve_plainly(block: Block, pulls: Array, ridges: Array, packed: Array, rows: Array) -> None:
-    """The readable twin of `kernels.solve`. The block holds the weights."""
+def solve_plainly(block: Block, objective: Objective, packed: Array, rows: Array) -> None:
+    """The readable twin of `solve_quickly`."""
     held = np.hstack([packed, (packed.view(np.uint32) << 16).view(np.float32)])
-    owners = block.rows() - block.first
+    weights, pulls = objective.cells(block)
+    sample = sampled(replace(block, data=weights), objective.lots)
+    places = (block.rows() - block.first) * block.width + block.indices
 
-    def misses(vectors: Array, aims: Array) -> Array:
-        fitted = np.einsum("ij,ij->i", vectors[owners], held[block.indices])
-        return np.asarray(replace(block, data=block.data * fitted - aims).to_scipy() @ held)
+    def misses(weights: Array, vectors: Array, aims: Array) -> Array:
+        fitted = vectors @ held.T
+        errors = np.zeros_like(fitted)
+        errors.ravel()[places] = weights * fitted.take(places) - aims
+        return np.asarray(errors @ held)
 
-    _descend(rows, ridges, pulls, misses)
+    _descend(rows, objective.a[block.span], (weights, sample, pulls), misses)
+
+
+def solve_quickly(block: Block, objective: Objective, packed: Array, rows: Array) -> None:
+    """Improve the rows of a block of counts, in place."""
+    from pmikit.fit.refit import kernels
+
+    indptr, ridges = np.array(block.indptr), objective.a[block.span]
+    weights, pulls = np.sqrt(block.data), block.data + np.float32(objective.add)
+    by_row = np.stack([objective.rows[block.span], ridges], axis=1)
+    kernels.weigh(indptr, block.indices, by_row, objective.by_column, weights, np.log(pulls, pulls))
+    room = int(np.diff(indptr).max()) + 1
+    sample = np.zeros(room, np.int32), np.zeros(room, np.float32), np.zeros(room, np.float32)
+    packed = packed.view()
+    packed.flags.writeable = False  # so that one compiled kernel serves memory and files
+    cells, work = (block.indices, weights, pulls), aligned(3, rows.shape[1])
+    kernels.solve(indptr, cells, ridges, packed, rows, STEPS, SAMPLE, objective.lots, sample, work)
 
 
 def _solve_on_gpu(table: GpuTable, objective: Objective, moving: Array, held: Array) -> None:
     weights, pulls = objective.cells(table)
-    table = replace(table, data=weights)
-    _descend(moving, objective.a, pulls, lambda vectors, aims: table.times(held, (vectors, aims)))
+    sample = sampled(replace(table, data=weights), on_same_device(held, objective.lots))
+
+    def misses(weights: Array, vectors: Array, aims: Array) -> Array:
+        return replace(table, data=weights).times(held, (vectors, aims))
+
+    _descend(moving, objective.a, (weights, sample, pulls), misses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,17 +208,13 @@ class _Solver:
     tuned: bool
 
     def __call__(self, block: Block) -> tuple[slice, Array]:
-        rows, packed = fetch(self.moving[block.span]) @ self.turn, mapped(self.packed).view()
-        weights, pulls = self.objective.cells(block)
-        ridges = self.objective.a[block.span]
+        rows, packed = fetch(self.moving[block.span]) @ self.turn, mapped(self.packed)
         if self.tuned:
-            from pmikit.fit.refit.kernels import solve
-
-            packed.flags.writeable = False  # so that one compiled kernel serves memory and files
-            cells, work = (block.indices, weights, pulls), aligned(3, rows.shape[1])
-            solve(np.array(block.indptr), cells, ridges, packed, rows, STEPS, work)
+            solve_quickly(block, self.objective, packed, rows)
         else:
-            solve_plainly(replace(block, data=weights), pulls, ridges, packed, rows)
+            for part in block.in_parts(max(DENSE_CELLS // block.width, 1)):
+                own = rows[part.first - block.first :][: part.height]
+                solve_plainly(part, self.objective, packed, own)
         return block.span, rows
 
 
@@ -184,7 +235,7 @@ def sweep(table: CachedTable | GpuTable, objective: Objective, moving: Array, he
 
     each_panel(prepare, held)
     store = SpillStore.for_tasks()
-    tuned = worth_compiling(20 * table.cells)
+    tuned = worth_compiling(len(moving) * len(held) / 64)
     solver = _Solver(objective, store.put(moving), turn, store.put(packed), tuned)
     with progress("Refitting", len(table.parts)) as advance:
         for span, rows in table.blocks(solver):

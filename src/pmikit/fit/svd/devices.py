@@ -89,14 +89,10 @@ class Gpu:
         """Return the length of each row of scores."""
         return np.asarray(np.sqrt(on_host(self.squared_lengths), dtype=np.float64))
 
-    def turned(self, rows: int, store: SpillStore | None = None) -> Gpu:
+    def turned(self, rows: int) -> Gpu:
         """Return the transpose of the first rows."""
         background = self.background and self.background.leading(rows).transposed
         return Gpu(self.table.leading(rows).transposed(), background)
-
-    def within(self, spare: float) -> Gpu:
-        """Return itself, since its products take none of the host's memory."""
-        return self
 
     @cached_property
     def _transposed(self) -> Gpu:
@@ -111,9 +107,9 @@ class Gpu:
             out[:] = product[:, : out.shape[1]]
         return product
 
-    def gram(self, block: Array) -> Array:
-        """Return `table.T @ table @ block`."""
-        return self._transposed.times(self.times(block))
+    def gram(self, block: Array, between: Array | None = None) -> Array:
+        """Return `table.T @ table @ block`. `between` is the `out` of the first product."""
+        return self._transposed.times(self.times(block, between))
 
     def keep(self, array: Any) -> Any:
         """Hold on to a finished part of the basis."""

@@ -19,9 +19,10 @@ from pmikit.fit.settings import DEFAULT_DIM
 from pmikit.fit.svd import lanczos
 from pmikit.fit.svd.devices import Gpu
 from pmikit.fit.svd.products import LANE, Operator, lane_of
-from pmikit.fit.svd.rough import by_leading_rows, leading_rows, rough_bytes
+from pmikit.fit.svd.rough import by_leading_rows, in_order, leading_rows, rough_bytes
 from pmikit.fit.svd.solver import leading_directions, solver_bytes
-from pmikit.fit.svd.tiles import BYTES_A_CELL, make_tiles, most_cells
+from pmikit.fit.svd.split import Rest, split
+from pmikit.fit.svd.tiles import BYTES_A_CELL, is_large, make_tiles, most_cells
 from pmikit.runtime import memory
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.scratch import SpillStore
@@ -75,18 +76,18 @@ def is_for_gpu(shape: tuple[int, int]) -> bool:
     return current().settings.device == "cuda" and not is_small(shape)
 
 
-def _leading(scores: Streamed, dim: int, *, rough: bool) -> int | None:
+def rough_rows(scores: Streamed, dim: int, *, rough: bool) -> int | None:
     """Return how many rows to fit the directions on, or None to fit them on the columns."""
     rows = leading_rows(scores.shape[0], dim, ranked=scores.ranked)
     return rows if rough and rows < scores.shape[1] else None
 
 
-def least_bytes(scores: Streamed, dim: int, *, rough: bool, directions: bool = True) -> int:
+def least_bytes(scores: Streamed, dim: int, *, rough: bool) -> int:
     """Return the least memory that `factor` can run in."""
     if is_small(scores.shape):
         return 48 * scores.shape[0] * scores.shape[1]
-    if rows := _leading(scores, dim, rough=rough):
-        return rough_bytes(scores.shape, rows, dim, directions=directions)
+    if rows := rough_rows(scores, dim, rough=rough):
+        return rough_bytes(scores.shape, rows, dim)
     return solver_bytes(scores.shape, dim)
 
 
@@ -131,7 +132,8 @@ def make_operator(scores: Streamed, store: SpillStore) -> Operator | Gpu:
     if is_for_gpu(scores.shape):
         operator = Gpu.of(scores)
     else:
-        operator = Operator(make_tiles(scores, store), scores.shape, scores.formula.background)
+        tiles, background = make_tiles(scores, store), scores.formula.background
+        operator = Operator(tiles, scores.shape, background, is_large(scores.shape))
     if operator.row_lengths().max() < 1e-12:
         raise _nothing_to_embed(scores)
     return operator
@@ -149,7 +151,7 @@ def factor(
     """Return the leading `dim` factors, with each column's largest entry positive.
 
     With a `basis`, a large table gets a rough SVD from so many vectors. Without `directions`, the
-    projection may be left empty.
+    projection is of no use.
     """
     if small := is_small(scores.shape):
         table = np.concatenate(list(scores.table.blocks(scores.formula.dense)))
@@ -161,20 +163,19 @@ def factor(
         projection = np.ascontiguousarray(right[:dim].T, np.float32)
         lengths = row_norms(table)
     else:
-        workspace, rows = current(), _leading(scores, dim, rough=bool(basis))
-        solving = least_bytes(scores, dim, rough=bool(basis), directions=directions)
+        workspace, rows = current(), rough_rows(scores, dim, rough=bool(basis))
+        solving = least_bytes(scores, dim, rough=bool(basis))
         solving += 4 * (rows or scores.shape[1]) * lanczos.usual_basis(dim)
-        spare = workspace.free() - 8 * scores.tokens - solving
-        store = SpillStore.for_tasks(0.6 * spare)
-        operator = operator or make_operator(scores, store)
-        if rows and basis:
-            spectrum, projection, projected = by_leading_rows(
-                operator, rows, dim, seed, basis, directions=directions
-            )
+        store = SpillStore.for_tasks(0.6 * (workspace.free() - 8 * scores.tokens - solving))
+        found = _by_rows(scores, rows, dim, seed, basis, store) if rows and basis else None
+        if found:
+            projection, projected, lengths = found
+            spectrum = in_order(projection, projected, directions=directions)
         else:
+            operator = operator or make_operator(scores, store)
             spectrum, projection, projected = _by_columns(operator, dim, seed, basis)
-        lengths = operator.row_lengths()
-        del operator
+            lengths = operator.row_lengths()
+        del operator, found
         store.clear()
         memory.trim()
     projected[:, spectrum[:dim] == 0] = 0
@@ -185,12 +186,32 @@ def factor(
     return Factors(projected, projection, signs, spectrum[:dim], spectrum, norm, rough)
 
 
+def _by_rows(
+    scores: Streamed, rows: int, dim: int, seed: int, basis: int, store: SpillStore
+) -> tuple[Array, Array, Array] | None:
+    """Return V, the table times V, and the rows' lengths; None if the leading rows are empty."""
+    turned: Operator | Gpu
+    rest: Rest | Gpu
+    if is_for_gpu(scores.shape):
+        turned = (rest := Gpu.of(scores)).turned(rows)
+    else:
+        turned, rest = split(scores, rows, store)
+    if rest.row_lengths()[:rows].max() < 1e-12:
+        return None
+    current().require(rough_bytes(scores.shape, rows, dim), "the SVD")
+    projection, projected = by_leading_rows(turned, scores.shape[0], dim, seed, basis)
+    del turned
+    memory.trim()
+    rest.times(projection, projected)
+    return projection, projected, rest.row_lengths()
+
+
 def _by_columns(
     operator: Operator | Gpu, dim: int, seed: int, basis: int | None
 ) -> tuple[Array, Array, Array]:
-    values, projection, times = leading_directions(operator, dim, seed, basis)
+    values, projection, device = leading_directions(operator, dim, seed, basis)
     projected = operator.xp.empty((operator.shape[0], dim), np.float32)
     for first in range(0, dim, LANE):
         block = lane_of(projection[:, first : first + LANE])
-        projected[:, first : first + LANE] = times(block)[:, : dim - first]
+        projected[:, first : first + LANE] = device.times(block)[:, : dim - first]
     return values, on_same_device(projected, projection), projected

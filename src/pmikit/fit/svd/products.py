@@ -9,10 +9,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from pmikit.core.arrays import Array, chunks, split_evenly
+from pmikit.counts.table import Block
 from pmikit.fit.panels import aligned
-from pmikit.fit.svd.tiles import Tile, most_cells, transposed
+from pmikit.fit.svd.tiles import Tile
 from pmikit.runtime.scratch import Held, SpillStore, fetch, mapped
-from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current
 from pmikit.scores.background import Background
 
@@ -45,6 +45,7 @@ class _Product:
     offset: Held | None  # the background's share of `table @ block`
     tuned: bool
     back: bool  # whether to multiply by the transpose as well
+    keep: bool  # whether the rows of `table @ block` are wanted
     out: Array | None = None  # where a thread writes its rows; a worker returns them
 
     def __call__(self, tiles: list[Tile]) -> tuple[Array | None, Array | None]:
@@ -57,7 +58,7 @@ class _Product:
             (multiply_quickly if self.tuned else multiply_plainly)(tile, block, rows, backward)
             if self.out is not None:
                 self.out[tile.span] = rows[:, : self.out.shape[1]]
-            elif backward is None or self.offset is not None:
+            elif self.keep:
                 forward.append(rows)
         return np.concatenate(forward) if forward else None, backward
 
@@ -80,6 +81,18 @@ def multiply_plainly(tile: Tile, block: Array, rows: Array, back: Array | None) 
         back += table.T @ rows
 
 
+def block_times(block: Block, dense: Array, *, tuned: bool) -> Array:
+    """Multiply some sparse rows by a dense array of any width. SciPy is the kernel's twin."""
+    if not tuned:
+        return np.asarray(block.to_scipy() @ dense)
+    from pmikit.fit import kernels
+
+    out, dense = np.zeros((block.height, dense.shape[1]), np.float32), dense.view()
+    dense.flags.writeable = False  # so that one compiled kernel serves memory and files
+    kernels.add_rows(block.indptr, block.indices, block.data, dense, out)
+    return out
+
+
 @dataclass(frozen=True, eq=False)
 class Operator:
     """The sparse part of the scores, plus any background."""
@@ -87,24 +100,16 @@ class Operator:
     tiles: list[Tile]
     shape: tuple[int, int]
     background: Background | None
+    tuned: bool
     threads: int = 1
     xp: ClassVar[Any] = np
-
-    def turned(self, rows: int, store: SpillStore) -> Operator:
-        """Return the transpose of the first rows, which must end a tile."""
-        tiles = transposed([tile for tile in self.tiles if tile.first < rows], self.shape[1], store)
-        background = self.background and self.background.leading(rows).transposed
-        return Operator(tiles, (self.shape[1], rows), background)
-
-    def within(self, spare: float) -> Operator:
-        """Return the operator with as many threads for `times` as some bytes allow."""
-        return replace(self, threads=current().threads_within(spare, 8 * most_cells(self.shape[1])))
 
     def row_lengths(self) -> Array:
         """Return the length of each row of scores."""
         return np.asarray(np.sqrt(np.concatenate([tile.squared_lengths for tile in self.tiles])))
 
-    def _run(self, block: Array, out: Array | None) -> Iterator[tuple[Array | None, Array | None]]:
+    def _run(self, block: Array, out: Array | None, *, back: bool) -> Iterator[Array]:
+        """Write `table @ block` to `out`. With `back`, yield the parts of `table.T` times that."""
         cells = np.array([tile.cells for tile in self.tiles])
         costs = cells + np.array([COLUMN_COST * tile.columns + 1 for tile in self.tiles])
         # A power of two divides evenly among the usual numbers of cores.
@@ -115,32 +120,37 @@ class Operator:
         offset = self.background.times(block) if self.background else None
         workspace, store = current(), SpillStore.for_tasks()
         held = None if offset is None else store.put(offset)
-        product = _Product(store.put(block), held, worth_compiling(cells.sum()), out is None)
-        if out is not None and workspace.backend.shares_memory:
-            # No sums are kept, so any thread may take any tile, and write its rows in place.
-            product, tasks = replace(product, out=out), [[tile] for tile in self.tiles]
-            ahead = len(tasks)
-        else:
-            ahead = workspace.ahead(8 * block.nbytes)
-        yield from workspace.backend.map(product, tasks, self.threads, ahead)
+        product = _Product(store.put(block), held, self.tuned, back, out is not None)
+        ahead = workspace.ahead(8 * block.nbytes)
+        if workspace.backend.shares_memory:
+            product = replace(product, out=out)
+            if not back:  # no sums are kept, so any thread may take any tile
+                tasks, ahead = [[tile] for tile in self.tiles], len(self.tiles)
+        at = 0
+        for rows, sums in workspace.backend.map(product, tasks, self.threads, ahead):
+            if out is not None and rows is not None:
+                out[at : (at := at + len(rows))] = rows[:, : out.shape[1]]
+            if sums is not None:
+                yield sums
         store.clear()
 
-    def times(self, block: Array, out: Array | None = None) -> Array:
-        """Return `table @ block`, or as many of its columns as `out` takes."""
-        out, at = lanes(self.shape[0]) if out is None else out, 0
-        for rows, _ in self._run(block, out):
-            if rows is not None:
-                out[at : (at := at + len(rows))] = rows[:, : out.shape[1]]
+    def times(self, block: Array) -> Array:
+        """Return `table @ block`."""
+        list(self._run(block, out := lanes(self.shape[0]), back=False))
         return out
 
-    def gram(self, block: Array) -> Array:
-        """Return `table.T @ table @ block`, in one pass over the table."""
-        forward, total = [], None
-        for rows, sums in self._run(block, None):
-            assert sums is not None
-            total = sums if total is None else np.add(total, sums, out=total)
-            forward.append(rows)
-        assert total is not None
-        if self.background:
-            total += self.background.transposed.times(np.concatenate(forward))  # type: ignore[arg-type]
+    def gram(self, block: Array, between: Array | None = None) -> Array:
+        """Return `table.T @ table @ block`, in one pass over the table.
+
+        `between` gets as many columns of `table @ block` as it takes.
+        """
+        forward = lanes(self.shape[0]) if self.background else between
+        parts = self._run(block, forward, back=True)
+        total = next(parts)
+        for sums in parts:
+            total += sums
+        if self.background and forward is not None:
+            total += self.background.transposed.times(forward)
+            if between is not None:
+                between[:] = forward[:, : between.shape[1]]
         return total

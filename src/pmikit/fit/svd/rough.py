@@ -11,13 +11,12 @@ from __future__ import annotations
 import numpy as np
 
 from pmikit.core.arrays import Array
-from pmikit.fit.panels import copy_rows, multiply, principal_axes
+from pmikit.counts.table import BLOCK_BYTES
+from pmikit.fit.panels import multiply, principal_axes
 from pmikit.fit.svd.devices import Gpu
 from pmikit.fit.svd.products import LANE, Operator, lane_of
 from pmikit.fit.svd.solver import leading_directions, solver_bytes
 from pmikit.fit.svd.tiles import TILE_ROWS
-from pmikit.runtime.scratch import SpillStore
-from pmikit.runtime.workspace import current
 from pmikit.vectors.factors import powered
 
 LEADING_ROWS = 4 * TILE_ROWS  # for up to 300 dimensions
@@ -28,35 +27,33 @@ def leading_rows(height: int, dim: int, *, ranked: bool) -> int:
     return min(height, LEADING_ROWS * -(-dim // (5 * LANE))) if ranked else height
 
 
-def rough_bytes(shape: tuple[int, int], rows: int, dim: int, *, directions: bool) -> int:
+def rough_bytes(shape: tuple[int, int], rows: int, dim: int) -> int:
     """Return the least that `by_leading_rows` can run in."""
-    height, width = shape
-    projecting = 4 * (height * dim + width * (LANE + (dim if directions else 0)))
-    return max(solver_bytes((0, rows), dim), projecting + 2**24)
+    return max(solver_bytes((0, rows), dim), 4 * dim * sum(shape) + BLOCK_BYTES)
 
 
 def by_leading_rows(
-    operator: Operator | Gpu, rows: int, dim: int, seed: int, basis: int, *, directions: bool
-) -> tuple[Array, Array, Array]:
-    """Return S, V and U·S. Without `directions`, V is left empty."""
-    (height, width), workspace = operator.shape, current()
-    spare = workspace.require(
-        rough_bytes(operator.shape, rows, dim, directions=directions), "the SVD"
-    )
-    store = SpillStore.for_tasks(spare / 2)
-    turned = operator.turned(rows, store)
-    values, left, times = leading_directions(turned, dim, seed, basis, projecting=False)
-    operator, inverse = operator.within(spare / 4), powered(values, -1)
-    projected = operator.xp.empty((height, dim), np.float32)
-    projection = operator.xp.empty((width if directions else 0, dim), np.float32)
+    turned: Operator | Gpu, height: int, dim: int, seed: int, basis: int
+) -> tuple[Array, Array]:
+    """Return V, from the transpose of the leading rows, and room for U·S with those rows filled."""
+    (width, rows), xp = turned.shape, turned.xp
+    values, left, device = leading_directions(turned, dim, seed, basis, projecting=False)
+    projection, projected = (xp.empty((size, dim), np.float32) for size in (width, height))
+    left = left * powered(values, -1)
     for first in range(0, dim, LANE):
         some = slice(first, first + LANE)
-        block = times(lane_of(left[:, some] * inverse[some]))
-        copy_rows(block, projection[:, some])
-        operator.times(block, projected[:, some])
-        del block
-    store.clear()
+        back = device.gram(lane_of(left[:, some]), projection[:, some])
+        projected[:rows, some] = back[:, : dim - first]
+    return projection, projected
+
+
+def in_order(projection: Array, projected: Array, *, directions: bool) -> Array:
+    """Turn the factors so that the whole table orders them, and return S.
+
+    Without `directions`, V is left as it is.
+    """
     values, axes = principal_axes(projected.__getitem__, projected)
     multiply(projected, axes)
-    multiply(projection, axes)
-    return values, projection, projected
+    if directions:
+        multiply(projection, axes)
+    return values

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -31,8 +30,8 @@ def solver_bytes(shape: tuple[int, int], dim: int) -> int:
 
 def leading_directions(
     operator: Operator | Gpu, dim: int, seed: int, basis: int | None, *, projecting: bool = True
-) -> tuple[Array, Array, Callable[[Array], Array]]:
-    """Return S, V, and a function that multiplies the table by a block.
+) -> tuple[Array, Array, lanczos.Backend]:
+    """Return S, V, and the table with as many threads as there is room for.
 
     With a `basis`, stop at that many basis vectors. `projecting` keeps room for U·S.
     """
@@ -51,4 +50,4 @@ def leading_directions(
         squares, directions = lanczos.leading_eigenvectors(device, dim, seed, basis)
     store.clear()
     memory.trim()
-    return np.sqrt(np.where(squares > NOISE * squares[0], squares, 0)), directions, device.times
+    return np.sqrt(np.where(squares > NOISE * squares[0], squares, 0)), directions, device

@@ -16,11 +16,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pmikit.core.arrays import Array, edges, ranges, split_evenly
+from pmikit.core.arrays import Array, edges, ranges
 from pmikit.counts.table import Block
 from pmikit.runtime.scratch import Held, SpillStore, fetch
 from pmikit.runtime.tuning import worth_compiling
-from pmikit.runtime.workspace import current, in_threads
+from pmikit.runtime.workspace import current
 from pmikit.scores.formula import Formula
 from pmikit.scores.streamed import Streamed
 
@@ -31,9 +31,20 @@ BYTES_A_CELL = 32  # while a tile is made
 Part: TypeAlias = tuple[Array, Array, Array, Array]
 
 
+def is_large(shape: tuple[int, int]) -> bool:
+    """Tell whether a table of this shape is worth the kernels."""
+    return worth_compiling(shape[0] * shape[1] / 64)
+
+
 def most_cells(width: int) -> int:
     """Return the cells at which a tile is closed early, so that dense rows take little room."""
     return 16 * max(width, 2**14)
+
+
+def packing(filled: int, cells: int) -> tuple[Array, tuple[Array, Array, Array, Array]]:
+    """Return the room for a tile, and its four arrays, which are still to be filled."""
+    packed = np.empty(8 * filled + 4 + 6 * cells, np.uint8)
+    return packed, _unpacked(packed, filled, cells)
 
 
 def _unpacked(packed: Array, filled: int, cells: int) -> tuple[Array, Array, Array, Array]:
@@ -59,15 +70,6 @@ class Tile:
     def arrays(self) -> tuple[Array, Array, Array, Array]:
         """Return the filled columns, where their cells start, and the cells' values and rows."""
         return _unpacked(fetch(self.packed), self.columns, self.cells)
-
-    def columns_between(self, low: int, high: int, cells: tuple[int, int]) -> list[Array]:
-        """Read `arrays` for only some of the filled columns, given the span of their cells."""
-        at = 4 * np.cumsum([0, self.columns, self.columns + 1, self.cells])
-        spans = ("i4", low, high), ("i4", low, high + 1), ("f4", *cells), ("u2", *cells)
-        return [
-            fetch(self.packed[start + int(kind[1]) * a : start + int(kind[1]) * b]).view(kind)
-            for start, (kind, a, b) in zip(at.tolist(), spans, strict=True)
-        ]
 
     def to_scipy(self, width: int) -> Any:
         """Return the tile as a SciPy array."""
@@ -102,14 +104,19 @@ def ppmi_quickly(formula: Formula, block: Block) -> Block:
     )
     total = formula.total / np.exp(formula.scoring.shift / formula.log(math.e))
     above_chance(counts, (masses[0], masses[1]), total, (indptr, indices, ratios))
-    scores = formula.log(ratios[: indptr[-1]])
+    scores = formula.damped(formula.log(ratios[: indptr[-1]]))
     return replace(block, indptr=indptr, indices=indices[: indptr[-1]].copy(), data=scores)
+
+
+def scored_cells(formula: Formula, block: Block, *, tuned: bool) -> Block:
+    """Return the sparse part of a block's scores."""
+    quickly = tuned and formula.clip and not formula.background
+    return ppmi_quickly(formula, block) if quickly else formula.sparse_part(block)
 
 
 def _strips(formula: Formula, store: SpillStore, tuned: bool, block: Block) -> list[_Strip]:
     """Score a block of counts, and cut it wherever a new tile must start."""
-    quickly = tuned and formula.clip and not formula.background
-    scored = ppmi_quickly(formula, block) if quickly else formula.sparse_part(block)
+    scored = scored_cells(formula, block, tuned=tuned)
     squares = formula.squared_lengths(scored).astype(np.float64)
     values = np.asarray(scored.data, np.float32)
     cuts = sorted({0, *range(-block.first % TILE_ROWS, block.height, TILE_ROWS), block.height})
@@ -171,8 +178,7 @@ def _packed(
         tally(indices, lengths)
     filled, cursors = np.flatnonzero(lengths), edges(lengths).astype(np.int32)
     cells = int(cursors[-1])
-    packed = np.empty(8 * len(filled) + 4 + 6 * cells, np.uint8)
-    columns, starts, values, rows = _unpacked(packed, len(filled), cells)
+    packed, (columns, starts, values, rows) = packing(len(filled), cells)
     columns[:], starts[:-1], starts[-1] = filled, cursors[filled], cells
     for part in parts:
         scatter(part, cursors[:-1], values, rows)
@@ -183,7 +189,7 @@ def make_tiles(scores: Streamed, store: SpillStore) -> list[Tile]:
     """Count, score and lay out the whole table, holding only a few tiles' worth of counts."""
     workspace, width = current(), scores.shape[1]
     passing = SpillStore.for_tasks()
-    tuned = worth_compiling(scores.shape[0] * width // 16)
+    tuned = is_large(scores.shape)
     batches = _batches(scores.table.blocks(partial(_strips, scores.formula, passing, tuned)), width)
     make = partial(_tile, width, store, tuned)
     threads = workspace.threads_within(workspace.free() / 10, BYTES_A_CELL * most_cells(width))
@@ -191,31 +197,3 @@ def make_tiles(scores: Streamed, store: SpillStore) -> list[Tile]:
     tiles = list(workspace.backend.map(make, batches, threads, ahead))
     passing.clear()
     return tiles
-
-
-def transposed(tiles: list[Tile], width: int, store: SpillStore) -> list[Tile]:
-    """Lay out the transpose of the first tiles of a table. Its rows' lengths are left at zero."""
-    workspace, height = current(), tiles[-1].span.stop
-    lengths = np.zeros(width, np.int64)
-    for tile in tiles:
-        columns, starts, *_ = tile.arrays()
-        lengths[columns] += np.diff(starts)
-    dense = [low for low, _ in split_evenly(lengths, 4 * most_cells(height))]
-    cuts = np.array(sorted({*dense, *range(0, width, TILE_ROWS), width}))
-    places, tuned = [], worth_compiling(int(lengths.sum()))
-    for tile in tiles:
-        columns, starts, *_ = tile.arrays()
-        at = np.searchsorted(columns, cuts)
-        places.append((tile, at.tolist(), starts[at].tolist()))
-
-    def make(n: int) -> Tile:
-        low, high, parts = int(cuts[n]), int(cuts[n + 1]), []
-        for tile, at, cells in places:
-            span = cells[n], cells[n + 1]
-            columns, starts, values, rows = tile.columns_between(at[n], at[n + 1], span)
-            names, ends = columns - np.int64(low), starts - np.int64(span[0])
-            parts.append((names, ends, np.add(rows, tile.first, dtype=np.int32), values))
-        return _packed(low, parts, height, np.zeros(high - low), store, tuned=tuned)
-
-    threads = workspace.threads_within(workspace.free() / 10, 4 * BYTES_A_CELL * most_cells(height))
-    return list(in_threads(make, range(len(cuts) - 1), threads, len(cuts)))

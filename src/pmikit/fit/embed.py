@@ -84,7 +84,7 @@ def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     dim = min(math.ceil(dim * POSITION_SHARE - 1e-9), *table.shape)
     basis = _basis(dim, last=False) if embedding.solver == "rough" else None
     try:
-        factors = factor(table, dim, embedding.seed, basis=basis, directions=False)
+        factors = factor(table, dim, embedding.seed, basis=basis)
     except InputError:  # no word has a neighbour above chance
         return None
     matrix = factors.projected
@@ -161,7 +161,7 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
         factors = refitted(
             scores,
             counted,
-            factor(table, dim, embedding.seed, basis=basis),
+            factor(table, dim, embedding.seed, basis=basis, ordered=False),
             width,
             embedding.sweeps,
         )

@@ -10,13 +10,15 @@ A form lends little or nothing if the contexts show another meaning, as *goods* 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from pmikit.core.arrays import Array, on_host, on_same_device, ranges, unit_rows
+from pmikit.core.arrays import Array, edges, on_host, on_same_device, ranges, unit_rows
 from pmikit.core.labels import Labels
+from pmikit.counts.table import Block
 from pmikit.fit.panels import each_panel, lengths_of, panels
+from pmikit.fit.svd.products import block_times
+from pmikit.fit.svd.tiles import is_large
 from pmikit.text.tokens.vocabulary import Coder
 
 LENDERS = 8  # of a lemma's forms, the most frequent; in some languages it has hundreds
@@ -60,10 +62,14 @@ class Forms:
         return cls(borrowers[borrowers != lenders], lenders[borrowers != lenders], endings)
 
 
-def _table(values: Array, rows: Array, columns: Array, shape: tuple[int, int]) -> Any:
-    from scipy.sparse import csr_array
+def _table(values: Array, rows: Array, columns: Array, shape: tuple[int, int]) -> Block:
+    order, lengths = np.argsort(rows, kind="stable"), np.bincount(rows, minlength=shape[0])
+    cells = columns[order].astype(np.int32), values[order].astype(np.float32)
+    return Block(0, shape[1], edges(lengths), *cells)
 
-    return csr_array((values.astype(np.float32), (rows, columns)), shape=shape)
+
+def _times(table: Block, dense: Array, height: int) -> Array:
+    return block_times(table, dense, tuned=is_large((height, height)))
 
 
 def _steps(rows: Array, scales: Array, forms: Forms) -> tuple[Array, Array]:
@@ -74,8 +80,9 @@ def _steps(rows: Array, scales: Array, forms: Forms) -> tuple[Array, Array]:
     common = sizes >= FEWEST_PAIRS
     taken, shares = (np.cumsum(common) * common)[kinds], (common / (sizes + FEWEST_PAIRS))[kinds]
     shape = int(common.sum()) + 1, len(rows)  # the first step is zero, for all the rare kinds
-    to = _table(shares * scales[borrowers], taken, borrowers, shape)
-    return (to - _table(shares * scales[lenders], taken, lenders, shape)) @ rows, taken
+    values = np.concatenate([shares * scales[borrowers], -shares * scales[lenders]])
+    table = _table(values, np.tile(taken, 2), np.concatenate([borrowers, lenders]), shape)
+    return _times(table, rows, len(rows)), taken
 
 
 def _cosines(rows: Array, scales: Array, forms: Forms) -> Array:
@@ -124,7 +131,9 @@ def borrow(
 
     def move(span: slice) -> None:
         own = rows[ids[span]] * scales[ids[span], None]
-        pooled = unit_rows(own + lent[span] @ rows + stepped[span] @ steps)
+        some = span.indices(len(ids))[:2]
+        pooled = own + _times(lent.between(*some), rows, len(rows))
+        pooled = unit_rows(pooled + _times(stepped.between(*some), steps, len(rows)))
         moved[span] = unit_rows(own + pulls[span, None] * pooled) * lengths[ids[span], None]
 
     each_panel(move, moved)

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
+from pmikit.core.arrays import Array
+from pmikit.core.labels import Labels
+from pmikit.runtime.user_cache import kept
+
 SAMPLE = 400  # words, by which a language is told
 SIMPLEMMA_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs"}
 
@@ -16,6 +20,19 @@ def has_dictionary(language: str | None) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return SIMPLEMMA_CODES.get(language, language) in SUPPORTED_LANGUAGES
+
+
+def all_entries(code: str) -> dict[str, str]:
+    """Unpack the whole dictionary of one of simplemma's codes. Its text is kept for later runs."""
+    import simplemma
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    def unpack() -> list[Array]:
+        entries = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
+        return [Labels.of(words := list(entries)).data, Labels.of(map(entries.__getitem__, words)).data]
+
+    arrays = kept(f"simplemma-{simplemma.__version__}-{code}", ("words", "lemmas"), unpack)
+    return dict(zip(*map(Labels, arrays), strict=True))
 
 
 class Dictionary:

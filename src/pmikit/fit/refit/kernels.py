@@ -33,11 +33,11 @@ def _walk(
     """
     (columns, weights, pulls), half = cells, packed.shape[1]
     last, total, zero = stop - 1, np.float32(0), repeat(0)
+    step = np.uint64(len(columns) >= 4)
     for n in range(start, stop, 4):
-        for coming in range(n + AHEAD, n + AHEAD + 4):
-            first = np.int64(columns[np.uint64(min(coming, len(columns) - 1))]) * half
-            for k in range(0, half, LANE):
-                prefetch(packed, first + k)
+        coming = np.uint64(max(min(n + AHEAD, len(columns) - 4), 0))
+        z0, z1 = columns[coming] * half, columns[coming + step] * half
+        z2, z3 = columns[coming + step + step] * half, columns[coming + step + step + step] * half
         n0, n1 = np.uint64(n), np.uint64(min(n + 1, last))
         n2, n3 = np.uint64(min(n + 2, last)), np.uint64(min(n + 3, last))
         y0, y1, y2, y3 = (
@@ -45,6 +45,8 @@ def _walk(
         )  # fmt: skip
         s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = zero
         for k in range(0, half, LANE):
+            for z in (z0, z1, z2, z3):
+                prefetch(packed, z + k)
             high, low = load(vector, k), load(vector, half + k)
             v0, v1 = load(packed, y0 + k), load(packed, y1 + k)
             v2, v3 = load(packed, y2 + k), load(packed, y3 + k)

@@ -146,12 +146,12 @@ def factor(
     operator: Operator | Gpu | None = None,
     *,
     basis: int | None = None,
-    directions: bool = True,
+    ordered: bool = True,
 ) -> Factors:
     """Return the leading `dim` factors, with each column's largest entry positive.
 
-    With a `basis`, a large table gets a rough SVD from so many vectors. Without `directions`, the
-    projection is of no use.
+    With a `basis`, a large table gets a rough SVD from so many vectors. Unless they must be
+    `ordered`, its factors may be a rotation of the singular vectors, with the same product.
     """
     if small := is_small(scores.shape):
         table = np.concatenate(list(scores.table.blocks(scores.formula.dense)))
@@ -170,7 +170,7 @@ def factor(
         found = _by_rows(scores, rows, dim, seed, basis, store) if rows and basis else None
         if found:
             projection, projected, lengths = found
-            spectrum = in_order(projection, projected, directions=directions)
+            spectrum = in_order(projection, projected, turning=ordered)
         else:
             operator = operator or make_operator(scores, store)
             spectrum, projection, projected = _by_columns(operator, dim, seed, basis)

@@ -47,13 +47,10 @@ def by_leading_rows(
     return projection, projected
 
 
-def in_order(projection: Array, projected: Array, *, directions: bool) -> Array:
-    """Turn the factors so that the whole table orders them, and return S.
-
-    Without `directions`, V is left as it is.
-    """
+def in_order(projection: Array, projected: Array, *, turning: bool) -> Array:
+    """Return S. With `turning`, also turn the factors so that the whole table orders them."""
     values, axes = principal_axes(projected.__getitem__, projected)
-    multiply(projected, axes)
-    if directions:
+    if turning:
+        multiply(projected, axes)
         multiply(projection, axes)
     return values

@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from pmikit.core.arrays import Array, edges, ranges, split_evenly
+from pmikit.core.arrays import Array, edges, owner, split_evenly
 from pmikit.counts.cached import CachedBlock, CachedTable
 from pmikit.counts.table import Block
 from pmikit.fit.svd import tiles
@@ -35,21 +35,31 @@ class _Bands:
     squared_lengths: Array
 
     @classmethod
-    def of(cls, formula: Formula, block: Block, cuts: Array, store: SpillStore) -> _Bands:
-        offsets = np.arange(block.height) * block.width
-        places = np.repeat(offsets, np.diff(block.indptr)) + block.indices
-        at = np.searchsorted(places, cuts[:, None] + offsets)
-        lengths = np.diff(at, axis=0)
-        order = ranges(at[:-1].ravel(), lengths.ravel())
-        columns = block.indices.astype(np.uint16).take(order)
-        columns -= np.repeat(cuts[:-1].astype(np.uint16), lengths.sum(axis=1))
-        values, squares = block.data.take(order), formula.squared_lengths(block)
-        return cls(lengths.astype(np.int32), store.put(values), store.put(columns), squares)
+    def of(cls, splitter: _Splitter, block: Block) -> _Bands:
+        lengths = np.zeros((len(splitter.cuts) - 1, block.height), np.int32)
+        values, columns = np.empty_like(block.data), np.empty(len(block.data), np.uint16)
+        sort = by_bands_plainly
+        if splitter.tuned:
+            from pmikit.fit.svd.tile_kernels import by_bands as sort
+        sort((block.indptr, block.indices, block.data), splitter.cuts, lengths, values, columns)
+        held = map(splitter.passing.put, (values, columns))
+        return cls(lengths, next(held), next(held), splitter.formula.squared_lengths(block))
+
+
+def by_bands_plainly(
+    cells: tuple[Array, Array, Array], cuts: Array, lengths: Array, values: Array, columns: Array
+) -> None:
+    """The readable twin of `tile_kernels.by_bands`."""
+    indptr, indices, data = cells
+    bands = owner(cuts, indices)
+    np.add.at(lengths, (bands, owner(indptr, np.arange(len(indices)))), 1)
+    order = np.argsort(bands, kind="stable")
+    values[:], columns[:] = data[order], (indices - cuts[bands])[order]
 
 
 def _scored(formula: Formula, block: Block, tuned: bool) -> Block:
     """Score counts at single precision, so that it does not matter whether they were cached."""
-    counts = replace(block, data=np.asarray(block.data, np.float32).astype(np.float64))
+    counts = replace(block, data=np.asarray(block.data, np.float32))
     scored = scored_cells(formula, counts, tuned=tuned)
     return replace(scored, data=np.asarray(scored.data, np.float32))
 
@@ -69,8 +79,7 @@ class _Splitter:
         head, tail = block.between(0, self.rows), block.between(self.rows, block.span.stop)
         bands = None
         if head.height:
-            scored = _scored(self.formula, head, self.tuned)
-            bands = _Bands.of(self.formula, scored, self.cuts, self.passing)
+            bands = _Bands.of(self, _scored(self.formula, head, self.tuned))
         return bands, CachedBlock.of(self.store, tail) if tail.height else None
 
 

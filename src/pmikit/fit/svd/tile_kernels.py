@@ -32,6 +32,27 @@ def above_chance(
 
 
 @kernel
+def by_bands(
+    cells: tuple[Array, Array, Array], cuts: Array, lengths: Array, values: Array, columns: Array
+) -> None:
+    """Write some rows' cells a band of columns at a time, counting columns from the band's start.
+
+    `lengths` gets the cells of each band and row.
+    """
+    (ends, indices, data), written = cells, np.uint64(0)
+    for band in range(len(cuts) - 1):
+        low, high = cuts[band], cuts[band + 1]
+        for row in range(len(ends) - 1):
+            # Until its own band comes, a row's last length says how far the row has got.
+            cell = start = np.uint64(ends[row] + lengths[-1, row])
+            while cell < np.uint64(ends[row + 1]) and indices[cell] < high:
+                values[written], columns[written] = data[cell], indices[cell] - low
+                cell, written = cell + np.uint64(1), written + np.uint64(1)
+            lengths[-1, row] += cell - start
+            lengths[band, row] = cell - start
+
+
+@kernel
 def tally_columns(indices: Array, lengths: Array) -> None:
     """Add the number of cells in each column to `lengths`."""
     for column in indices:

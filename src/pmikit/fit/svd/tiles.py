@@ -98,20 +98,23 @@ def ppmi_quickly(formula: Formula, block: Block) -> Block:
     size = len(block.data)
     indptr = np.zeros(block.height + 1, np.int64)
     indices, ratios = np.empty(size, np.int32), np.empty(size, np.float32)
-    counts = np.array(block.indptr), block.indices, np.asarray(block.data, np.float64)
+    seen = block.data if block.data.dtype == np.float32 else np.asarray(block.data, np.float64)
+    counts = np.array(block.indptr), block.indices, seen
     masses = tuple(
         np.array(m, float) for m in (formula.word_mass[block.span], formula.context_mass)
     )
     total = formula.total / np.exp(formula.scoring.shift / formula.log(math.e))
     above_chance(counts, (masses[0], masses[1]), total, (indptr, indices, ratios))
     scores = formula.damped(formula.log(ratios[: indptr[-1]]))
-    return replace(block, indptr=indptr, indices=indices[: indptr[-1]].copy(), data=scores)
+    return replace(block, indptr=indptr, indices=indices[: indptr[-1]], data=scores)
 
 
 def scored_cells(formula: Formula, block: Block, *, tuned: bool) -> Block:
     """Return the sparse part of a block's scores."""
     quickly = tuned and formula.clip and not formula.background
-    return ppmi_quickly(formula, block) if quickly else formula.sparse_part(block)
+    if quickly:
+        return ppmi_quickly(formula, block)
+    return formula.sparse_part(replace(block, data=np.asarray(block.data, np.float64)))
 
 
 def _strips(formula: Formula, store: SpillStore, tuned: bool, block: Block) -> list[_Strip]:
@@ -124,7 +127,7 @@ def _strips(formula: Formula, store: SpillStore, tuned: bool, block: Block) -> l
     for low, high in pairwise(cuts):
         indptr = scored.indptr[low : high + 1]
         cells = [array[indptr[0] : indptr[-1]] for array in (scored.indices, values)]
-        indices, data = map(store.put, cells)
+        indices, data = (store.put(array.copy()) for array in cells)
         strips.append(_Strip(block.first + low, np.diff(indptr), indices, data, squares[low:high]))
     return strips
 

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import chain, filterfalse
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from pmikit.core.folding import Folding
 from pmikit.core.labels import Labels
 from pmikit.io.lists.stop_lists import built_in
 from pmikit.runtime.workspace import current
-from pmikit.text.dictionary import SIMPLEMMA_CODES, has_dictionary
+from pmikit.text.dictionary import SIMPLEMMA_CODES, all_entries, has_dictionary
 from pmikit.text.lemmas import corrections
 from pmikit.text.lemmas.table import CAPITALISED, CASINGS, ITSELF, LemmaTable, casing_of
 from pmikit.text.tokens.vocabulary import Coder
@@ -37,10 +38,8 @@ class Lemmatiser:
         from simplemma.strategies import DefaultStrategy, RulesStrategy, dictionaries
 
         self._language, self._code = language, SIMPLEMMA_CODES.get(language, language)
-        factory: dictionaries.DictionaryFactory = dictionaries.LOW_MEMORY_DICTIONARY_FACTORY
-        if unpacked:  # with no cache, so that the memory is given back
-            factory = dictionaries.DefaultDictionaryFactory(cache_max_size=0)
-        self._entries = entries = factory.get_dictionary(self._code)
+        packed = dictionaries.LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary
+        self._entries = entries = all_entries(self._code) if unpacked else packed(self._code)
         self._get, self._lower = entries.get, Folding(lower=True, language=language)
         # The strategy refers to itself, so it would hold the entries until garbage is collected.
         self._strategy = DefaultStrategy(dictionary_factory=weakref.proxy(self))
@@ -52,11 +51,10 @@ class Lemmatiser:
             self._function_words = set(built_in(language))
         self._function_words -= set(map(str.lower, corrections.NOUNS.get(language, ())))
         # Most English words need one look-up, not three. These are the others.
-        self._with_capitals, self._keys = None, list[str]()
+        self._with_capitals = None
         if unpacked and language == "en":
-            self._keys = [*entries, *self._corrected]
-            self._with_capitals = {key.lower() for key in self._keys if not key.islower()}
-            self._with_capitals |= self._function_words
+            capitalised = filterfalse(str.islower, chain(entries, self._corrected))
+            self._with_capitals = {*map(str.lower, capitalised), *self._function_words}
 
     @staticmethod
     @cache
@@ -107,8 +105,13 @@ class Lemmatiser:
         """Pick out the words that are worth looking up. In English most rare ones are not."""
         if self._with_capitals is None:
             return range(len(words))
-        listed = self._with_capitals.union(self._keys)
-        return [n for n, w in enumerate(words) if w in listed or w.endswith(_ENGLISH_ENDINGS)]
+        special, get = self._with_capitals.union(self._corrected), self._entries.get
+        return [
+            n
+            for n, w in enumerate(words)
+            if (w.endswith(_ENGLISH_ENDINGS) if (lemma := get(w)) is None else lemma != w)
+            or w in special
+        ]
 
     def _entry(self, typed: str) -> str | None:
         lemma = self._corrected.get(typed) or self._get(typed)

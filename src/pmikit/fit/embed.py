@@ -42,8 +42,7 @@ from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
 WINDOW_SHARE, POSITION_SHARE = 256 / 300, 96 / 300
-# Lanczos blocks beyond the width, for a rough SVD that is only a start or a part.
-SPARE_BLOCKS = 3
+SPARE_BLOCKS = 3  # of Lanczos vectors beyond the width, for a rough SVD
 # Where lemmas link enough of the words, spelling has less left to do, and a share of its weight.
 ENOUGH_LINKED, SPELLING_SHARE = 0.1, 0.45
 
@@ -67,10 +66,8 @@ def checked_dim(scores: Scores, embedding: Embedding) -> int:
     return dim
 
 
-def _basis(dim: int, *, last: bool) -> int:
-    blocks = -(-dim // LANE)
-    spare = max(SPARE_BLOCKS, blocks) if last else SPARE_BLOCKS
-    return LANE * (blocks + spare)
+def _basis(dim: int, embedding: Embedding) -> int | None:
+    return LANE * (-(-dim // LANE) + SPARE_BLOCKS) if embedding.solver == "rough" else None
 
 
 def _frequencies(counts: Counts) -> Array:
@@ -82,7 +79,7 @@ def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     """Return directions from the words at -2, -1, +1 and +2, which know a word's grammar."""
     table = Streamed.of_positions(counts)
     dim = min(math.ceil(dim * POSITION_SHARE - 1e-9), *table.shape)
-    basis = _basis(dim, last=False) if embedding.solver == "rough" else None
+    basis = _basis(dim, embedding)
     try:
         factors = factor(table, dim, embedding.seed, basis=basis)
     except InputError:  # no word has a neighbour above chance
@@ -150,7 +147,7 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
     with one_blas_thread():
         if embedding.positions and (scores.counts.selection or not scores.counts.counting):
             positions = _positions(scores.counts, embedding, dim)
-        basis = _basis(dim, last=not embedding.sweeps) if embedding.solver == "rough" else None
+        basis = _basis(dim, embedding)
         if isinstance(kept, CachedTable):
             table, kept = replace(table, table=kept, tokens=0), None
         if not embedding.sweeps:

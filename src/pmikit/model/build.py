@@ -42,6 +42,7 @@ from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores, score
 from pmikit.scores.streamed import Streamed
+from pmikit.text.lemmas.pending import PendingTable
 from pmikit.vectors.vectors import Vectors
 
 MIN_COUNT = 5
@@ -188,9 +189,13 @@ def _to_count(
 
     def corpus() -> Corpus:
         if inputs:
-            return _joined(accounted(partial(read_inputs, inputs), plan.reading), phrases)
-        options = {name: getattr(plan.reading, name) for name in Reading.names()}
-        return _joined(source if isinstance(source, Corpus) else read(source, **options), phrases)
+            text = accounted(partial(read_inputs, inputs), plan.reading)
+        else:
+            options = {name: getattr(plan.reading, name) for name in Reading.names()}
+            text = source if isinstance(source, Corpus) else read(source, **options)
+        if isinstance(text.lemma_table, PendingTable):
+            text.lemma_table.start()
+        return _joined(text, phrases)
 
     if stages and inputs and not any(map(callable, [plan.reading.tokenizer, plan.reading.tagger])):
         tables = plan.reading.metadata, plan.reading.lemma_list

@@ -12,7 +12,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ from pmikit.runtime.scratch import SpillStore, Stored
 from pmikit.runtime.scratch_folder import UnsharedFolderError
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
+from pmikit.text.lemmas.pending import PendingTable
 from pmikit.text.tagging import keeping_batches
 from pmikit.version import __version__
 
@@ -87,10 +88,26 @@ class Checkpoints:
         return read_folder(self._folder / name)
 
     def corpus(self, key: str, read: Callable[[], Corpus]) -> Corpus:
-        """Return the corpus, reading it only if need be. The model will link to these files."""
-        self._corpus_key = key
-        packed = self._stage("corpus", key, lambda: flatten({"corpus": packing.pack(read())}))
-        return packing.unpack(*section(*packed, "corpus"))
+        """Return the corpus, reading it only if need be. The model will link to these files.
+
+        Lemmas that are still being looked up are not waited for.
+        """
+        self._corpus_key, pending = key, list[PendingTable]()
+
+        def make() -> Packed:
+            corpus = read()
+            if isinstance(table := corpus.lemma_table, PendingTable) and table.words == corpus.words:
+                pending.append(table)
+                corpus = replace(corpus, lemma_table=None)
+            facts, arrays = flatten({"corpus": packing.pack(corpus)})
+            return {**facts, "lemmas_pending": bool(pending)}, arrays
+
+        facts, arrays = self._stage("corpus", key, make)
+        corpus = packing.unpack(*section(facts, arrays, "corpus"))
+        if facts.get("lemmas_pending") and not pending:
+            pending.append(PendingTable(corpus.words, corpus.language, corpus.lemma_list))
+            pending[0].start()
+        return replace(corpus, lemma_table=pending[0]) if pending else corpus
 
     def keeps(self, scores: Scores) -> bool:
         """Tell whether a table is worth keeping."""

@@ -21,7 +21,7 @@ RECIPE_OPTIONS = ("recipe", *WINDOW_OPTIONS, *SCORE_OPTIONS, *Embedding.names())
 # docs/explanation/quality.md gives the evidence.
 # A saved model holds its own values, so these may improve.
 WINDOWS = {
-    "quick": {"window": 5, "weighting": "harmonic", "close_gaps": True},
+    "quick": {"window": 3, "weighting": "harmonic", "close_gaps": True},
     "tuned": {"window": 10, "weighting": "harmonic", "close_gaps": True},
 }
 SCORING = Scoring(alpha=0.9)

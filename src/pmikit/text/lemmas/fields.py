@@ -12,6 +12,7 @@ from pmikit.core.folding import KEEP_CASE, Folding
 from pmikit.core.labels import Labels
 from pmikit.text.dictionary import has_dictionary
 from pmikit.text.lemmas.lemmatiser import listed_by_casing, look_up
+from pmikit.text.lemmas.pending import PendingTable
 from pmikit.text.lemmas.table import BY_DICTIONARY, LemmaTable, casing_of, united
 from pmikit.text.tokens import layers
 from pmikit.text.tokens.coded import Coded
@@ -67,7 +68,7 @@ def _table(
     words: Labels, language: str | None, listed: Mapping[str, str], kept: LemmaTable | None
 ) -> LemmaTable:
     if kept is None:
-        return look_up(words, language, listed)
+        return PendingTable(words, language, listed)
     new = words.take(np.flatnonzero(kept.words.places(list(words)) < 0))
     return united([kept, look_up(new, language, listed)]).only(words)
 

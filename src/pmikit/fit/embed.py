@@ -21,13 +21,14 @@ from pmikit.core.labels import Labels
 from pmikit.corpus.lemmas import usual_lemmas
 from pmikit.counts.cached import CachedTable
 from pmikit.counts.counts import Counts
+from pmikit.counts.thinned import ThinnedTable
 from pmikit.fit import inflections, shaping
 from pmikit.fit.gpu.table import GpuTable, within_gpu_memory
 from pmikit.fit.panels import column_signs, each_panel, panels, scale_columns
 from pmikit.fit.refit import sweeps
 from pmikit.fit.settings import Embedding
 from pmikit.fit.spelling import blend
-from pmikit.fit.svd.factors import Factors, check_room, choose_dim, factor, is_for_gpu, least_bytes
+from pmikit.fit.svd.factors import Factors, check_room, choose_dim, factor, is_for_gpu, is_small, least_bytes
 from pmikit.fit.svd.products import LANE, Operator
 from pmikit.runtime import memory
 from pmikit.runtime.blas import one_blas_thread
@@ -42,6 +43,7 @@ from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
 WINDOW_SHARE, POSITION_SHARE = 256 / 300, 96 / 300
+ROOT_SCALE = 1.7  # about the ratio of a target of the refit to the root of its score
 SPARE_BLOCKS = 3  # of Lanczos vectors beyond the width, for a rough SVD
 # Where lemmas link enough of the words, spelling has less left to do, and a share of its weight.
 ENOUGH_LINKED, SPELLING_SHARE = 0.1, 0.45
@@ -103,14 +105,17 @@ def cached_counts(table: Streamed, dim: int) -> CachedTable | GpuTable:
 
 
 def refitted(
-    scores: Scores, table: CachedTable | GpuTable, factors: Factors, width: int, times: int
+    scores: Scores, table: CachedTable | GpuTable, factors: Factors, width: int, times: int, scale: float = 1,
 ) -> Factors:
-    """Sweep over words and contexts in turn, from the leading `width` factors of an SVD."""
+    """Sweep over words and contexts in turn, from the leading `width` factors of an SVD.
+
+    `scale` brings the table of that SVD to the size of the refit's targets.
+    """
     values, signs = factors.values[:width], factors.signs[:width]
     if 2 * factors.projected.nbytes > current().free():
         factors = replace(factors, projection=_stored(factors.projection, np.float32))
     place = table.data if isinstance(table, GpuTable) else values
-    words = sweeps.padded(on_same_device(place, factors.projected), powered(values, -0.5))
+    words = sweeps.padded(on_same_device(place, factors.projected), scale * powered(values, -0.5))
     factors = replace(factors, projected=words)
     contexts = sweeps.padded(
         on_same_device(place, factors.projection), powered(values, 0.5) * signs
@@ -152,8 +157,13 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
             table, kept = replace(table, table=kept, tokens=0), None
         if not embedding.sweeps:
             return Fitted(dim, factor(table, dim, embedding.seed, kept, basis=basis), positions)
+        cheaply = bool(basis) and not is_small(scores.shape)
+        if cheaply and _has_faint_cells(scores):
+            table = replace(table, table=ThinnedTable(table.table, _frequencies(scores.counts)))
         counted = cached_counts(table, dim)
-        table = replace(table, table=counted, tokens=0)
+        # Roots make a better start: they keep rare pairs, whose PMI is high by chance, in their place.
+        root = cheaply and table.formula.clip and not table.formula.background
+        table = Streamed(counted, replace(table.formula, root=root), table.ranked, 0)
         width = dim if positions is None else math.ceil(dim * WINDOW_SHARE - 1e-9)
         factors = refitted(
             scores,
@@ -161,8 +171,17 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
             factor(table, dim, embedding.seed, basis=basis, ordered=False),
             width,
             embedding.sweeps,
+            ROOT_SCALE if root else 1,
         )
-        return Fitted(dim, factors, positions)
+    del table, counted
+    memory.trim()
+    return Fitted(dim, factors, positions)
+
+
+def _has_faint_cells(scores: Scores) -> bool:
+    counting, scoring = scores.counts.counting, scores.scoring
+    weighted = counting is not None and counting.has_window and counting.weighting != "flat"
+    return weighted and not (scoring.subsample or scoring.add)
 
 
 def _contexts_are_words(counts: Counts) -> bool:

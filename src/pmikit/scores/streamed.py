@@ -16,7 +16,8 @@ from pmikit.scores.scores import Scores
 from pmikit.scores.settings import Scoring
 
 REACH = 2  # of the positions, on each side
-POSITION_CONTEXTS = 16_384  # the most frequent words; rarer ones add only noise
+# Rare words add only noise to the positions. The contexts are those seen so often, within limits.
+POSITION_COUNT, POSITION_CONTEXTS = 50, (4_096, 16_384)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Streamed:
         table = WindowTable(replace(selection, counting=counting), counts.units)
         assert counts.frequencies is not None
         rates, (height, width) = counts.frequencies.astype(np.float64), selection.shape
-        width = min(width, POSITION_CONTEXTS)
+        width = min(width, int(np.clip((rates >= POSITION_COUNT).sum(), *POSITION_CONTEXTS)))
         masses = rates[:height], np.repeat(rates[:width], 2 * REACH)
         formula = Formula(*masses, float(rates.sum()), Scoring(), clip=True, root=True)
         return cls(PositionTable(table, width), formula, True, counts.token_count or 0)

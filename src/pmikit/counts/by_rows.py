@@ -81,7 +81,7 @@ class Job:
 def count_blocks(job: Job, transform: Callable[[Block], R]) -> Iterator[R]:
     """Count every block, and yield what `transform` makes of each, in order."""
     spans = job.spans()
-    if worth_compiling(len(job.stream) * job.window.span):
+    if worth_compiling(len(job.stream) * job.window.span / 3):
         results = count_spans(job, transform, spans)
     else:
         results = (transform(job.finished(count_plainly(job, span))) for span in spans)

@@ -58,7 +58,9 @@ class Block:
         """Return the block with only the flagged cells."""
         kept = np.flatnonzero(keep)
         indptr = np.searchsorted(kept, self.indptr)
-        return replace(self, indptr=indptr, indices=self.indices.take(kept), data=self.data.take(kept))
+        return replace(
+            self, indptr=indptr, indices=self.indices.take(kept), data=self.data.take(kept)
+        )
 
     def between(self, low: int, high: int) -> Block:
         """Return those of its rows that are from `low` up to `high` in the whole table."""

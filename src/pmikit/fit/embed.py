@@ -28,7 +28,15 @@ from pmikit.fit.panels import column_signs, each_panel, panels, scale_columns
 from pmikit.fit.refit import sweeps
 from pmikit.fit.settings import Embedding
 from pmikit.fit.spelling import blend
-from pmikit.fit.svd.factors import Factors, check_room, choose_dim, factor, is_for_gpu, is_small, least_bytes
+from pmikit.fit.svd.factors import (
+    Factors,
+    check_room,
+    choose_dim,
+    factor,
+    is_for_gpu,
+    is_small,
+    least_bytes,
+)
 from pmikit.fit.svd.products import LANE, Operator
 from pmikit.runtime import memory
 from pmikit.runtime.blas import one_blas_thread
@@ -105,7 +113,12 @@ def cached_counts(table: Streamed, dim: int) -> CachedTable | GpuTable:
 
 
 def refitted(
-    scores: Scores, table: CachedTable | GpuTable, factors: Factors, width: int, times: int, scale: float = 1,
+    scores: Scores,
+    table: CachedTable | GpuTable,
+    factors: Factors,
+    width: int,
+    times: int,
+    scale: float = 1,
 ) -> Factors:
     """Sweep over words and contexts in turn, from the leading `width` factors of an SVD.
 

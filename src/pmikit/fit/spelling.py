@@ -19,7 +19,7 @@ from pmikit.core.arrays import Array, edges, library, on_gpu, on_same_device, ro
 from pmikit.core.labels import Labels
 from pmikit.fit.gpu.table import GpuTable
 from pmikit.fit.panels import each_panel, lengths_of, total
-from pmikit.runtime.tuning import worth_compiling
+from pmikit.fit.svd.tiles import is_large
 from pmikit.runtime.workspace import current, in_threads
 
 RUNS = (4, 6)
@@ -124,7 +124,7 @@ def _borrow(
     """Let each thread borrow for its own words, so that their sums keep their order."""
     if on_gpu(rows):
         return _borrow_on_gpu(rows, families, pulls, gated, out)
-    if not worth_compiling(20 * len(families[1])):
+    if not is_large((len(rows), len(rows))):
         return borrow_plainly(rows, families, pulls.astype(np.float32), gated, out)
     from pmikit.fit.kernels import borrow
 

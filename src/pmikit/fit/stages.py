@@ -109,7 +109,7 @@ def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
             np.sign(fit.scale),
         )
         factors = Factors(
-            projected, fit.projection, signs, values, fit.spectrum, fit.norm, fit.rough
+            projected, np.array(fit.projection), signs, values, fit.spectrum, fit.norm, fit.rough
         )
         factors = refitted(
             scores, cached_counts(Streamed.of(scores), dim), factors, dim, embedding.sweeps

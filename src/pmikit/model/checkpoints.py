@@ -96,7 +96,10 @@ class Checkpoints:
 
         def make() -> Packed:
             corpus = read()
-            if isinstance(table := corpus.lemma_table, PendingTable) and table.words == corpus.words:
+            if (
+                isinstance(table := corpus.lemma_table, PendingTable)
+                and table.words == corpus.words
+            ):
                 pending.append(table)
                 corpus = replace(corpus, lemma_table=None)
             facts, arrays = flatten({"corpus": packing.pack(corpus)})

@@ -32,8 +32,8 @@ EMBEDDINGS = {
         sweeps=2,
         center=True,
         positions=0.5,
-        spelling=0.4,
-        endings=2.5,
+        spelling=0.45,
+        endings=2.2,
         inflections=1.0,
     ),
 }

@@ -1,6 +1,8 @@
 """Choose between a tuned kernel and its readable twin.
 
-Loading numba takes longer than the twins need for a small job, so small jobs never load it.
+Loading numba takes longer than the twins need for a small job, and on first use it compiles for
+several seconds. So nothing up to the size of a novel loads it. The choice goes by size alone, never
+by what is compiled already, since a twin may round otherwise.
 """
 
 import sys
@@ -8,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-SMALL_JOB = 400_000  # for a step of a build, where later steps share the cost of loading
-LONE_JOB_TIMES = 5  # how much larger a job must be to repay that cost alone
+SMALL_JOB = 1_200_000  # for a step of a build, where later steps share the cost of loading
+LONE_JOB_TIMES = 2  # how much larger a job must be to repay that cost alone
 
 _times = ContextVar("times", default=1)
 

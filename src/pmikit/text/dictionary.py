@@ -29,7 +29,10 @@ def all_entries(code: str) -> dict[str, str]:
 
     def unpack() -> list[Array]:
         entries = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
-        return [Labels.of(words := list(entries)).data, Labels.of(map(entries.__getitem__, words)).data]
+        return [
+            Labels.of(words := list(entries)).data,
+            Labels.of(map(entries.__getitem__, words)).data,
+        ]
 
     arrays = kept(f"simplemma-{simplemma.__version__}-{code}", ("words", "lemmas"), unpack)
     return dict(zip(*map(Labels, arrays), strict=True))

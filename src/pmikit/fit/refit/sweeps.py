@@ -24,11 +24,18 @@ from functools import cached_property
 
 import numpy as np
 
-from pmikit.core.arrays import Array, library, on_same_device, release, row_norms
+from pmikit.core.arrays import Array, library, on_gpu, on_same_device, release, row_norms
 from pmikit.counts.cached import CachedTable
 from pmikit.counts.table import Block, Blocks
 from pmikit.fit.gpu.table import GpuTable
-from pmikit.fit.panels import aligned, each_panel, lengths_of, multiply, principal_axes
+from pmikit.fit.panels import (
+    aligned,
+    each_panel,
+    lengths_of,
+    multiply,
+    principal_axes,
+    scale_columns,
+)
 from pmikit.runtime.report import progress
 from pmikit.runtime.scratch import Held, SpillStore, fetch, mapped
 from pmikit.runtime.tuning import worth_compiling
@@ -127,7 +134,9 @@ def sampled(block: Block, lots: Array) -> Array:
     lengths = np.diff(block.indptr)
     least = np.where(lengths > SAMPLE, block.row_sums(block.data) / SAMPLE, 0).astype(np.float32)
     least = replace(block, first=0).spread(least)
-    return np.where(block.data >= least * lots.take(block.indices), np.maximum(block.data, least), 0)
+    return np.where(
+        block.data >= least * lots.take(block.indices), np.maximum(block.data, least), 0
+    )
 
 
 def _descend(
@@ -236,7 +245,7 @@ def sweep(table: CachedTable | GpuTable, objective: Objective, moving: Array, he
 
     each_panel(prepare, held)
     store = SpillStore.for_tasks()
-    tuned = worth_compiling(len(moving) * len(held) / 64)
+    tuned = worth_compiling(len(moving) * len(held) / 10)
     solver = _Solver(objective, store.put(moving), turn, store.put(packed), tuned)
     with progress("Refitting", len(table.parts)) as advance:
         for span, rows in table.blocks(solver):
@@ -246,8 +255,14 @@ def sweep(table: CachedTable | GpuTable, objective: Objective, moving: Array, he
 
 
 def padded(matrix: Array, scale: Array) -> Array:
-    """Return some leading columns times `scale`, with zeros up to a width that `sweep` takes."""
+    """Return some leading columns times `scale`, with zeros up to a width that `sweep` takes.
+
+    Where none have to be added, the columns are changed in place.
+    """
     width, scale = -(-len(scale) // WIDTH_STEP) * WIDTH_STEP, on_same_device(matrix, scale)
+    if width == len(scale) and not on_gpu(matrix) and matrix.flags.writeable:
+        scale_columns(matrix[:, :width], scale)
+        return matrix[:, :width]
     wide: Array = library(matrix).zeros((len(matrix), width), np.float32)
 
     def copy(span: slice) -> None:

@@ -98,7 +98,9 @@ def _tiles(parts: list[_Bands], cuts: Array, store: SpillStore) -> list[Tile]:
         filled, cells = np.flatnonzero(lengths), int(lengths.sum())
         packed, (columns, starts, values, rows) = packing(len(filled), cells)
         columns[:], starts[:] = filled, edges(lengths[filled])
-        spans = [(part, slice(*at[band : band + 2])) for part, at in zip(parts, bounds, strict=True)]
+        spans = [
+            (part, slice(*at[band : band + 2])) for part, at in zip(parts, bounds, strict=True)
+        ]
         np.concatenate([fetch(part.values[span]) for part, span in spans], out=values)
         np.concatenate([fetch(part.columns[span]) for part, span in spans], out=rows)
         low, high = cuts[band : band + 2].tolist()

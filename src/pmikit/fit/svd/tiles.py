@@ -32,8 +32,9 @@ Part: TypeAlias = tuple[Array, Array, Array, Array]
 
 
 def is_large(shape: tuple[int, int]) -> bool:
-    """Tell whether a table of this shape is worth the kernels."""
-    return worth_compiling(shape[0] * shape[1] / 64)
+    """Tell whether a table of this shape is worth the kernels. A wide one is mostly empty."""
+    height, width = shape
+    return worth_compiling(height * max(min(height, width), width / 4) / 10)
 
 
 def most_cells(width: int) -> int:

@@ -6,7 +6,8 @@ import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
-from itertools import chain, filterfalse
+from itertools import chain, compress, filterfalse
+from operator import ne
 
 import numpy as np
 
@@ -105,12 +106,13 @@ class Lemmatiser:
         """Pick out the words that are worth looking up. In English most rare ones are not."""
         if self._with_capitals is None:
             return range(len(words))
-        special, get = self._with_capitals.union(self._corrected), self._entries.get
+        entries = self._entries
+        changed = compress(entries, map(ne, entries, entries.values()))
+        listed = self._with_capitals.union(self._corrected, changed)
         return [
             n
-            for n, w in enumerate(words)
-            if (w.endswith(_ENGLISH_ENDINGS) if (lemma := get(w)) is None else lemma != w)
-            or w in special
+            for n, word in enumerate(words)
+            if word in listed or (word.endswith(_ENGLISH_ENDINGS) and word not in entries)
         ]
 
     def _entry(self, typed: str) -> str | None:

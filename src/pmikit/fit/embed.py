@@ -174,7 +174,7 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
         if cheaply and _has_faint_cells(scores):
             table = replace(table, table=ThinnedTable(table.table, _frequencies(scores.counts)))
         counted = cached_counts(table, dim)
-        # Roots make a better start: they keep rare pairs, whose PMI is high by chance, in their place.
+        # Roots of scores make a better start, as a rare pair's PMI is often high by chance.
         root = cheaply and table.formula.clip and not table.formula.background
         table = Streamed(counted, replace(table.formula, root=root), table.ranked, 0)
         width = dim if positions is None else math.ceil(dim * WINDOW_SHARE - 1e-9)

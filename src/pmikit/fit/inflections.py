@@ -4,7 +4,8 @@ A text spreads what it knows of a verb over *quell*, *quells*, *quelled* and *qu
 moves towards the others, but first they are put in its own grammar: *quelled* borrows *quell* plus
 the mean step from a lemma to its form in *-ed*. So it gains meaning, and stays a past tense.
 
-A form lends little or nothing if the contexts show another meaning, as *goods* does to *good*.
+A form lends little or nothing if the contexts show another meaning, as *goods* does to *good*, or
+if only one of the two usually has a capital, as *Bush* does and *bushes* does not.
 """
 
 from __future__ import annotations
@@ -26,9 +27,11 @@ SAY = 0.25  # a form's share goes with this power of its frequency
 # A form lends nothing at a cosine MARGIN + NOISE / √(the borrower's frequency) under the usual.
 MARGIN, NOISE = 0.15, 3.0
 LEAST_USUAL = 0.1
+# As two forms' shares of capitals come to differ by so much, one is taken for a name.
+NAME_LIKE = 0.4, 0.7
 WELL_KNOWN = 256  # the frequency from which the usual cosine grows no more
 BASE_FORM = 2.0  # the lemma itself stands for all its forms, so it moves so many times as far
-HALF_WAY = 500  # the weight is √(HALF_WAY / (HALF_WAY + frequency))
+HALF_WAY = 150  # the weight is √(HALF_WAY / (HALF_WAY + frequency))
 ENDING = 2  # characters
 FEWEST_PAIRS = 10  # for a step between endings, which is shrunk as if so many more were at zero
 
@@ -107,14 +110,14 @@ def _trust(cosines: Array, counts: Array, forms: Forms) -> Array:
 
 
 def borrow(
-    matrix: Array, words: Labels, lemmas: list[str], frequencies: Array, weight: float
+    matrix: Array, words: Labels, usual: tuple[list[str], Array], frequencies: Array, weight: float
 ) -> tuple[Array, Array]:
     """Turn each row of `matrix` towards its word's other forms, in place. It keeps its length.
 
-    Return the ids of the words that have other forms, and their new rows. The sums are few, so they
-    are made on the host even for a matrix on the GPU.
+    `usual` is from `usual_lemmas`. Return the ids of the words that have other forms, and their
+    new rows. The sums are few, so they are made on the host even for a matrix on the GPU.
     """
-    lengths, rows = lengths_of(matrix), on_host(matrix)
+    (lemmas, capitals), lengths, rows = usual, lengths_of(matrix), on_host(matrix)
     forms = Forms.of(words, lemmas, lengths > 0)
     ids, places = np.unique(forms.borrowers, return_inverse=True)
     moved = np.empty((len(ids), rows.shape[1]), np.float32)
@@ -123,6 +126,8 @@ def borrow(
     scales, counts = 1 / np.where(lengths > 0, lengths, 1), np.maximum(frequencies, 1.0)
     steps, taken = _steps(rows, scales, forms)
     shares = _trust(_cosines(rows, scales, forms), counts, forms)
+    unlike = np.abs(capitals[forms.borrowers] - capitals[forms.lenders])
+    shares *= np.interp(unlike, NAME_LIKE, (1, 0))
     shares = shares * (counts[forms.lenders] / counts[forms.borrowers]) ** SAY
     lent = _table(shares * scales[forms.lenders], places, forms.lenders, (len(ids), len(rows)))
     stepped = _table(shares, places, taken, (len(ids), len(steps)))

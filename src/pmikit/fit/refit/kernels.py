@@ -111,6 +111,7 @@ def solve(
     `sample` has room for the longest row, and `work` has three spare rows.
     """
     width, gradient, direction, bent = rows.shape[1], work[0], work[1], work[2]
+    origin = indptr[0]  # zero, but not as a constant, for which `_walk` would be compiled again
     for row in range(len(rows)):
         x, ridge, start, stop = rows[row], ridges[row], indptr[row], indptr[row + 1]
         for k in range(width):
@@ -126,7 +127,7 @@ def solve(
                 bent[k] = ridge * direction[k]
                 length += bent[k] * direction[k]
             more = step + 1 < steps
-            length += _walk(sample, np.int64(0), kept, packed, direction, bent, np.float32(0), more)
+            length += _walk(sample, origin, kept, packed, direction, bent, np.float32(0), more)
             if not (length > 1e-30 and left > 1e-30):
                 break
             size, before, left = left / length, left, np.float32(0)

@@ -6,9 +6,11 @@ and Goldberg 2014), and that is most of what it knows better. The refit minimise
     Σ (√n[i, j] + a[i] b[j]) (X[i] · Y[j] - T[i, j])²
 
 `T` is max(PMI - shift + 1, 0), and 0 where unseen. `a` and `b` are the roots of the totals, scaled
-so that the second part of the weight has `UNSEEN` times the sum of the first. As in Hu, Koren and Volinsky 2008, the second
-part needs only the Gram matrix of the side that is held, so the cost follows the seen cells. A
-sweep holds one side, whitens it, and improves each row of the other by conjugate gradients. Rows
+so that the second part of the weight has `UNSEEN` times the sum of the first. As in Hu, Koren and
+Volinsky 2008, that part needs only the Gram matrix of the side that is held, so the cost follows
+the seen cells.
+
+A sweep holds one side, whitens it, and improves each row of the other by conjugate gradients. Rows
 do not depend on each other, so any threads, budget or cluster give the same bytes.
 
 A row's gradient is taken over all its cells. The curvature only steers the steps, so in a long row

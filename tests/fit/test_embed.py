@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import weakref
 
 import numpy as np
@@ -10,7 +12,7 @@ import pmikit
 from pmikit.core.labels import Labels
 from pmikit.counts.table import stack
 from pmikit.fit import embed, shaping, spelling
-from pmikit.fit.svd import factors, rough, tiles
+from pmikit.fit.svd import factors, rough, split, tiles
 from pmikit.runtime.scratch import SpillStore
 from pmikit.scores.streamed import Streamed
 
@@ -73,15 +75,49 @@ def test_the_rough_svd_is_near_the_exact_one_and_knows_its_error(either_path, mo
     assert error**2 == pytest.approx(found.norm**2 - (found.values**2).sum(), rel=1e-3)
 
 
-def test_tiles_transpose(either_path, monkeypatch):
+@pytest.mark.parametrize("allowance", [0, np.inf])
+def test_a_split_table_is_the_whole_table(either_path, monkeypatch, allowance):
     monkeypatch.setattr(tiles, "TILE_ROWS", 64)
     scores = pmikit.ppmi(pmikit.count(pmikit.Corpus.from_tokens(UNITS), left=0), shift=0.3, base=2)
     dense = reference.ppmi(scores.counts.matrix.toarray(), shift=0.3, base=2)
+    directions = np.random.default_rng(0).normal(size=(len(dense), 21)).astype(np.float32)
     with pmikit.resources():
-        made = tiles.make_tiles(Streamed.of(scores), SpillStore(0))
-        turned = tiles.transposed(made[:2], len(dense), SpillStore(0))
-        found = np.vstack([tile.to_scipy(128).toarray() for tile in turned])
-    np.testing.assert_allclose(found, dense[:128].T, atol=1e-5)
+        turned, rest = split.split(Streamed.of(scores), 100, SpillStore(allowance))
+        found = np.vstack([tile.to_scipy(100).toarray() for tile in turned.tiles])
+        rest.times(directions, product := np.zeros_like(directions))
+    np.testing.assert_allclose(found, dense[:100].T, atol=1e-5)
+    np.testing.assert_allclose(product[100:], dense[100:] @ directions, atol=1e-3)
+    np.testing.assert_allclose(rest.row_lengths(), np.linalg.norm(dense, axis=1), rtol=1e-5)
+
+
+def test_the_rough_svd_finds_scores_that_only_rare_words_have(monkeypatch):
+    monkeypatch.setattr(factors, "EXACT_CELLS", 0)
+    monkeypatch.setattr(rough, "LEADING_ROWS", 8)
+    scores = pmikit.ppmi(pmikit.count(pmikit.Corpus.from_tokens(UNITS)), shift=4)
+    dense = reference.ppmi(scores.counts.matrix.toarray(), shift=4)
+    assert dense.any() and not dense[:8].any()
+    found = factors.factor(Streamed.of(scores), 4, 0, basis=192)
+    np.testing.assert_allclose(found.values, np.linalg.svd(dense)[1][:4], rtol=1e-3)
+
+
+def test_a_refit_starts_from_the_roots_of_the_scores_that_are_not_faint(monkeypatch):
+    monkeypatch.setattr(factors, "EXACT_CELLS", 0)
+    model = pmikit.build(corpus := pmikit.Corpus.from_tokens(UNITS), dim=4, min_count=1)
+    counts = pmikit.count(corpus, window=10, weighting="harmonic", close_gaps=True)
+    table = counts.matrix.toarray()
+    kept = table > np.minimum(np.sqrt(counts.frequencies) / 60, 0.3)[:, None] + 1e-7
+    assert 0.5 < kept.sum() / np.count_nonzero(table) < 0.99
+    exact = np.linalg.svd(np.sqrt(reference.ppmi(table, alpha=0.9)) * kept)[1]
+    np.testing.assert_allclose(model.vectors.singular_values, exact[:4], rtol=1e-3)
+    assert "square roots" in str(model.diagnose())
+
+
+def test_a_text_as_long_as_a_novel_is_built_without_a_compiler(tmp_path):
+    units = reference.topical_units(0, 9000, 2500)
+    assert sum(map(len, units)) > 60_000
+    (tmp_path / "a.txt").write_text("\n".join(map(" ".join, units)))
+    script = "import pmikit, sys; pmikit.build(sys.argv[1]); sys.exit('numba' in sys.modules)"
+    assert not subprocess.run([sys.executable, "-c", script, tmp_path / "a.txt"]).returncode
 
 
 def test_joining_keeps_the_span_of_both_sets():

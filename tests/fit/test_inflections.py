@@ -16,9 +16,10 @@ from pmikit.fit import inflections, panels
 VERBS = "walk talk jump cook wash paint climb laugh kick pull push lift".split()  # noqa: SIM905
 
 
-def borrowed(matrix, words, lemmas, frequencies, weight=1.0):
+def borrowed(matrix, words, lemmas, frequencies, weight=1.0, capitals=None):
     matrix = np.array(matrix, np.float32)
-    inflections.borrow(matrix, Labels.of(words), lemmas, np.array(frequencies), weight)
+    usual = lemmas, np.array(capitals or [0] * len(words))
+    inflections.borrow(matrix, Labels.of(words), usual, np.array(frequencies), weight)
     return matrix
 
 
@@ -51,7 +52,7 @@ def test_two_forms_move_as_worked_by_hand():
     rows = np.array([[1, 0], [0.6, 0.8]])
     found = borrowed(rows * [[2], [3]], ["cat", "cats"], ["cat", "cat"], [1500, 1500 / 16])
     pooled = unit_rows(rows + [[0.5], [2]] * rows[::-1])
-    pulls = [[2 * (500 / 2000) ** 0.5], [(500 / 593.75) ** 0.5]]
+    pulls = [[2 * (150 / 1650) ** 0.5], [(150 / 243.75) ** 0.5]]
     np.testing.assert_allclose(found, unit_rows(rows + pulls * pooled) * [[2], [3]], rtol=1e-5)
 
 
@@ -72,6 +73,12 @@ def test_a_frequent_homograph_stays_where_it_is():
     found = borrowed(rows, words, lemmas, [2000] * len(words))
     np.testing.assert_allclose(found[1], rows[1], atol=1e-5)
     assert np.abs(found[4] - rows[4]).max() > 0.01
+
+
+def test_a_name_and_a_common_word_do_not_lend_to_each_other():
+    rows, rest = np.array([[1, 0], [0.6, 0.8]]), (["bush", "bushes"], ["bush"] * 2, [900, 9])
+    np.testing.assert_allclose(borrowed(rows, *rest, capitals=[0.9, 0.05]), rows, atol=1e-6)
+    assert np.abs(borrowed(rows, *rest, capitals=[1, 0.95]) - rows).max() > 0.1  # as in German
 
 
 def test_possessives_kept_capitals_and_empty_rows_take_no_part():
@@ -96,7 +103,7 @@ def test_the_bytes_are_the_same_for_any_threads_and_on_a_gpu(monkeypatch):
     monkeypatch.setitem(sys.modules, "cupy", cupy := fake_cupy.module())
     _, rows, words, lemmas, frequencies = paradigms(100)
     there = cupy.asarray(rows.astype(np.float32))
-    inflections.borrow(there, Labels.of(words), lemmas, np.array(frequencies), 1.0)
+    inflections.borrow(there, Labels.of(words), (lemmas, np.zeros(300)), np.array(frequencies), 1.0)
     for threads in (1, 3):
         with pmikit.resources(threads=threads):
             assert borrowed(rows, words, lemmas, frequencies).tobytes() == on_host(there).tobytes()
@@ -106,16 +113,18 @@ def test_a_word_has_the_lemma_of_its_usual_casing_in_the_chosen_units():
     texts = ["In Wales and Wales they went", "three wales", "the wales of a ship, in Wales"]
     corpus = pmikit.Corpus.from_texts(texts, language="en")
     ids = corpus.words.places(["wales", "went", "ship"])
-    assert usual_lemmas(corpus, ids) == ["wales", "go", "ship"]
-    assert usual_lemmas(corpus, ids, np.array([1, 2]))[0] == "wale"
+    lemmas, capitals = usual_lemmas(corpus, ids)
+    assert (lemmas, capitals.tolist()) == (["wales", "go", "ship"], [0.6, 0, 0])
+    lemmas, capitals = usual_lemmas(corpus, ids, np.array([1, 2]))
+    assert (lemmas[0], capitals[0]) == ("wale", pytest.approx(1 / 3))
 
 
 def test_in_annotated_text_a_word_has_its_commonest_lemma(tmp_path):
     lines = [f"1\tsaw\t{lemma}\tX\t_\t_\t0\troot\t_\t_\n\n" for lemma in ("see", "saw", "see")]
     (tmp_path / "a.conllu").write_text("".join(lines))
     corpus = pmikit.read(tmp_path / "a.conllu")
-    assert usual_lemmas(corpus, np.array([0])) == ["see"]
-    assert usual_lemmas(corpus, np.array([0]), np.array([1])) == ["saw"]
+    assert usual_lemmas(corpus, np.array([0]))[0] == ["see"]
+    assert usual_lemmas(corpus, np.array([0]), np.array([1]))[0] == ["saw"]
 
 
 @pytest.mark.parametrize("options", [{"language": "none"}, {"language": "en", "lemmas": True}])

@@ -10,22 +10,20 @@ With `--device cuda` they stay on the GPU from the counts to the finished vector
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pmikit.core.arrays import Array, library, on_gpu, on_host, on_same_device, unit_rows
+from pmikit.core.arrays import Array, library, on_host, on_same_device, unit_rows
 from pmikit.core.errors import InputError
 from pmikit.core.labels import Labels
 from pmikit.corpus.lemmas import usual_lemmas
 from pmikit.counts.cached import CachedTable
 from pmikit.counts.counts import Counts
-from pmikit.counts.thinned import ThinnedTable
 from pmikit.fit import inflections, shaping
-from pmikit.fit.gpu.table import GpuTable, within_gpu_memory
-from pmikit.fit.panels import column_signs, each_panel, panels, scale_columns
-from pmikit.fit.refit import sweeps
+from pmikit.fit.gpu.table import within_gpu_memory
+from pmikit.fit.panels import each_panel, scale_columns, stored
+from pmikit.fit.refit.refitting import cached_counts, refitted, row_frequencies, to_factor
 from pmikit.fit.settings import Embedding
 from pmikit.fit.spelling import blend
 from pmikit.fit.svd.factors import (
@@ -33,14 +31,10 @@ from pmikit.fit.svd.factors import (
     check_room,
     choose_dim,
     factor,
-    is_for_gpu,
-    is_small,
-    least_bytes,
 )
 from pmikit.fit.svd.products import LANE, Operator
 from pmikit.runtime import memory
 from pmikit.runtime.blas import one_blas_thread
-from pmikit.runtime.scratch import SpillStore, Spool, stays_in_memory
 from pmikit.runtime.workspace import current
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
@@ -51,7 +45,6 @@ from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
 WINDOW_SHARE, POSITION_SHARE = 256 / 300, 96 / 300
-ROOT_SCALE = 1.7  # about the ratio of a target of the refit to the root of its score
 SPARE_BLOCKS = 3  # of Lanczos vectors beyond the width, for a rough SVD
 # Where lemmas link enough of the words, spelling has less left to do, and a share of its weight.
 ENOUGH_LINKED, SPELLING_SHARE = 0.1, 0.45
@@ -80,11 +73,6 @@ def _basis(dim: int, embedding: Embedding) -> int | None:
     return LANE * (-(-dim // LANE) + SPARE_BLOCKS) if embedding.solver == "rough" else None
 
 
-def _frequencies(counts: Counts) -> Array:
-    known = counts.frequencies
-    return np.asarray(counts.word_totals if known is None else known[: counts.shape[0]])
-
-
 def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     """Return directions from the words at -2, -1, +1 and +2, which know a word's grammar."""
     table = Streamed.of_positions(counts)
@@ -96,72 +84,16 @@ def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
         return None
     matrix = factors.projected
     scale_columns(matrix, powered(factors.values, -0.5))
-    shaping.center(matrix, _frequencies(counts))
-    return _stored(matrix, np.float32)
-
-
-def cached_counts(table: Streamed, dim: int) -> CachedTable | GpuTable:
-    """Count the table once for the SVD and every sweep, and keep in memory what fits."""
-    workspace, (height, width) = current(), table.shape
-    if is_for_gpu(table.shape):
-        return GpuTable.of(table.table, width)
-    if isinstance(table.table, CachedTable):
-        return table.table
-    needed = max(least_bytes(table, dim, rough=True), 8 * dim * (height + width))
-    spare = workspace.free() - 8 * table.tokens - needed
-    return CachedTable.of(table.table, width, SpillStore.for_tasks(0.5 * spare))
-
-
-def refitted(
-    scores: Scores,
-    table: CachedTable | GpuTable,
-    factors: Factors,
-    width: int,
-    times: int,
-    scale: float = 1,
-) -> Factors:
-    """Sweep over words and contexts in turn, from the leading `width` factors of an SVD.
-
-    `scale` brings the table of that SVD to the size of the refit's targets.
-    """
-    values, signs = factors.values[:width], factors.signs[:width]
-    if 2 * factors.projected.nbytes > current().free():
-        factors = replace(factors, projection=_stored(factors.projection, np.float32))
-    place = table.data if isinstance(table, GpuTable) else values
-    words = sweeps.padded(on_same_device(place, factors.projected), scale * powered(values, -0.5))
-    factors = replace(factors, projected=words)
-    contexts = sweeps.padded(
-        on_same_device(place, factors.projection), powered(values, 0.5) * signs
-    )
-    factors = replace(factors, projection=contexts)
-    memory.trim()
-    unseen = sweeps.unseen_scale(table, scores.formula)
-    objective = sweeps.Objective.of(scores.formula, unseen)
-    workspace, turned = current(), table
-    store = SpillStore.for_tasks(workspace.free() / 2 - contexts.nbytes - words.nbytes)
-    if times > 1 and not scores.counts.symmetric:
-        turned = table.transposed() if isinstance(table, GpuTable) else table.transposed(store)
-    for number in range(times):
-        if number % 2:
-            sweeps.sweep(turned, objective.transposed, contexts, words)
-        else:
-            sweeps.sweep(table, objective, words, contexts)
-    store.clear()
-    values = sweeps.own_svd(words, contexts)[:width]
-    words, contexts = words[:, :width], contexts[:, :width]
-    signs = column_signs(words)
-    scale_columns(words, signs)
-    return replace(
-        factors, projected=words, projection=contexts, values=values, signs=signs, unseen=unseen
-    )
+    shaping.center(matrix, row_frequencies(counts))
+    return stored(matrix, np.float32)
 
 
 def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | None = None) -> Fitted:
-    """Factor the scores. `kept` is the table, if an earlier build left it.
+    """Factor the scores. `kept` is the table of `to_factor`, if an earlier build left it.
 
     A model whose text was left out is fitted without positions.
     """
-    dim, table, positions = checked_dim(scores, embedding), Streamed.of(scores), None
+    dim, table, positions = checked_dim(scores, embedding), to_factor(scores, embedding), None
     with one_blas_thread():
         if embedding.positions and (scores.counts.selection or not scores.counts.counting):
             positions = _positions(scores.counts, embedding, dim)
@@ -170,13 +102,8 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
             table, kept = replace(table, table=kept, tokens=0), None
         if not embedding.sweeps:
             return Fitted(dim, factor(table, dim, embedding.seed, kept, basis=basis), positions)
-        cheaply = bool(basis) and not is_small(scores.shape)
-        if cheaply and _has_faint_cells(scores):
-            table = replace(table, table=ThinnedTable(table.table, _frequencies(scores.counts)))
         counted = cached_counts(table, dim)
-        # Roots of scores make a better start, as a rare pair's PMI is often high by chance.
-        root = cheaply and table.formula.clip and not table.formula.background
-        table = Streamed(counted, replace(table.formula, root=root), table.ranked, 0)
+        table = replace(table, table=counted, tokens=0)
         width = dim if positions is None else math.ceil(dim * WINDOW_SHARE - 1e-9)
         factors = refitted(
             scores,
@@ -184,17 +111,10 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
             factor(table, dim, embedding.seed, basis=basis, ordered=False),
             width,
             embedding.sweeps,
-            ROOT_SCALE if root else 1,
         )
     del table, counted
     memory.trim()
     return Fitted(dim, factors, positions)
-
-
-def _has_faint_cells(scores: Scores) -> bool:
-    counting, scoring = scores.counts.counting, scores.scoring
-    weighted = counting is not None and counting.has_window and counting.weighting != "flat"
-    return weighted and not (scoring.subsample or scoring.add)
 
 
 def _contexts_are_words(counts: Counts) -> bool:
@@ -205,32 +125,15 @@ def _contexts_are_words(counts: Counts) -> bool:
     return counting.word_contexts and counting.sides[0] == counting.sides[1]
 
 
-def _stored(
-    matrix: Array, dtype: type, change: Callable[[Array], Array] = lambda rows: rows
-) -> Array:
-    """Copy the rows to where the budget has room for them. Those on a GPU stay there."""
-    if on_gpu(matrix):
-        return change(matrix).astype(dtype)
-    if stays_in_memory(matrix.size * np.dtype(dtype).itemsize):
-        copy: Array = np.empty(matrix.shape, dtype)
-        each_panel(lambda span: np.copyto(copy[span], change(matrix[span])), matrix)
-        return copy
-    spool = Spool(dtype, matrix.shape[1])
-    parts: Iterator[Array] = panels(lambda span: change(matrix[span]).astype(dtype), matrix)
-    for rows in parts:
-        spool.add(rows)
-    return spool.finish()
-
-
 def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
     """Make the vectors. This changes the arrays of `fitted` in place."""
     dim, factors, positions = fitted.dim, fitted.factors, fitted.positions
     counts, matrix, projection = scores.counts, factors.projected, factors.projection
     scale = powered(factors.values, embedding.power - 1)
-    frequencies, rarest = _frequencies(counts), slice(-shaping.MAPPED_WORDS, None)
+    frequencies, rarest = row_frequencies(counts), slice(-shaping.MAPPED_WORDS, None)
     scale_columns(matrix, scale)
     made = Fit(factors.spectrum, factors.norm, embedding.power, None, scale * factors.signs)
-    made = replace(made, rough=factors.rough, unseen=factors.unseen)
+    made = replace(made, rough=factors.rough, roots=factors.roots, unseen=factors.unseen)
     shaped = embedding.center or positions is not None or factors.unseen is not None
     before = shaping.with_constant(matrix[rarest]) if shaped else None
     with one_blas_thread():
@@ -240,7 +143,7 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
             )
         del fitted, factors
         if projection.nbytes > current().free() / 4:
-            projection = _stored(projection, np.float32)
+            projection = stored(projection, np.float32)
         if embedding.center:
             shaping.center(matrix, frequencies)
         if positions is not None:
@@ -260,18 +163,18 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
 
 def _borrowed(matrix: Array, counts: Counts, embedding: Embedding, made: Fit) -> Fit:
     """Let the words borrow by inflection and by spelling, and keep what they were before each."""
-    selection, frequencies, lemmas = counts.selection, _frequencies(counts), None
+    selection, frequencies, lemmas = counts.selection, row_frequencies(counts), None
     if embedding.inflections and selection:
         lemmas = usual_lemmas(selection.corpus, selection.ranked[: len(matrix)], counts.units)
     if lemmas or embedding.spelling:
-        made = replace(made, unspelled=on_host(_stored(matrix, np.float16, unit_rows)))
+        made = replace(made, unspelled=on_host(stored(matrix, np.float16, unit_rows)))
     spelling = embedding.spelling
     if lemmas:
         ids, rows = inflections.borrow(
             matrix, counts.words, lemmas, frequencies, embedding.inflections
         )
         if len(ids):
-            made = replace(made, inflected_ids=ids, inflected=_stored(rows, np.float16, unit_rows))
+            made = replace(made, inflected_ids=ids, inflected=stored(rows, np.float16, unit_rows))
         if len(ids) >= ENOUGH_LINKED * len(matrix):
             spelling *= SPELLING_SHARE
         del rows

@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from pmikit.core.arrays import Array, on_gpu, on_host, on_same_device, row_norms
+from pmikit.runtime.scratch import Spool, stays_in_memory
 from pmikit.runtime.workspace import current, in_threads
 
 R = TypeVar("R")
@@ -87,3 +88,20 @@ def column_signs(matrix: Array) -> Array:
     ends = panels(lambda span: np.stack([matrix[span].max(0), -matrix[span].min(0)]), matrix)
     highest, lowest = np.max(list(map(on_host, ends)), axis=0)
     return np.where(highest * 1.0001 >= lowest, 1, -1).astype(np.float32)
+
+
+def stored(
+    matrix: Array, dtype: type, change: Callable[[Array], Array] = lambda rows: rows
+) -> Array:
+    """Copy the rows to where the budget has room for them. Those on a GPU stay there."""
+    if on_gpu(matrix):
+        return change(matrix).astype(dtype)
+    if stays_in_memory(matrix.size * np.dtype(dtype).itemsize):
+        copy: Array = np.empty(matrix.shape, dtype)
+        each_panel(lambda span: np.copyto(copy[span], change(matrix[span])), matrix)
+        return copy
+    spool = Spool(dtype, matrix.shape[1])
+    parts: Iterator[Array] = panels(lambda span: change(matrix[span]).astype(dtype), matrix)
+    for rows in parts:
+        spool.add(rows)
+    return spool.finish()

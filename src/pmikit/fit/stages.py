@@ -9,8 +9,9 @@ import numpy as np
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.option_types import SvdOptions
 from pmikit.core.signatures import public
-from pmikit.fit.embed import Fitted, cached_counts, checked_dim, embed, finish, refitted
+from pmikit.fit.embed import Fitted, checked_dim, embed, finish
 from pmikit.fit.gpu.table import within_gpu_memory
+from pmikit.fit.refit.refitting import cached_counts, refitted
 from pmikit.fit.settings import Embedding, Factoring
 from pmikit.fit.svd.factors import Factors
 from pmikit.runtime.blas import one_blas_thread

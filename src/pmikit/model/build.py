@@ -25,6 +25,7 @@ from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.fit.embed import checked_dim, embed
 from pmikit.fit.gpu.table import check_gpu
+from pmikit.fit.refit.refitting import to_factor
 from pmikit.fit.settings import Embedding
 from pmikit.fit.svd.factors import is_for_gpu, rough_rows
 from pmikit.io.files.file import one_file
@@ -41,7 +42,6 @@ from pmikit.model.stages import fit_vectors
 from pmikit.runtime.report import note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores, score
-from pmikit.scores.streamed import Streamed
 from pmikit.text.lemmas.pending import PendingTable
 from pmikit.vectors.vectors import Vectors
 
@@ -232,6 +232,7 @@ def _fit(stages: Checkpoints | None, scores: Scores, embedding: Embedding) -> Ve
     if not (stages and stages.keeps(scores)):
         return embed(scores, embedding)
     dim, rough = checked_dim(scores, embedding), embedding.solver == "rough"
-    by_rows = embedding.sweeps or rough_rows(Streamed.of(scores), dim, rough=rough)
+    table = to_factor(scores, embedding)
+    by_rows = embedding.sweeps or rough_rows(table, dim, rough=rough)
     keep = stages.table if by_rows or is_for_gpu(scores.shape) else stages.operator
-    return embed(scores, embedding, keep(scores))
+    return embed(scores, embedding, keep(scores, table))

@@ -118,7 +118,11 @@ class Checkpoints:
         return bool(self._corpus_key) and is_long and not is_small(scores.shape)
 
     def _table_stage(
-        self, name: str, scores: Scores, make: Callable[[Streamed, SpillStore], Packed]
+        self,
+        name: str,
+        scores: Scores,
+        table: Streamed,
+        make: Callable[[Streamed, SpillStore], Packed],
     ) -> Packed:
         """Keep a table whose cells go to files of their own, which `facts["files"]` lists."""
 
@@ -127,7 +131,7 @@ class Checkpoints:
             for stale in (folder, self._folder / "counts", self._folder / "scores"):
                 shutil.rmtree(stale, ignore_errors=True)
             folder.mkdir()
-            facts, arrays = make(Streamed.of(scores), SpillStore(-1, folder))
+            facts, arrays = make(table, SpillStore(-1, folder))
             for path in folder.iterdir():
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
@@ -135,23 +139,21 @@ class Checkpoints:
             return {**facts, "files": files}, arrays
 
         assert scores.counts.counting
-        key = fingerprint(
-            self._corpus_key, scores.counts.counting.record(), scores.scoring.record()
-        )
-        return self._stage(name, key, write)
+        settings = scores.counts.counting.record(), scores.scoring.record(), table.formula.root
+        return self._stage(name, fingerprint(self._corpus_key, *settings), write)
 
-    def table(self, scores: Scores) -> CachedTable:
+    def table(self, scores: Scores, table: Streamed) -> CachedTable:
         """Return the counts of a long build, counting them only if need be."""
-        facts, arrays = self._table_stage("counts", scores, _pack_table)
+        facts, arrays = self._table_stage("counts", scores, table, _pack_table)
         parts, lengths = [], arrays["counts.lengths"]
         for first, stop, *cells in facts["blocks"]:
             indices, data = (Stored(path, at, kind, (size,)) for path, at, kind, [size] in cells)
             parts.append(CachedBlock(first, edges(lengths[first:stop]), indices, data))
         return CachedTable(parts, scores.shape[1])
 
-    def operator(self, scores: Scores) -> Operator:
+    def operator(self, scores: Scores, table: Streamed) -> Operator:
         """Return the scored table of a long build, counting it only if need be."""
-        facts, arrays = self._table_stage("scores", scores, _pack_tiles)
+        facts, arrays = self._table_stage("scores", scores, table, _pack_tiles)
         tiles, squares = [], arrays["scores.squared_lengths"]
         for first, stop, columns, cells, path, offset, size in facts["tiles"]:
             packed = Stored(path, offset, "u1", (size,))

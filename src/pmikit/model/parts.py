@@ -177,7 +177,8 @@ def _pack_vectors(vectors: Vectors) -> Packed:
     arrays |= {name: array for name, array in optional.items() if array is not None}
     if vectors.lemmas:
         arrays |= vectors.lemmas.arrays()
-    return {name: getattr(fit, name) for name in ("norm", "power", "rough", "unseen")}, arrays
+    names = "norm", "power", "rough", "roots", "unseen"
+    return {name: getattr(fit, name) for name in names}, arrays
 
 
 def pack(parts: Parts) -> Packed:

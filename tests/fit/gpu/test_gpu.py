@@ -15,6 +15,7 @@ from pmikit.core.errors import InputError, PmikitError, ResourceError
 from pmikit.counts.table import Block, StoredTable
 from pmikit.fit.gpu import kernels
 from pmikit.fit.gpu import table as gpu
+from pmikit.fit.refit import sweeps
 from pmikit.fit.svd import factors, rough
 from pmikit.model import checkpoints
 
@@ -90,15 +91,16 @@ def test_a_table_on_the_gpu_multiplies_as_a_dense_one(products, width):
 )
 def test_the_gpu_agrees_with_the_cpu_and_with_itself(products, corpus, options, monkeypatch):
     monkeypatch.setattr(rough, "LEADING_ROWS", 2048)
+    monkeypatch.setattr(sweeps, "SAMPLE", 64)
     options = {"dim": 8, "min_count": 1, **options}
     on_cpu = pmikit.build(corpus, **options).vectors
     assert not products
     first, second = (pmikit.build(corpus, device="cuda", **options).vectors for _ in range(2))
     assert_alike(first, on_cpu)
     assert first.matrix.tobytes() == second.matrix.tobytes()
-    # The SVD, the refit and spelling each have their own width.
+    # The SVD, the positions, the refit and spelling each have their own width.
     recipe = options.get("recipe", "tuned")
-    assert set(products) - {1} == {"tuned": {64, 32, 8}, "quick": {64, 8}}.get(recipe, {64})
+    assert set(products) - {1} == {"tuned": {64, 3, 32, 8}, "quick": {64, 8}}.get(recipe, {64})
 
 
 def test_a_refit_starts_on_the_gpu_from_vectors_on_the_host(products, corpus):
@@ -106,7 +108,7 @@ def test_a_refit_starts_on_the_gpu_from_vectors_on_the_host(products, corpus):
     start = pmikit.svd(scores, 8)
     with pmikit.resources(device="cuda"):
         found = pmikit.refit(scores, start)
-    assert set(products) == {32}
+    assert set(products) == {1, 32}
     assert_alike(found, pmikit.refit(scores, start))
 
 
@@ -114,7 +116,7 @@ def test_a_small_table_stays_on_the_cpu_while_its_positions_do_not(products, cor
     monkeypatch.setattr(factors, "EXACT_CELLS", 300**2)
     options = {"dim": 8, "max_words": 300}
     found = pmikit.build(corpus, device="cuda", **options).vectors
-    assert set(products) == {1, 64}
+    assert set(products) == {1, 3, 64}
     assert_alike(found, pmikit.build(corpus, **options).vectors)
 
 

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 import reference
+import scipy.sparse
 
 import pmikit
 from pmikit.counts.cached import CachedTable
+from pmikit.counts.table import Block
 from pmikit.fit.refit import sweeps
 from pmikit.runtime.scratch import SpillStore
 
@@ -23,7 +25,7 @@ def objective(table, shift=0.0, **options):
     counts = table + options.get("add", 0)
     contexts = counts.sum(0) ** options.get("alpha", 1)
     unseen = np.sqrt(np.outer(counts.sum(1), contexts))
-    weights = np.sqrt(table) + unseen * np.sqrt(table).sum() / unseen.sum()
+    weights = np.sqrt(table) + 2.25 * unseen * np.sqrt(table).sum() / unseen.sum()
     return weights, np.where(table > 0, reference.ppmi(table, shift=shift - 1, **options), 0)
 
 
@@ -61,6 +63,39 @@ def test_each_sweep_lowers_the_loss(either_path):
             losses.append((weights * (words @ contexts.T - targets) ** 2).sum())
             sweeps.sweep(*turn)
     assert (np.diff(losses) < 0).all()
+
+
+def test_a_sample_of_the_curvature_still_leads_to_the_minimum(either_path, monkeypatch):
+    monkeypatch.setattr(sweeps, "SAMPLE", 40)
+    cached, aim, words, contexts = prepared(table := table_of(30, 600))
+    assert np.median((table > 0).sum(1)) > 3 * sweeps.SAMPLE
+    expected = best_rows(*objective(table), contexts) @ contexts.T
+    for _ in range(12):
+        sweeps.sweep(cached, aim, words, contexts)
+    np.testing.assert_allclose(words @ contexts.T, expected, atol=0.03)
+
+
+def test_the_kernel_takes_the_same_steps_as_its_twin(monkeypatch):
+    monkeypatch.setattr(sweeps, "SAMPLE", 40)
+    cached, aim, words, contexts = prepared(table_of(30, 600))
+    [block], packed = cached.blocks(lambda block: block), sweeps.pack(contexts / 20)
+    plain, quick = words.copy(), words.copy()
+    sweeps.solve_plainly(block, aim, packed, plain)
+    sweeps.solve_quickly(block, aim, packed, quick)
+    assert np.abs(plain - words).max() > 1
+    np.testing.assert_allclose(quick, plain, rtol=1e-3, atol=1e-3)
+
+
+def test_a_sample_keeps_heavy_cells_and_the_weight_of_a_row():
+    weights = np.zeros((2, 20_000), np.float32)
+    weights[0], weights[1, :300] = np.random.default_rng(0).uniform(0.3, 1, 20_000), 0.5
+    weights[0, 7] = 900
+    block = Block.from_scipy(scipy.sparse.csr_array(weights))
+    lots = sweeps.Objective(*[weights[0]] * 4, 0).lots
+    long, short = np.split(sweeps.sampled(block, lots), [20_000])
+    assert long[7] == 900 and (short == 0.5).all()
+    assert np.count_nonzero(long) == pytest.approx(sweeps.SAMPLE, rel=0.15)
+    assert long.sum() == pytest.approx(weights[0].sum(), rel=0.05)
 
 
 def test_one_row_is_solved_exactly():

@@ -41,6 +41,7 @@ class Diagnosis(TableFacts, Report):
     verdict: str | None = None
     rough_svd: bool | None = None
     steps_after_svd: tuple[str, ...] | None = None
+    svd_of_roots: bool | None = None
 
     def __str__(self) -> str:
         parts = [
@@ -74,6 +75,8 @@ class Diagnosis(TableFacts, Report):
         if self.steps_after_svd:
             steps = ", ".join(self.steps_after_svd)
             lines = [f"These figures describe the start, before these steps: {steps}."]
+        if self.svd_of_roots:
+            lines.append("As a start for the refit, it took the square roots of the scores.")
         if self.rough_svd:
             lines.append("It stopped early, so an exact SVD has larger values and smaller errors.")
         return "\n".join(lines)
@@ -148,6 +151,7 @@ def diagnosis(
         parts["no_direction_words"] = tuple(vectors.words.take(empty[:LISTED]))
         parts["collapsed"], parts["collapsed_pairs"] = collapsed_pairs(vectors)
         parts |= {"rough_svd": vectors.fitted().rough, "steps_after_svd": steps}
+        parts["svd_of_roots"] = vectors.fitted().roots
     return Diagnosis(
         **parts, separation=separation, verdict=separation.caption if separation else None
     )

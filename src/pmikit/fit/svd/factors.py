@@ -53,6 +53,7 @@ class Factors:
     norm: float
     rough: bool
     unseen: float | None = None  # the refit's weight of unseen cells
+    roots: bool = False  # whether the SVD was of the roots of the scores
 
 
 def choose_dim(shape: tuple[int, int], dim: int | None) -> int:
@@ -183,7 +184,8 @@ def factor(
     signs = column_signs(projected)
     scale_columns(projected, signs)
     norm, rough = float(np.linalg.norm(lengths)), bool(basis) and not small
-    return Factors(projected, projection, signs, spectrum[:dim], spectrum, norm, rough)
+    parts = projected, projection, signs, spectrum[:dim], spectrum
+    return Factors(*parts, norm, rough, roots=scores.formula.root)
 
 
 def _by_rows(

@@ -15,9 +15,9 @@ def build(bench):
     ours = bench.timed_build("timed")
     packed = run(*bench.build(bench.options.corpus, "timed"))
     report("build", f"{ours.seconds:.1f} s from text, {packed.seconds:.1f} s from xz")
-    report("peak memory", "GB", max(ours.peak, packed.peak) / 1e9, at_most=1.5)
+    report("peak memory", "GB", max(ours.peak, packed.peak) / 1e9, at_most=1.2)
     quick = bench.timed_build("timed", "--recipe", "quick")
-    for name, skip_gram, targets in (("skip-gram", 1, (20, 50)), ("CBOW", 0, (None, 7))):
+    for name, skip_gram, targets in (("skip-gram", 1, (50, 120)), ("CBOW", 0, (None, 7))):
         peer = job("word2vec", bench.tokens(), skip_gram, 1).result
         seconds = peer["vocabulary"] + EPOCHS * peer["training"]
         for recipe, own, target in zip(("tuned", "quick"), (ours, quick), targets, strict=True):
@@ -56,7 +56,7 @@ def glove(bench):
             assert np.allclose(*map(np.sort, values)), "the two tables differ"
         runs.append((peer.seconds, ours.seconds))
     peer, ours = np.median(runs, axis=0)
-    report("text to GloVe's records", f"{peer:.1f} s / {ours:.1f} s", peer / ours, at_least=7)
+    report("text to GloVe's records", f"{peer:.1f} s / {ours:.1f} s", peer / ours, at_least=8)
 
 
 def start(bench):
@@ -82,6 +82,17 @@ def start(bench):
     report("compiling the kernels", f"{cold - warm:.1f} s / the import", ratio, at_most=40)
 
 
+def first(bench):
+    """A new user's first build of a book, with nothing compiled or unpacked, against later ones."""
+    if not bench.options.book:
+        return report("the first build", "skipped: name a novel with --book")
+    with tempfile.TemporaryDirectory() as cache:
+        empty = dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME"], cache)
+        command = bench.build(bench.options.book, "book")
+        cold, warm = run(*command, env=empty).seconds, median_of(3, *command, env=empty).seconds
+    report("the first build", f"{cold:.1f} s / {warm:.1f} s", cold / warm, at_most=2)
+
+
 def hyperhyper(bench):
     with tempfile.TemporaryDirectory(dir=bench.work) as folder:
         caps = {"memory_cap": 16 * 2**30, "time_cap": bench.options.patience}
@@ -93,5 +104,6 @@ def hyperhyper(bench):
 if __name__ == "__main__":
     patience = {"type": float, "default": 900, "help": "seconds to give hyperhyper"}
     programs = {"type": Path, "help": "the build folder of github.com/stanfordnlp/GloVe"}
-    parts = [build, svd, counts, glove, start, hyperhyper]
-    Bench(__doc__, parts, patience=patience, glove=programs).run()
+    book = {"type": Path, "help": "a novel, as plain text"}
+    parts = [build, svd, counts, glove, start, first, hyperhyper]
+    Bench(__doc__, parts, patience=patience, glove=programs, book=book).run()

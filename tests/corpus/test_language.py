@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+import platformdirs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 import pmikit
 from pmikit import Corpus, PmikitError
@@ -130,16 +132,16 @@ def test_what_can_be_read_once_loses_nothing(monkeypatch):
 
 
 def test_the_cached_identifier_is_the_librarys(tmp_path, monkeypatch):
-    monkeypatch.setattr(identifier.platformdirs, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda _: tmp_path)
     with ThreadPoolExecutor(2) as pool:  # two first runs at once
         mapped, other = pool.map(lambda _: identifier.identifier.__wrapped__(), range(2))
-    assert isinstance(mapped.tk_nextmove, memoryview) and isinstance(other.tk_nextmove, memoryview)
+    assert list(tmp_path.glob("py3langid-*/tk_nextmove.npy"))
     (blocked := tmp_path / "a file").touch()  # and a cache that cannot be written
-    monkeypatch.setattr(identifier.platformdirs, "user_cache_path", lambda _: blocked / "cache")
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda _: blocked / "cache")
     unpacked = identifier.identifier.__wrapped__()
-    assert not isinstance(unpacked.tk_nextmove, memoryview)
+    own = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     for text in FRENCH + THAI:
-        assert mapped.rank(text) == unpacked.rank(text)
+        assert mapped.rank(text) == other.rank(text) == unpacked.rank(text) == own.rank(text)
 
 
 def test_a_name_is_found_however_it_was_cut():

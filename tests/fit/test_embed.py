@@ -14,6 +14,7 @@ from pmikit.counts.table import stack
 from pmikit.fit import embed, shaping, spelling
 from pmikit.fit.svd import factors, rough, split, tiles
 from pmikit.runtime.scratch import SpillStore
+from pmikit.scores import streamed
 from pmikit.scores.streamed import Streamed
 
 UNITS = reference.topical_units(0, 1500, 400)
@@ -29,6 +30,17 @@ def test_positions_count_each_place_apart(either_path):
     places = within[0], within[1] - within[0], within[2], within[3] - within[2]
     found = stack(Streamed.of_positions(counts).table.blocks(lambda block: block)).to_scipy()
     assert (found.toarray() == np.stack(places, 2).reshape(len(words), -1)).all()
+
+
+def test_damped_positions_are_roots_over_the_frequent_contexts(monkeypatch):
+    monkeypatch.setattr(streamed, "POSITION_CONTEXTS", (1, 30))
+    counts = pmikit.count(pmikit.Corpus.from_tokens(UNITS), min_count=3)
+    plain, damped = (
+        np.vstack(list(one.table.blocks(one.formula.dense)))
+        for one in (Streamed.of_positions(counts, damped=damped) for damped in (False, True))
+    )
+    frequent = min((counts.frequencies >= 50).sum(), 30)
+    np.testing.assert_allclose(damped, np.sqrt(plain[:, : 4 * frequent]))
 
 
 def test_the_fit_is_freed_before_spelling_needs_its_memory(monkeypatch):

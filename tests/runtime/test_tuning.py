@@ -4,7 +4,7 @@ from pmikit.runtime import tuning
 
 
 def test_a_lone_job_must_be_larger_to_load_numba_but_not_to_use_it(monkeypatch):
-    steps = 2 * tuning.SMALL_JOB
+    steps = 1.5 * tuning.SMALL_JOB
     monkeypatch.setitem(sys.modules, "numba", None)
     with tuning.lone_job():
         assert tuning.worth_compiling(steps)

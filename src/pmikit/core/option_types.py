@@ -59,6 +59,8 @@ class BuildOptions(TypedDict, total=False):
     seed: int | None
     solver: str | None
     sweeps: int | None
+    unseen_weight: float | None
+    damp: bool | None
     center: bool | None
     positions: float | None
     endings: float | None
@@ -185,6 +187,8 @@ class EmbedOptions(TypedDict, total=False):
     seed: int | None
     solver: str | None
     sweeps: int | None
+    unseen_weight: float | None
+    damp: bool | None
     center: bool | None
     positions: float | None
     endings: float | None

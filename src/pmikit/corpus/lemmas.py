@@ -43,12 +43,14 @@ def _tokens(corpus: Corpus, codes: Array, units: Array | None) -> Iterator[tuple
 def _casings(corpus: Corpus, ids: Array, units: Array | None) -> Array:
     """Count how often some words are typed in each casing."""
     forms = list(corpus.forms.labels)
-    lower, upper = (np.fromiter(map(test, forms), bool) for test in (str.islower, str.isupper))
+    lower, upper = (
+        np.frombuffer(bytes(map(test, forms)), bool) for test in (str.islower, str.isupper)
+    )
     of_form = (~lower * CAPITALISED + upper).astype(np.int8)
     counts = np.zeros((len(corpus.words), len(CASINGS)), np.int64)
     for words, typed in _tokens(corpus, corpus.forms.codes, units):
         casings = of_form.take(typed)
-        at = slice(None) if units is not None else np.flatnonzero(casings)
+        at = slice(None) if units is not None else np.flatnonzero(casings != LOWER)
         np.add.at(counts.ravel(), words[at].astype(np.int64) * len(CASINGS) + casings[at], 1)
     if units is None:  # most tokens are in lower case, and those need no counting
         counts[:, LOWER] = corpus.frequencies - counts.sum(axis=1)

@@ -44,7 +44,7 @@ from pmikit.vectors.factors import Fit, powered
 from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
-WINDOW_SHARE, POSITION_SHARE = 256 / 300, 96 / 300
+WINDOW_SHARE, POSITION_SHARE, DAMPED_POSITION_SHARE = 256 / 300, 128 / 300, 96 / 300
 SPARE_BLOCKS = 3  # of Lanczos vectors beyond the width, for a rough SVD
 # Where lemmas link enough of the words, spelling has less left to do, and a share of its weight.
 ENOUGH_LINKED, SPELLING_SHARE = 0.1, 0.45
@@ -75,8 +75,9 @@ def _basis(dim: int, embedding: Embedding) -> int | None:
 
 def _positions(counts: Counts, embedding: Embedding, dim: int) -> Array | None:
     """Return directions from the words at -2, -1, +1 and +2, which know a word's grammar."""
-    table = Streamed.of_positions(counts)
-    dim = min(math.ceil(dim * POSITION_SHARE - 1e-9), *table.shape)
+    table = Streamed.of_positions(counts, damped=embedding.damp)
+    share = DAMPED_POSITION_SHARE if embedding.damp else POSITION_SHARE
+    dim = min(math.ceil(dim * share - 1e-9), *table.shape)
     basis = _basis(dim, embedding)
     try:
         factors = factor(table, dim, embedding.seed, basis=basis)
@@ -110,7 +111,7 @@ def fit(scores: Scores, embedding: Embedding, kept: Operator | CachedTable | Non
             counted,
             factor(table, dim, embedding.seed, basis=basis, ordered=False),
             width,
-            embedding.sweeps,
+            embedding,
         )
     del table, counted
     memory.trim()

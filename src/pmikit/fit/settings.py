@@ -54,6 +54,18 @@ class Embedding(Factoring):
         "How many rounds of weighted least squares improve the vectors after the SVD. 0 turns "
         "this off.",
     )
+    unseen_weight: float = option(
+        1.0,
+        real(0.01, 100),
+        "W",
+        "How firmly the sweeps hold pairs that were never seen at zero.",
+    )
+    damp: bool = option(
+        False,
+        switch,
+        "",
+        "Give rare pairs less say in the positions, and in a rough SVD that sweeps follow.",
+    )
     center: bool = option(
         False,
         switch,

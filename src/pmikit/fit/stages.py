@@ -112,7 +112,5 @@ def refit(scores: Scores, start: Vectors, sweeps: int = 2) -> Vectors:
         factors = Factors(
             projected, np.array(fit.projection), signs, values, fit.spectrum, fit.norm, fit.rough
         )
-        factors = refitted(
-            scores, cached_counts(Streamed.of(scores), dim), factors, dim, embedding.sweeps
-        )
+        factors = refitted(scores, cached_counts(Streamed.of(scores), dim), factors, dim, embedding)
         return finish(scores, Fitted(dim, factors), embedding)

@@ -30,6 +30,8 @@ EMBEDDINGS = {
     "tuned": Embedding(
         solver="rough",
         sweeps=2,
+        unseen_weight=2.25,
+        damp=True,
         center=True,
         positions=0.5,
         spelling=0.45,

@@ -16,7 +16,7 @@ from pmikit.scores.scores import Scores
 from pmikit.scores.settings import Scoring
 
 REACH = 2  # of the positions, on each side
-# Rare words add only noise to the positions. The contexts are those seen so often, within limits.
+# The contexts of damped positions are the words that are seen so often, within these limits.
 POSITION_COUNT, POSITION_CONTEXTS = 50, (4_096, 16_384)
 
 
@@ -37,11 +37,11 @@ class Streamed:
         return cls(counts.table, scores.formula, ranked, counts.token_count or 0)
 
     @classmethod
-    def of_positions(cls, counts: Counts) -> Streamed:
+    def of_positions(cls, counts: Counts, *, damped: bool = False) -> Streamed:
         """Score each word against the words two places to either side, each place apart.
 
-        A context is expected at its own rate in the text, as in Church and Hanks 1990. The root of
-        the score keeps rare pairs, whose PMI is high by chance, from outweighing the rest.
+        A context is expected at its own rate in the text, as in Church and Hanks 1990. If the table
+        is `damped`, it has no rare contexts, and holds the roots of the scores.
         """
         selection = counts.text(flag("positions"))
         if not selection.counting.word_contexts:
@@ -57,9 +57,10 @@ class Streamed:
         table = WindowTable(replace(selection, counting=counting), counts.units)
         assert counts.frequencies is not None
         rates, (height, width) = counts.frequencies.astype(np.float64), selection.shape
-        width = min(width, int(np.clip((rates >= POSITION_COUNT).sum(), *POSITION_CONTEXTS)))
+        if damped:
+            width = min(width, int(np.clip((rates >= POSITION_COUNT).sum(), *POSITION_CONTEXTS)))
         masses = rates[:height], np.repeat(rates[:width], 2 * REACH)
-        formula = Formula(*masses, float(rates.sum()), Scoring(), clip=True, root=True)
+        formula = Formula(*masses, float(rates.sum()), Scoring(), clip=True, root=damped)
         return cls(PositionTable(table, width), formula, True, counts.token_count or 0)
 
     @property

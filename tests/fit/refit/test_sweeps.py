@@ -20,12 +20,12 @@ def table_of(height, width):
     return table
 
 
-def objective(table, shift=0.0, **options):
+def objective(table, shift=0.0, ratio=1, **options):
     """The weight and the target of every cell."""
     counts = table + options.get("add", 0)
     contexts = counts.sum(0) ** options.get("alpha", 1)
     unseen = np.sqrt(np.outer(counts.sum(1), contexts))
-    weights = np.sqrt(table) + 2.25 * unseen * np.sqrt(table).sum() / unseen.sum()
+    weights = np.sqrt(table) + ratio * unseen * np.sqrt(table).sum() / unseen.sum()
     return weights, np.where(table > 0, reference.ppmi(table, shift=shift - 1, **options), 0)
 
 
@@ -103,6 +103,14 @@ def test_one_row_is_solved_exactly():
     expected = best_rows(*objective(table), contexts[:, :5])[0]
     found = sweeps.solve_row(aim, table[0], contexts[:, :5])
     np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_unseen_pairs_can_be_given_more_weight():
+    scores = pmikit.ppmi(pmikit.Counts.from_table(table := table_of(30, 40)))
+    scale = sweeps.unseen_scale(scores.counts.table, scores.formula, 2.25)
+    aim = sweeps.Objective.of(scores.formula, scale)
+    found = np.sqrt(table) + np.outer(aim.a, aim.b)
+    np.testing.assert_allclose(found, objective(table, ratio=2.25)[0], rtol=1e-5)
 
 
 def test_the_factors_become_their_products_svd():

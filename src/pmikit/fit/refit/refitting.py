@@ -32,13 +32,14 @@ def row_frequencies(counts: Counts) -> Array:
 
 
 def to_factor(scores: Scores, embedding: Embedding) -> Streamed:
-    """Return what the SVD is to factor: the scores, unless it is only a rough start for a refit.
+    """Return what the SVD is to factor: the scores, unless it is a damped start for a refit.
 
     Such a start leaves out faint cells, as the refit then does. It also takes the roots of the
     scores, because a rare pair's PMI is often high by chance.
     """
     table, counting, scoring = Streamed.of(scores), scores.counts.counting, scores.scoring
-    if not embedding.sweeps or embedding.solver != "rough" or is_small(scores.shape) or scoring.add:
+    is_start = embedding.sweeps and embedding.solver == "rough" and not is_small(scores.shape)
+    if not (is_start and embedding.damp) or scoring.add:
         return table
     if counting and counting.has_window and counting.weighting != "flat" and not scoring.subsample:
         table = replace(table, table=ThinnedTable(table.table, row_frequencies(scores.counts)))
@@ -58,10 +59,14 @@ def cached_counts(table: Streamed, dim: int) -> CachedTable | GpuTable:
 
 
 def refitted(
-    scores: Scores, table: CachedTable | GpuTable, factors: Factors, width: int, times: int
+    scores: Scores,
+    table: CachedTable | GpuTable,
+    factors: Factors,
+    width: int,
+    embedding: Embedding,
 ) -> Factors:
     """Sweep over words and contexts in turn, from the leading `width` factors of an SVD."""
-    values, signs = factors.values[:width], factors.signs[:width]
+    values, signs, times = factors.values[:width], factors.signs[:width], embedding.sweeps
     if 2 * factors.projected.nbytes > current().free():
         factors = replace(factors, projection=stored(factors.projection, np.float32))
     scale = ROOT_SCALE if factors.roots else 1
@@ -73,7 +78,7 @@ def refitted(
     )
     factors = replace(factors, projection=contexts)
     memory.trim()
-    unseen = sweeps.unseen_scale(table, scores.formula)
+    unseen = sweeps.unseen_scale(table, scores.formula, embedding.unseen_weight)
     objective = sweeps.Objective.of(scores.formula, unseen)
     workspace, turned = current(), table
     store = SpillStore.for_tasks(workspace.free() / 2 - contexts.nbytes - words.nbytes)

@@ -6,9 +6,9 @@ and Goldberg 2014), and that is most of what it knows better. The refit minimise
     Σ (√n[i, j] + a[i] b[j]) (X[i] · Y[j] - T[i, j])²
 
 `T` is max(PMI - shift + 1, 0), and 0 where unseen. `a` and `b` are the roots of the totals, scaled
-so that the second part of the weight has `UNSEEN` times the sum of the first. As in Hu, Koren and
-Volinsky 2008, that part needs only the Gram matrix of the side that is held, so the cost follows
-the seen cells.
+so that the second part of the weight has `unseen_weight` times the sum of the first. As in Hu,
+Koren and Volinsky 2008, that part needs only the Gram matrix of the side that is held, so the cost
+follows the seen cells.
 
 A sweep holds one side, whitens it, and improves each row of the other by conjugate gradients. Rows
 do not depend on each other, so any threads, budget or cluster give the same bytes.
@@ -46,7 +46,6 @@ from pmikit.vectors.factors import powered
 
 STEPS = 2  # of conjugate gradients, for each row in each sweep
 SAMPLE = 512  # about how many of a row's cells give its curvature
-UNSEEN = 2.25  # the sum of the second part of the weights, over that of the first
 LIFT = 1.0  # nats; it lets pairs a little below chance count as seen
 WIDTH_STEP = 32  # the kernel takes widths that are a multiple of this
 DENSE_CELLS = 2**20  # that the twin works on at once
@@ -115,10 +114,10 @@ def _root_sum(block: Block) -> float:
     return float(np.sqrt(block.data).sum())
 
 
-def unseen_scale(table: Blocks, formula: Formula) -> float:
-    """Return the factor of `a` and `b` that gives the two parts of the weight their ratio."""
+def unseen_scale(table: Blocks, formula: Formula, ratio: float = 1) -> float:
+    """Return the factor of `a` and `b` that makes their part `ratio` times the other."""
     spread = np.sqrt(formula.word_mass).sum() * np.sqrt(formula.context_mass).sum()
-    return math.sqrt(UNSEEN * sum(table.blocks(_root_sum)) / spread)
+    return math.sqrt(ratio * sum(table.blocks(_root_sum)) / spread)
 
 
 def pack(rows: Array) -> Array:

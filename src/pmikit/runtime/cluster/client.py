@@ -150,7 +150,7 @@ class Cluster:
         self, function: Callable[[T], R], items: Sequence[T], threads: int = 1, ahead: int = 0
     ) -> Iterator[R]:
         """Map on the workers, with a few tasks for each."""
-        size = -(-len(items) // (TASKS_A_WORKER * self.workers))
+        size = max(-(-len(items) // (TASKS_A_WORKER * self.workers)), 1)
         batches = (items[start : start + size] for start in range(0, len(items), size))
         for results in self.map(partial(_apply_to_each, function), batches):
             yield from results

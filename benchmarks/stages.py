@@ -10,11 +10,11 @@ from importlib import import_module
 STAGES = {
     "reading": [("model.checkpoints", "Checkpoints.corpus")],
     "totals": [("counts.count", "totals_of")],
-    "positions": [("vectors.embed", "_positions")],
-    "counting": [("vectors.embed", "cached_counts")],
-    "SVD": [("vectors.embed", "factor")],
-    "refit": [("vectors.embed", "refitted")],
-    "centring, joining and spelling": [("vectors.embed", "finish")],
+    "positions": [("fit.embed", "_positions")],
+    "counting": [("fit.embed", "cached_counts")],
+    "SVD": [("fit.embed", "factor")],
+    "refit": [("fit.embed", "refitted")],
+    "centring, joining and spelling": [("fit.embed", "finish")],
     "saving": [("model.model", "Model.save")],
 }
 

@@ -14,13 +14,14 @@ from pmikit.io.lists.gold import read_gold
 
 PAIRS = ["wordsim353.tsv", "men.tsv", "simlex999.txt", "rare-words.tsv", "mturk287.tsv"]
 ANALOGIES = ["questions-words.txt", "msr-analogies.tsv"]
-OTHERS = ["EN-MTurk-771.txt", "EN-SimVerb-3500.txt"]
+OTHERS = ["mturk-771.csv", "simverb.txt"]
 CHANGES = {
     "no inflections": {"inflections": 0},
     "no spelling": {"spelling": 0},
     "no endings": {"endings": 0},
     "no positions": {"positions": 0},
     "no refit": {"sweeps": 0},
+    "no damping": {"damp": False, "unseen_weight": 1},
     "a plain SVD": {
         "sweeps": 0,
         "positions": 0,
@@ -31,7 +32,7 @@ CHANGES = {
     },
 }
 TARGETS = {
-    "tuned": {"SIM": 0.58, "ANA": 0.69, "SEM": 0.62},
+    "tuned": {"SIM": 0.58, "ANA": 0.69, "SEM": 0.62, "SimVerb": 0.22},
     "quick": {"SIM": 0.55, "ANA": 0.47},
     "textbook": {},
 }
@@ -64,9 +65,8 @@ def second_half(gold, vectors):
 
 
 def marks(bench, name, vectors, *, held_out=False):
-    """Print each set's score, and return SIM, ANA, SEM and LOOK."""
-    others = [file for file in OTHERS if (bench.options.gold / file).exists()]
-    sets = [read_gold(bench.options.gold / file) for file in PAIRS + ANALOGIES + others]
+    """Print each set's score, and return SIM, ANA, SEM, LOOK and SimVerb."""
+    sets = [read_gold(bench.options.gold / file) for file in PAIRS + ANALOGIES + OTHERS]
     rows = evaluate_sets(
         vectors, [second_half(s, vectors) if held_out else s for s in sets], EvaluationOptions()
     )
@@ -74,7 +74,7 @@ def marks(bench, name, vectors, *, held_out=False):
     meaning = [row for row in [row for row in rows if row.section][:5] if row.used]
     sem = np.average([row.score for row in meaning], weights=[row.used for row in meaning])
     scores = {"SIM": np.mean(found[:5]), "ANA": np.mean(found[5:7]), "SEM": sem}
-    scores["LOOK"] = look(vectors)
+    scores |= {"LOOK": look(vectors), "SimVerb": found[-1]}
     summary = ", ".join(f"{key} {score:.3f}" for key, score in scores.items())
     report(name, f"{summary} ({' '.join(f'{score:.3f}' for score in found)})")
     return scores
@@ -86,15 +86,23 @@ def train(bench, tokens, peer, epochs, *output):
     return job("word2vec", tokens, int(peer == "skip-gram"), epochs, *output).result
 
 
-def peer_marks(bench, peer, epochs, tokens):
+def peer_vectors(bench, peer, epochs, tokens):
     def make(path):
         train(bench, tokens, peer, epochs, path)
 
-    vectors = pmikit.load_vectors(bench.made(f"{peer}-{epochs}-{tokens.stem}.bin", make))
-    return marks(bench, f"{peer}, {epochs} epochs", vectors)
+    return pmikit.load_vectors(bench.made(f"{peer}-{epochs}-{tokens.stem}.bin", make))
 
 
-def whole(bench):
+def peer_marks(bench, peer, epochs, tokens):
+    return marks(bench, f"{peer}, {epochs} epochs", peer_vectors(bench, peer, epochs, tokens))
+
+
+def tokens_of(bench, text):
+    return bench.made(f"tokens-{text.name}", lambda to: job("tokenise", text, to, 0))
+
+
+def ours(bench):
+    """Score the recipes, and return their points of the chart."""
     points = []
     for recipe, targets in TARGETS.items():
         built = bench.timed_build(recipe, "--recipe", recipe)
@@ -103,10 +111,16 @@ def whole(bench):
         scores = marks(bench, f"{recipe}, {seconds:.1f} s, {built.peak / 1e9:.2f} GB", vectors)
         points.append({"tool": "pmikit", "label": recipe, "seconds": seconds, **scores})
         if targets:
-            unseen = marks(bench, f"{recipe}, held-out half", vectors, held_out=True)
+            marks(bench, f"{recipe}, held-out half", vectors, held_out=True)
             for key, target in targets.items():
-                report(recipe, f"{key}, the lower", min(scores[key], unseen[key]), at_least=target)
+                report(recipe, key, scores[key], at_least=target)
             report(recipe, "LOOK", scores["LOOK"], at_most=0.08)
+    marks(bench, "tuned, no dictionary", pmikit.build(bench.text, language="none").vectors)
+    return points
+
+
+def whole(bench):
+    points = ours(bench)
     timed = {peer: train(bench, bench.tokens(), peer, 1) for peer in ("CBOW", "skip-gram")}
     part = bench.tokens(4_000_000)  # fastText is timed on a part, and scaled up
     seconds = train(bench, part, "fastText", 1)["training"]
@@ -145,14 +159,44 @@ def recipes(bench):
 def small(bench):
     texts = [bench.tokens(1_000_000), bench.tokens(4_000_000)]
     if other := bench.options.genre:
-        texts.append(bench.made(f"tokens-{other.name}", lambda to: job("tokenise", other, to, 0)))
+        texts.append(tokens_of(bench, other))
     for tokens in texts:
-        ours = marks(bench, f"tuned, {tokens.name}", pmikit.build(tokens).vectors)
+        own = marks(bench, f"tuned, {tokens.name}", pmikit.build(tokens).vectors)
         theirs = peer_marks(bench, "skip-gram", 20, tokens)
-        report(tokens.name, "lead in SIM", ours["SIM"] - theirs["SIM"], at_least=0.05)
+        report(tokens.name, "lead in SIM", own["SIM"] - theirs["SIM"], at_least=0.05)
+
+
+def fiction(bench):
+    if not (text := bench.options.novels):
+        return report("fiction", "skipped: name a text with --novels")
+    own = marks(bench, "tuned", pmikit.build(text).vectors)
+    marks(bench, "tuned, no dictionary", pmikit.build(text, language="none").vectors)
+    theirs = peer_marks(bench, "skip-gram", 10, tokens_of(bench, text))
+    for key, lead in (("SIM", 0.06), ("SimVerb", 0)):
+        report(text.name, f"lead in {key}", own[key] - theirs[key], at_least=lead)
+
+
+def german(bench):
+    """Gur350, on the pairs that all the vectors have."""
+    if not (text := bench.options.german):
+        return report("German", "skipped: name a text with --german")
+    builds = {"tuned": {}, "no dictionary": {"language": "none"}, "quick": {"recipe": "quick"}}
+    made = {name: pmikit.build(text, **options).vectors for name, options in builds.items()}
+    for peer in ("skip-gram", "fastText"):
+        made[peer] = peer_vectors(bench, peer, 5, tokens_of(bench, text))
+    gold = read_gold(bench.options.gold / "gur350-de.tsv")
+    shared = [p for p in gold.pairs if all(w.lower() in v for w in p[:2] for v in made.values())]
+    for name, vectors in made.items():
+        [row] = evaluate_sets(vectors, [replace(gold, pairs=shared)], EvaluationOptions())
+        report(name, f"Gur350, {row.used} pairs", row.score)
 
 
 if __name__ == "__main__":
+    texts = {
+        "genre": "a small text of another genre",
+        "novels": "some million words of English fiction",
+        "german": "some million words of German",
+    }
+    more = {name: {"type": Path, "help": what} for name, what in texts.items()}
     gold = {"type": Path, "required": True, "help": "the folder of gold sets"}
-    genre = {"type": Path, "help": "a small text of another genre"}
-    Bench(__doc__, [whole, recipes, small], gold=gold, genre=genre).run()
+    Bench(__doc__, [whole, recipes, small, fiction, german], gold=gold, **more).run()

@@ -26,6 +26,7 @@ from pmikit.model.questions import (
     axes,
     collocations,
     diagnostics,
+    searching,
     semantics,
     studies,
     texts,
@@ -97,7 +98,7 @@ class Model:
 
     text_vector = texts.text_vector
     encode = texts.encode
-    search = texts.search
+    search = searching.search
 
     trend = studies.trend
     senses = studies.senses

@@ -20,7 +20,7 @@ from harness import Bench, report
 import pmikit
 from pmikit.corpus.merging import concatenate
 from pmikit.counts.cached import CachedTable
-from pmikit.fit.svd import products
+from pmikit.fit.svd import split
 from pmikit.runtime.cluster.client import Cluster
 from pmikit.text.tokens.shards import Shard
 
@@ -103,7 +103,7 @@ def measured(bench, text, address, workers):
         patch.object(Cluster, "map", watched),
         patch.object(CachedTable, "of", of),
         on_client(concatenate, "unite", lambda lists: sum(map(len, lists))),
-        on_client(products, "transposed", lambda *_: 0),
+        on_client(split, "_tiles", lambda *_: 0),
     ):
         began = time.perf_counter(), time.process_time()
         model = pmikit.build(text, scheduler=address, output=bench.work / "spread", overwrite=True)
@@ -125,13 +125,13 @@ def estimate(few, many):
         detail = f"{own / 1e12:.1f} TB read or written; minutes on 64 workers"
         moved += own
         report(f"{name}, {seconds:.2f} s times {scale:,.0f}", detail, minutes[name] / 64)
-    rests = [one["client"] - one["unite"] - one["transposed"] for one in (totals, more_totals)]
+    rests = [one["client"] - one["unite"] - one["_tiles"] for one in (totals, more_totals)]
     a_task = max(rests[1] - rests[0], 0) / (more_totals["tasks"] - totals["tasks"])
     a_string = more_totals["unite"] / more_totals["unite size"]
     client = {
         f"uniting vocabularies, at {a_string * 1e9:.0f} ns a string": STRINGS * a_string,
         f"sending tasks, at {a_task * 1e3:.1f} ms each": TASKS * a_task,
-        "transposing the leading rows": totals["transposed"] * by_cells,
+        "transposing the leading rows": totals["_tiles"] * by_cells,
         "the rest, by the number of words": rests[0] * WORDS / totals["words"],
     }
     for name, seconds in client.items():

@@ -64,9 +64,10 @@ def from_counts(bench):
 
     count, tables, model = WindowTable.blocks, {}, counted(bench).embed(device="cuda")
 
-    def stored(self, transform, places=1):
+    def stored(self, transform, places=1, contexts=None):
         if places not in tables:
-            tables[places] = StoredTable(stack(count(self, lambda block: block, places)))
+            blocks = count(self, lambda block: block, places, contexts)
+            tables[places] = StoredTable(stack(blocks))
         return tables[places].blocks(transform)
 
     WindowTable.blocks = stored

@@ -7,16 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from pmikit.core.arrays import Array, chunks, owner
-from pmikit.core.labels import Labels
 from pmikit.corpus.corpus import Corpus
-from pmikit.text.lemmas.table import CAPITALISED, CASINGS, ITSELF, LOWER, LemmaTable
+from pmikit.text.lemmas.table import CASINGS, ITSELF, LOWER, LemmaTable, casing_of_each
 from pmikit.text.tokens.layers import counted_layer
-
-_SMALL, _CAPITAL, _WIDE = 1, 2, 4
-_KIND_OF_BYTE = bytes(
-    _SMALL * chr(n).islower() + _CAPITAL * chr(n).isupper() if n < 128 else _WIDE
-    for n in range(256)
-)
 
 
 def usual_lemmas(
@@ -47,21 +40,9 @@ def _tokens(corpus: Corpus, codes: Array, units: Array | None) -> Iterator[tuple
             yield words[kept], own[kept]
 
 
-def _casing_of_each(forms: Labels) -> Array:
-    """Return each form's casing. Only those with other characters than ASCII become strings."""
-    of_bytes = np.frombuffer(forms.data.tobytes().translate(_KIND_OF_BYTE), np.uint8)
-    starts = np.append(0, np.flatnonzero(forms.data == 0)[:-1] + 1)
-    kinds = np.bitwise_or.reduceat(of_bytes, starts)
-    lower, upper = kinds == _SMALL, kinds == _CAPITAL
-    wide = np.flatnonzero(kinds >= _WIDE)
-    typed = list(forms.take(wide))
-    lower[wide], upper[wide] = list(map(str.islower, typed)), list(map(str.isupper, typed))
-    return np.asarray(~lower * CAPITALISED + upper, np.int8)
-
-
 def _casings(corpus: Corpus, ids: Array, units: Array | None) -> Array:
     """Count how often some words are typed in each casing."""
-    of_form = _casing_of_each(corpus.forms.labels)
+    of_form = casing_of_each(corpus.forms.labels)
     counts = np.zeros((len(corpus.words), len(CASINGS)), np.int64)
     for words, typed in _tokens(corpus, corpus.forms.codes, units):
         casings = of_form.take(typed)

@@ -1,8 +1,8 @@
 """Choose between a tuned kernel and its readable twin.
 
 Loading numba takes longer than the twins need for a small job, and on first use it compiles for
-several seconds. So nothing up to the size of a novel loads it. The choice goes by size alone, never
-by what is compiled already, since a twin may round otherwise.
+several seconds. So nothing up to the size of a usual novel loads it. The choice goes by size alone,
+never by what is compiled already, since a twin may round otherwise.
 """
 
 import sys

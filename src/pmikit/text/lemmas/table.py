@@ -30,6 +30,23 @@ def casing_of(form: str) -> int:
     return CAPITALISED if next(filter(str.isalpha, form), "").isupper() else LOWER
 
 
+def casing_of_each(forms: Labels) -> Array:
+    """Give `casing_of` for many forms. Only those that are not ASCII become strings."""
+    small, capital, wide = 1, 2, 4
+    kinds = [small * chr(n).islower() + capital * chr(n).isupper() for n in range(128)]
+    others = bytes(n for n in range(1, 128) if not kinds[n])
+    letters = forms.data.tobytes().translate(bytes(kinds + [wide] * 128), others)
+    of_letters = np.frombuffer(letters, np.uint8)
+    starts = np.append(0, np.flatnonzero(of_letters == 0) + 1)[:-1]
+    held = np.bitwise_or.reduceat(of_letters, starts)
+    casings = np.select(
+        [held == capital, of_letters[starts] == capital], [CAPITALS, CAPITALISED], LOWER
+    )
+    rest = np.flatnonzero(held >= wide)
+    casings[rest] = list(map(casing_of, forms.take(rest)))
+    return casings.astype(np.int8)
+
+
 @dataclass(frozen=True, eq=False)
 class LemmaTable:
     """Each word's lemma in each casing, because German *Wein* is a noun and *wein* a verb.

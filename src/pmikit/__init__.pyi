@@ -17,6 +17,7 @@ from .analysis.diagnostics.table_statistics import Survivors as Survivors
 from .analysis.evaluation.coherence import Coherence as Coherence
 from .analysis.evaluation.gold_sets import Evaluation as Evaluation
 from .analysis.meaning.bootstrap import BootstrapNeighbour as BootstrapNeighbour
+from .analysis.meaning.evidence import CountedNeighbour as CountedNeighbour
 from .analysis.meaning.search import Passage as Passage
 from .analysis.meaning.senses import Sense as Sense
 from .analysis.meaning.similarity import Similarity as Similarity

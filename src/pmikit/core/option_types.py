@@ -57,6 +57,7 @@ class BuildOptions(TypedDict, total=False):
     power: float | None
     spelling: float | None
     seed: int | None
+    residuals: bool | None
     solver: str | None
     sweeps: int | None
     unseen_weight: float | None
@@ -185,6 +186,7 @@ class EmbedOptions(TypedDict, total=False):
     power: float | None
     spelling: float | None
     seed: int | None
+    residuals: bool | None
     solver: str | None
     sweeps: int | None
     unseen_weight: float | None

@@ -135,6 +135,7 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
     scale_columns(matrix, scale)
     made = Fit(factors.spectrum, factors.norm, embedding.power, None, scale * factors.signs)
     made = replace(made, rough=factors.rough, roots=factors.roots, unseen=factors.unseen)
+    made = replace(made, residuals=embedding.residuals)
     shaped = embedding.center or positions is not None or factors.unseen is not None
     before = shaping.with_constant(matrix[rarest]) if shaped else None
     with one_blas_thread():

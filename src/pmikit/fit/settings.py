@@ -41,6 +41,13 @@ class Factoring(Settings):
 class Embedding(Factoring):
     """How a model's scores become vectors. The defaults give the plain truncated SVD."""
 
+    residuals: bool = option(
+        False,
+        switch,
+        "",
+        "Take the SVD of how far each count lies from chance, in place of PPMI. It suits baskets "
+        "and small tables.",
+    )
     solver: str = option(
         "exact",
         one_of("exact", "rough"),

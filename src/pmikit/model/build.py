@@ -37,9 +37,16 @@ from pmikit.io.store import check_target
 from pmikit.model.checkpoints import Checkpoints, checkpoints, file_facts, fingerprint
 from pmikit.model.model import Model
 from pmikit.model.parts import Parts
-from pmikit.model.recipe import RECIPE_OPTIONS, RECIPE_SPECS, WINDOW_OPTIONS, Recipe
+from pmikit.model.recipe import (
+    RECIPE_OPTIONS,
+    RECIPE_SPECS,
+    SCORE_OPTIONS,
+    WINDOW_OPTIONS,
+    Recipe,
+    suits_residuals,
+)
 from pmikit.model.stages import fit_vectors
-from pmikit.runtime.report import note, plural
+from pmikit.runtime.report import keeping_notes, note, plural
 from pmikit.runtime.workspace import Resources, current, in_workspace
 from pmikit.scores.scores import Scores, score
 from pmikit.text.lemmas.pending import PendingTable
@@ -56,6 +63,7 @@ class _Plan:
     reading: Reading
     counting: Counting | None
     recipe: Recipe
+    overrides: dict[str, Any]
 
     @classmethod
     def of(cls, source: Any, options: Mapping[str, Any]) -> _Plan:
@@ -81,8 +89,25 @@ class _Plan:
             shared = {name: getattr(counting, name) for name in WINDOW_OPTIONS if name in counted}
             if counting.by and counting.by not in reading.keep_columns:
                 reading = reading.replace(keep_columns=(*reading.keep_columns, counting.by))
-        recipe = Recipe.named(overrides.pop("recipe") or "tuned", counting, shared)
-        return cls(reading, counting, recipe.changed(counting, overrides))
+        recipe = Recipe.named(overrides["recipe"] or "tuned", counting, shared)
+        if overrides["residuals"] and not overrides["recipe"]:
+            recipe = Recipe.named("residual", counting, shared)
+        return cls(reading, counting, recipe.changed(counting, overrides), overrides)
+
+    def recipe_for(self, source: Selection | Counts, *, aloud: bool) -> Recipe:
+        """Choose the recipe once the source is known, unless an option has chosen it."""
+        choosing = "recipe", "residuals", "sweeps", *SCORE_OPTIONS
+        kind = suits_residuals(source)
+        if not kind or any(self.overrides[name] is not None for name in choosing):
+            return self.recipe
+        if aloud:
+            note(
+                f"for {kind}, the vectors are made by the residual recipe, whose neighbours are "
+                f"more stable. {flag('recipe', 'tuned')} gives the recipe for text."
+            )
+        with keeping_notes():  # planning gave them
+            recipe = Recipe.named("residual", self.counting, self.recipe.shared)
+            return recipe.changed(self.counting, self.overrides)
 
 
 def _refuse(options: Mapping[str, Any], reason: str) -> None:
@@ -150,7 +175,8 @@ def build(
         stack.enter_context(in_workspace(**given))
         if vectors and settings.device == "cuda":
             check_gpu()
-        parts = _parts(_to_count(source, plan, phrases, stages), plan.recipe, scored=vectors)
+        counted = _to_count(source, plan, phrases, stages)
+        parts = _parts(counted, plan.recipe_for(counted, aloud=vectors), scored=vectors)
         model = Model(fit_vectors(parts, partial(_fit, stages)) if vectors else parts)
         if not keep_corpus:
             model = model.without_corpus()
@@ -233,6 +259,6 @@ def _fit(stages: Checkpoints | None, scores: Scores, embedding: Embedding) -> Ve
         return embed(scores, embedding)
     dim, rough = checked_dim(scores, embedding), embedding.solver == "rough"
     table = to_factor(scores, embedding)
-    by_rows = embedding.sweeps or rough_rows(table, dim, rough=rough)
+    by_rows = embedding.sweeps or embedding.residuals or rough_rows(table, dim, rough=rough)
     keep = stages.table if by_rows or is_for_gpu(scores.shape) else stages.operator
     return embed(scores, embedding, keep(scores, table))

@@ -17,6 +17,7 @@ from pmikit.fit.shaping import with_constant
 from pmikit.model.stages import Stages
 from pmikit.runtime.blas import one_blas_thread
 from pmikit.runtime.report import note
+from pmikit.scores.residuals import Residuals
 from pmikit.scores.scores import Scores
 from pmikit.vectors.nearest import no_direction
 from pmikit.vectors.vectors import Vectors
@@ -33,6 +34,8 @@ def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
         )
     counts = recounted(scores.counts, word, scores.scoring.subsample)
     formula, mass = scores.formula, counts.sum() + scores.scoring.add * len(counts)
+    if fit.residuals:
+        formula, mass = Residuals.of_table(scores.counts), counts.sum()
     if fit.unseen is None:
         row = formula.row(counts, mass)
         contexts = np.flatnonzero(row)

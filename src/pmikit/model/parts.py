@@ -177,7 +177,7 @@ def _pack_vectors(vectors: Vectors) -> Packed:
     arrays |= {name: array for name, array in optional.items() if array is not None}
     if vectors.lemmas:
         arrays |= vectors.lemmas.arrays()
-    names = "norm", "power", "rough", "roots", "unseen"
+    names = "norm", "power", "rough", "roots", "residuals", "unseen"
     return {name: getattr(fit, name) for name in names}, arrays
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pmikit.core.errors import OptionError
 from pmikit.core.options import Settings, one_of, option
 from pmikit.core.wording import flag
+from pmikit.counts.counts import Counts
+from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
-from pmikit.fit.settings import Embedding
+from pmikit.fit.settings import DEFAULT_DIM, Embedding
 from pmikit.runtime.report import note
 from pmikit.scores.settings import Scoring
 
@@ -38,9 +40,10 @@ EMBEDDINGS = {
         endings=2.2,
         inflections=1.0,
     ),
+    "residual": Embedding(residuals=True, solver="rough", power=1.5),
 }
 
-check_recipe = one_of("quick", "tuned", "textbook")
+check_recipe = one_of("quick", "tuned", "residual", "textbook")
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,10 @@ class RecipeChoice(Settings):
     recipe: str | None = option(
         None,
         check_recipe,
-        "quick|tuned|textbook",
+        "quick|tuned|residual|textbook",
         "A ready-made group of settings for the vectors. Any setting that you give replaces the "
-        "recipe's (default: tuned, or the model's own).",
+        "recipe's (default: the model's own, or else tuned for text, and residual for baskets and "
+        "small tables).",
     )
 
 
@@ -62,6 +66,26 @@ RECIPE_SPECS = [
     for group in (RecipeChoice, Counting, Scoring, Embedding)
     for spec in group.specs(RECIPE_OPTIONS)
 ]
+
+
+def suits_residuals(source: Selection | Counts) -> str | None:
+    """Say what a source is, if it is one that gets the residual recipe by default.
+
+    A table is small if the SVD would keep all its dimensions, and so all its noise.
+    """
+    if source.counting is None:
+        return "a small table" if min(source.shape) <= DEFAULT_DIM else None
+    text = source if isinstance(source, Selection) else source.selection
+    baskets = text is not None and text.corpus.reading.get("format") == "baskets"
+    whole = source.counting.whole_unit and source.counting.word_contexts
+    return "baskets" if baskets and whole else None
+
+
+def _needing_ppmi(scoring: Scoring, given: Mapping[str, Any], embedding: Embedding) -> str | None:
+    """Name a setting that would have no effect on residuals."""
+    new = scoring.replace(**{name: given[name] for name in SCORE_OPTIONS if name in given})
+    changed = (name for name in SCORE_OPTIONS if getattr(new, name) != getattr(scoring, name))
+    return next(changed, "sweeps" if embedding.sweeps else None)
 
 
 def _window_of(counting: Counting | None) -> dict[str, Any]:
@@ -84,7 +108,7 @@ class Recipe:
         name, window = check_recipe("recipe", name), _window_of(counting)
         if name == "textbook":
             return cls(name, dict(shared), window, Scoring(), Embedding())
-        if not (counting and counting.has_window and counting.word_contexts):
+        if name == "residual" or not (counting and counting.has_window and counting.word_contexts):
             embedding = EMBEDDINGS[name].replace(positions=0, spelling=0, endings=0, inflections=0)
             return cls(name, dict(shared), window, SCORING, embedding)
         window |= {**WINDOWS[name], **shared}
@@ -96,6 +120,8 @@ class Recipe:
         """Override some settings. `recipe` starts again from a named recipe."""
         given = {name: value for name, value in options.items() if value is not None}
         base = Recipe.named(given["recipe"], counting, self.shared) if "recipe" in given else self
+        if self.embedding.residuals and not {"recipe", "residuals"} & set(given):
+            base = self._for_ppmi(counting, given)
         window = {name: given[name] for name in WINDOW_OPTIONS if name in given}
         if window and counting is None:
             raise OptionError(
@@ -115,7 +141,22 @@ class Recipe:
                 f"{flag('endings')} is a multiple of {flag('spelling')}, which is 0, so it has no "
                 "effect."
             )
+        if embedding.residuals and (name := _needing_ppmi(base.scoring, given, embedding)):
+            raise OptionError(
+                f"{flag(name)} works on PPMI, so it does not go with residuals. Choose "
+                f"{flag('recipe', 'tuned')} to use it, or {flag('recipe', 'residual')} without it."
+            )
         return Recipe(base.name, base.shared, window, scoring, embedding)
+
+    def _for_ppmi(self, counting: Counting | None, given: Mapping[str, Any]) -> Recipe:
+        """Give way to the tuned recipe, if a setting asks for PPMI."""
+        embedding = self.embedding.replace(**Embedding.pick(given))
+        if not (name := _needing_ppmi(self.scoring, given, embedding)):
+            return self
+        note(f"{flag(name)} works on PPMI, so the vectors are made by the tuned recipe.")
+        tuned = Recipe.named("tuned", counting, self.shared)
+        kept = tuned.embedding.replace(dim=self.embedding.dim, seed=self.embedding.seed)
+        return replace(tuned, embedding=kept)
 
     def settings(self) -> dict[str, Any]:
         """Return the recipe as the options of `embed`."""

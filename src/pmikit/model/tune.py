@@ -46,6 +46,7 @@ SEARCHED: dict[str, tuple[Any, ...]] = {
     "power": (0.0, 0.25, 0.5, 0.75, 1.0),
     "dim": (2, 4, 8, 16, 25, 50, 100, 200),
 }
+RESIDUAL_POWERS = (0.5, 1.0, 1.5, 2.0)
 FEW_ITEMS = 50
 SHOWN = 10
 
@@ -56,8 +57,8 @@ class Trial:
 
     window: int | str | None
     weighting: str | None
-    alpha: float
-    shift: float
+    alpha: float | None
+    shift: float | None
     dim: int
     power: float
     search: float
@@ -157,6 +158,8 @@ class _Stages:
             vectors = finish(self.scores, _narrowed(self.fitted, embedding.dim), embedding)
         search, held_out = map(Evaluator(vectors, EvaluationOptions()).mean, split)
         settings = self.recipe.settings() | {"dim": vectors.dim}
+        if embedding.residuals:
+            settings |= {"alpha": None, "shift": None}
         tried: dict[str, Any] = {name: settings.get(name) for name in SEARCHED}
         return None if search is None else Trial(**tried, search=search, held_out=held_out)
 
@@ -174,6 +177,9 @@ def _counted(counts: Counts, recipe: Recipe) -> Counts:
 def _candidates(counts: Counts, recipe: Recipe, dim: int) -> dict[str, tuple[Any, ...]]:
     """Leave out of the search what this model cannot change."""
     candidates = SEARCHED | {"dim": tuple(width for width in SEARCHED["dim"] if width < dim)}
+    if recipe.embedding.residuals:
+        del candidates["alpha"], candidates["shift"]
+        candidates["power"] = RESIDUAL_POWERS
     if not (counts.selection and recipe.window["window"] != "all"):
         del candidates["window"], candidates["weighting"]
     elif recipe.window["left"] is not None or recipe.window["right"] is not None:

@@ -25,6 +25,7 @@ class Fit:
     scale: Array
     rough: bool = False
     roots: bool = False  # whether that SVD was of the roots of the scores, as the start of a refit
+    residuals: bool = False  # whether that SVD was of residuals, and not of the scores
     unseen: float | None = None  # the refit's weight of unseen cells, if there was a refit
     mapping: Array | None = None
     unspelled: Array | None = None  # the directions before inflections and spelling, as float16

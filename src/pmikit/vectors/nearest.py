@@ -126,6 +126,11 @@ def _terms(given: Any) -> list[Any]:
     return [items] if items and all(isinstance(item, Real) for item in items) else items
 
 
+def words_among(given: Any) -> list[str]:
+    """List the words of a query, without its vectors."""
+    return [term for term in _terms(given) if isinstance(term, str)]
+
+
 def one_word(what: str, word: Any, minus: Any, switches: Mapping[str, bool]) -> str:
     """Return the word of a query, for `what` takes only a single word that has been counted."""
     terms = _terms(word)

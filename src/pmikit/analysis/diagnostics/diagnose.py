@@ -42,6 +42,7 @@ class Diagnosis(TableFacts, Report):
     rough_svd: bool | None = None
     steps_after_svd: tuple[str, ...] | None = None
     svd_of_roots: bool | None = None
+    svd_of_residuals: bool | None = None
 
     def __str__(self) -> str:
         parts = [
@@ -64,7 +65,7 @@ class Diagnosis(TableFacts, Report):
             refitted = any(row.space == "svd" and row.varied == "alpha" for row in self.separation)
             if self.steps_after_svd:
                 parts.append(indent(ABOUT_FINAL_VECTORS, "  "))
-            if self.spectrum is not None and not refitted:
+            if self.spectrum is not None and not (refitted or self.svd_of_residuals):
                 parts.append(
                     f"  To fit each alpha, shift and power too, pass {flag('refit', True)}."
                 )
@@ -77,6 +78,8 @@ class Diagnosis(TableFacts, Report):
             lines = [f"These figures describe the start, before these steps: {steps}."]
         if self.svd_of_roots:
             lines.append("As a start for the refit, it took the square roots of the scores.")
+        if self.svd_of_residuals:
+            lines.append("It is of residuals, not of PPMI, so alpha and shift do not affect it.")
         if self.rough_svd:
             lines.append("It stopped early, so an exact SVD has larger values and smaller errors.")
         return "\n".join(lines)
@@ -152,6 +155,7 @@ def diagnosis(
         parts["collapsed"], parts["collapsed_pairs"] = collapsed_pairs(vectors)
         parts |= {"rough_svd": vectors.fitted().rough, "steps_after_svd": steps}
         parts["svd_of_roots"] = vectors.fitted().roots
+        parts["svd_of_residuals"] = vectors.fitted().residuals
     return Diagnosis(
         **parts, separation=separation, verdict=separation.caption if separation else None
     )

@@ -152,7 +152,7 @@ def separation(
                 other = replace(scores, scoring=scores.scoring.replace(**{name: value}))
                 products = _row_products(counted, ids, other.formula)
                 yield _measure("ppmi", products, labels, name, value)
-                if vectors and (refit or is_small(scores.shape)):
+                if vectors and not embedding.residuals and (refit or is_small(scores.shape)):
                     products = _products(_refitted(other, embedding, vectors.dim, ids))
                     yield _measure("svd", products, labels, name, value)
         if vectors:

@@ -15,7 +15,10 @@ function list(found, space, then) {
   const now = state();
   const to = (one) => ({ other: one.word, space, shared: null });
   return listing(found, [
-    { name: "word", title: SPACES[space], to, then, chosen: (one) => one.word === now.other && space === (now.space ?? "svd") },
+    {
+      name: "word", title: SPACES[space], to, then, chosen: (one) => one.word === now.other && space === (now.space ?? "svd"),
+      after: (one) => one.thin && el("span", { class: "tag", title: "Too little evidence to trust the cosine" }, "thin"),
+    },
     { name: "cosine", title: "Cosine", to, then, show: (one) => fixed(one.cosine, 3) },
   ], { label: SPACES[space], sort: null, kind: "whole" });
 }

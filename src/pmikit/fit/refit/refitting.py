@@ -18,6 +18,7 @@ from pmikit.fit.svd.factors import Factors, is_for_gpu, is_small, least_bytes
 from pmikit.runtime import memory
 from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
+from pmikit.scores.residuals import Residuals
 from pmikit.scores.scores import Scores
 from pmikit.scores.streamed import Streamed
 from pmikit.vectors.factors import powered
@@ -32,12 +33,14 @@ def row_frequencies(counts: Counts) -> Array:
 
 
 def to_factor(scores: Scores, embedding: Embedding) -> Streamed:
-    """Return what the SVD is to factor: the scores, unless it is a damped start for a refit.
+    """Return what the SVD is to factor: the scores, residuals, or a damped start for a refit.
 
     Such a start leaves out faint cells, as the refit then does. It also takes the roots of the
     scores, because a rare pair's PMI is often high by chance.
     """
     table, counting, scoring = Streamed.of(scores), scores.counts.counting, scores.scoring
+    if embedding.residuals:
+        return replace(table, formula=Residuals.of_table(scores.counts))
     is_start = embedding.sweeps and embedding.solver == "rough" and not is_small(scores.shape)
     if not (is_start and embedding.damp) or scoring.add:
         return table

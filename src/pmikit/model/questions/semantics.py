@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 
 from pmikit.analysis.meaning.bootstrap import BootstrapNeighbour, with_intervals
+from pmikit.analysis.meaning.evidence import with_evidence
 from pmikit.analysis.meaning.similarity import Similarity, earlier_cosines
 from pmikit.analysis.meaning.spaces import SharedContext
 from pmikit.core.arrays import Array
@@ -72,7 +74,8 @@ def similar(
     Returns
     -------
     Results of Neighbour
-        The nearest first.
+        The nearest first. For baskets and small tables, each row is a `CountedNeighbour`, which
+        also says whether its evidence is thin.
 
     Examples
     --------
@@ -89,7 +92,8 @@ def similar(
         )
     if space == "svd":
         vectors, vector_of = stages.vectors, partial(stand_in, stages, guess=guess, fold=fold_in)
-        return nearest.similar(
+        word = list(word) if isinstance(word, Iterator) else word  # it is read twice
+        neighbours = nearest.similar(
             vectors,
             word,
             top,
@@ -99,6 +103,9 @@ def similar(
             vector_of=vector_of,
             lemmas=partial(_lemmas, stages),
         )
+        if not vectors.fitted().residuals:
+            return neighbours
+        return with_evidence(stages.embedded.counts, nearest.words_among(word), neighbours)
     what, options = flag("space", space), {"text": text, "guess": guess, "fold_in": fold_in}
     word = nearest.one_word(what, word, minus, options)
     found = partial(stages.row_space(space).similar, word)

@@ -1,90 +1,103 @@
-"""BANKING77: classifying, searching and updating. Run it as `classify.py FILE.csv`."""
+"""Features for a classifier, beside TF-IDF. The table needs the columns `text` and `category`."""
 
+import argparse
 import logging
-import sys
+from itertools import islice
 
-import bm25s
 import numpy as np
 import pandas as pd
 from harness import report
-from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import Normalizer
+from sklearn.model_selection import StratifiedKFold, train_test_split
 
 import pmikit
-from pmikit.sklearn import PPMITransformer, TextVectorizer
+from pmikit.sklearn import TextVectorizer
 
-DIM = 300
+FEW = 10  # labels for each class
+
+
+def build(texts):
+    return pmikit.build(pmikit.Corpus.from_texts(texts))
+
+
+def tfidf(**options):
+    settings = {"sublinear_tf": True, "dtype": np.float32, **options}
+    return lambda texts: TfidfVectorizer(**settings).fit(texts).transform
+
+
+# Each is fitted on some texts, and returns the function that makes features.
 FEATURES = {
-    "TextVectorizer": [TextVectorizer(dim=DIM)],
-    "counts, PPMITransformer, TruncatedSVD": [
-        CountVectorizer(min_df=2),
-        PPMITransformer(),
-        TruncatedSVD(DIM, random_state=0),
-    ],
-    "TF-IDF, TruncatedSVD": [TfidfVectorizer(min_df=2), TruncatedSVD(DIM, random_state=0)],
+    "TextVectorizer": lambda texts: TextVectorizer().fit(texts).transform,
+    "build, encode": lambda texts: build(texts).encode,
+    "TF-IDF of words": tfidf(),
+    "TF-IDF of characters": tfidf(analyzer="char_wb", ngram_range=(2, 5), min_df=2),
 }
 
-FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+
+def trained(features, rows):
+    return LogisticRegression(C=30, max_iter=1000).fit(features(rows["text"]), rows["category"])
 
 
-def classifier():
-    return LogisticRegression(C=30, max_iter=1000)
+def accuracy(classifier, features, rows):
+    return classifier.score(features(rows["text"]), rows["category"])
 
 
-def classify(rows):
-    """The first fold's test rows took no part in choosing TextVectorizer's settings."""
-    for name, steps in FEATURES.items():
-        pipeline = make_pipeline(*steps, Normalizer(), classifier())
-        scores = cross_val_score(pipeline, rows["text"], rows["category"], cv=FOLDS)
-        report(name, f"{scores.mean():.3f} ± {scores.std():.3f}; first fold {scores[0]:.3f}")
+def classify(splits):
+    """All features are fitted on all the training texts, however few of them have labels."""
+    for name, fit in FEATURES.items():
+        scores = []
+        for known, test in splits:
+            features = fit(known["text"])
+            few = known.sample(frac=1, random_state=0).groupby("category").head(FEW)
+            scores.append(
+                [accuracy(trained(features, one), features, test) for one in (known, few)]
+            )
+        for labels, column in zip(
+            ("all labels", f"{FEW} a class"), np.transpose(scores), strict=True
+        ):
+            spread = f"{column.mean():.3f} ± {column.std():.3f}; first fold {column[0]:.3f}"
+            report(f"{name}, {labels}", spread)
 
 
-def search(rows):
-    """Each row of the first fold is a query to the others. A hit has the query's intent."""
-    known, asked = (rows.iloc[part] for part in next(FOLDS.split(rows, rows["category"])))
-    model, found = pmikit.build(known, keep_columns="category", min_count=2), {}
-    found["pmikit"] = [
-        [row.columns["category"] for row in model.search(text)] for text in asked["text"]
-    ]
-    for name, stopwords in (("bm25s", "en"), ("bm25s, no stop list", None)):
-        index = bm25s.BM25()
-        units, queries = (
-            bm25s.tokenize(list(part["text"]), stopwords=stopwords, show_progress=False)
-            for part in (known, asked)
-        )
-        index.index(units, show_progress=False)
-        places = index.retrieve(queries, k=10, show_progress=False).documents
-        found[name] = known["category"].to_numpy()[places]
-    for name, intents in found.items():
-        hits = np.array(intents) == asked["category"].to_numpy()[:, None]
-        report(name, f"first result {hits[:, 0].mean():.3f}, of the first ten {hits.mean():.3f}")
-
-
-def update(rows):
-    """Train on the vectors of some rows, add more text, and test with the new vectors."""
-    known, test = train_test_split(rows, test_size=0.2, random_state=0)
-    for share in (0.8, 0.5, 0.25):
+def update(splits):
+    """Train on some rows, add more text, and test the same classifier on the new features."""
+    known, test = splits[0]
+    for share in (0.5, 0.25):
         old, new = train_test_split(known, train_size=share, random_state=0)
-        model = pmikit.build(old, min_count=2)
-        trained = classifier().fit(model.encode(old["text"]), old["category"])
-        before, updated, merged = (
-            trained.score(one.encode(test["text"]), test["category"])
+        sizes = f"{len(old):,} rows and {len(new):,} more"
+
+        vectorizer = TextVectorizer().fit(old["text"])
+        classifier = trained(vectorizer.transform, old)
+        before = accuracy(classifier, vectorizer.transform, test)
+        after = accuracy(classifier, vectorizer.partial_fit(new["text"]).transform, test)
+        detail = f"{before:.3f}, then {after:.3f}; loss"
+        report(f"partial_fit, {sizes}", detail, before - after, at_most=0.02)
+
+        model = build(old["text"])
+        classifier = trained(model.encode, old)
+        before, after, merged = (
+            accuracy(classifier, one.encode, test)
             for one in (
                 model,
-                model.update(new),
-                pmikit.merge([model, pmikit.build(new, min_count=2)]),
+                model.update(pmikit.Corpus.from_texts(new["text"])),
+                pmikit.merge([model, build(new["text"])]),
             )
         )
-        detail = f"{before:.3f}, after merge {merged:.3f}, after update {updated:.3f}; loss"
-        report(f"{len(old):,} rows and {len(new):,} more", detail, before - updated, at_most=0.02)
+        detail = f"{before:.3f}, then {after:.3f} (after merge {merged:.3f}); loss"
+        report(f"update, {sizes}", detail, before - after, at_most=0.02)
 
 
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (classify, update)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", help="a CSV file, such as BANKING77's train.csv")
+    parser.add_argument("--only", nargs="+", choices=list(parts), default=list(parts))
+    parser.add_argument("--folds", type=int, default=5, help="how many of the five to run")
+    options = parser.parse_args()
     logging.getLogger("pmikit").setLevel(logging.ERROR)
-    for part in (classify, search, update):
-        if part.__name__ in (sys.argv[2:] or [part.__name__]):
-            part(pd.read_csv(sys.argv[1]))
+    rows = pd.read_csv(options.table)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0).split(rows, rows["category"])
+    splits = [(rows.iloc[known], rows.iloc[test]) for known, test in islice(folds, options.folds)]
+    for name in options.only:
+        parts[name](splits)

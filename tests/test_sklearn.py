@@ -60,7 +60,7 @@ def test_new_rows_are_scored_against_the_fitted_columns():
 
 
 def test_document_vectors_are_the_models_text_vectors(caplog):
-    vectoriser = pickle.loads(pickle.dumps(TextVectorizer(dim=4, smoothing=0.001).fit(TEXTS)))
+    vectoriser = pickle.loads(pickle.dumps(TextVectorizer(dim=4).fit(TEXTS)))
     model = pmikit.build(pmikit.examples.two_topics(), dim=4, min_count=2)
     rows = vectoriser.transform(["", "Flour, the\nsugar!", "zebra", "boat"])
     expected = [model.text_vector("flour the sugar"), model.text_vector("boat")]
@@ -116,3 +116,70 @@ def test_a_tokenizer_of_the_users():
 def test_a_pickle_holds_no_text(topics_model):
     copy = pickle.loads(pickle.dumps(TextVectorizer(vectors=topics_model).fit(TEXTS)))
     assert isinstance(copy.vectors, pmikit.Vectors)
+
+
+@pytest.fixture(scope="module")
+def fitted():
+    return TextVectorizer().fit(TEXTS)
+
+
+def test_the_default_is_the_row_of_encode_and_then_the_wording(fitted):
+    model = pmikit.build(pmikit.Corpus.from_texts(TEXTS), min_count=2)
+    rows, dim = fitted.transform([*TEXTS, "zebra", None]), model.vectors.dim
+    assert rows.dtype == np.float32
+    assert rows.shape[1] == dim + 2048 == len(fitted.get_feature_names_out())
+    np.testing.assert_allclose(rows[:-2, :dim] * 2**0.5, model.encode(TEXTS), atol=1e-6)
+    np.testing.assert_allclose(np.linalg.norm(rows, axis=1), [1] * 24 + [0, 0], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "pair", [("flour to sugar", "sugar to flour"), ("flour for zebras", "flour for yaks")]
+)
+def test_the_default_tells_order_and_words_without_a_vector(fitted, pair):
+    classifier = LogisticRegression().fit(fitted.transform(pair), [0, 1])
+    asked = fitted.transform([f"{text} please" for text in pair])
+    assert classifier.predict(asked).tolist() == [0, 1]
+
+
+def test_wording_can_be_asked_for_or_left_out(topics_model):
+    assert TextVectorizer(vectors=topics_model, wording=16).fit_transform(TEXTS).shape == (24, 20)
+    plain = TextVectorizer(wording=0).fit(TEXTS)
+    assert np.array_equal(plain.transform(TEXTS), plain.vectors_.encode(TEXTS))
+    with pytest.raises(pmikit.PmikitError, match="wording"):
+        TextVectorizer(wording=-1).fit(TEXTS)
+
+
+LATER = ["saffron flour sugar", "bake with Saffron", "the keel and the mast", "keel deck", "yak"]
+
+
+@pytest.mark.parametrize("options", [{}, {"dim": 4}, {"dim": 4, "tokenizer": str.split}])
+def test_partial_fit_learns_new_words_and_moves_no_old_text(options):
+    vectoriser = pickle.loads(pickle.dumps(TextVectorizer(**options).partial_fit(TEXTS)))
+    before = vectoriser.transform(TEXTS)
+    classifier = LogisticRegression().fit(before, LABELS)
+    for more in ([], ["", None], iter(LATER), ["zebra zebra"]):
+        vectoriser.partial_fit(more)
+    np.testing.assert_allclose(vectoriser.transform(TEXTS), before, atol=1e-6)
+    assert classifier.predict(vectoriser.transform(["saffron", "keel"])).tolist() == [0, 1]
+    assert not {"yak", "zebra"} & set(vectoriser.vectors_)
+    assert b"yak" not in pickle.dumps(vectoriser)
+
+
+def test_partial_fit_leaves_given_vectors_alone_and_fit_forgets(topics_model, tmp_path):
+    pmikit.export(topics_model, tmp_path / "plain.vec")
+    for given in (topics_model.vectors, pmikit.load_vectors(tmp_path / "plain.vec")):
+        vectoriser = TextVectorizer(vectors=given).fit(TEXTS).partial_fit(LATER)
+        assert "saffron" in vectoriser.vectors_ and "saffron" not in given
+        np.testing.assert_allclose(vectoriser.transform(TEXTS), given.encode(TEXTS), atol=1e-6)
+        vectoriser.vectors_.save(tmp_path / "v", overwrite=True)
+        assert "saffron" in pmikit.load_vectors(tmp_path / "v")
+        assert "saffron" not in vectoriser.fit(TEXTS).vectors_
+
+
+def test_a_stop_word_is_no_wording_and_is_never_learnt():
+    first = TextVectorizer(stopwords=["saffron", "sugar"])
+    for vectoriser in (clone(first), pickle.loads(pickle.dumps(first))):
+        vectoriser.fit(TEXTS).partial_fit(LATER)
+        assert "saffron" not in vectoriser.vectors_
+        one, other = vectoriser.transform(["flour saffron sugar eggs", "flour eggs"])
+        np.testing.assert_allclose(one, other, atol=1e-6)

@@ -15,14 +15,16 @@ import pmikit
 from pmikit.core.arrays import Array
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.extras import import_extra
-from pmikit.core.options import real
+from pmikit.core.options import real, whole
 from pmikit.counts.table import Block
 from pmikit.io.lists.word_lists import word_list
 from pmikit.io.objects import items_of
 from pmikit.io.settings import Reading
 from pmikit.model.model import HasVectors, as_vectors
 from pmikit.text.words.rules import tokeniser
-from pmikit.vectors.texts.hidden import HiddenWords
+from pmikit.vectors.texts.hidden import HIDDEN, HiddenWords
+from pmikit.vectors.texts.new_words import with_new_words
+from pmikit.vectors.texts.wording import with_wording
 
 import_extra("sklearn", "sklearn", "pmikit.sklearn")
 
@@ -36,8 +38,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data  # noqa: E40
 
 __all__ = ["PPMITransformer", "TextVectorizer"]
 
-# Texts to classify are mostly on one subject, so their frequent words still tell them apart.
-SMOOTHING = 0.01
+WORDING = 2048  # columns; more gain little, and each takes four bytes a text
 
 
 class PPMITransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -94,14 +95,19 @@ class PPMITransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
 
 
 class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Fit word vectors to some texts, and give each text the weighted mean of its words' vectors.
+    """Turn texts into features for a classifier: their meaning, and then their wording.
 
-    A text with no known word gets a row of zeros, and a note says how many did.
+    The meaning is the vector that `encode` gives, from word vectors that are fitted to the texts.
+    The wording is runs of letters and pairs of words, hashed to a fixed number of columns. A text
+    with no known word gets a row of zeros, and a note says how many did.
 
     Parameters
     ----------
     dim : int, default=None
-        The width of a vector; 300 if None, or what the texts allow.
+        The width of a word vector; 300 if None, or what the texts allow.
+    wording : int, default=None
+        The number of columns for wording. If None, 2,048; but 0 if `dim` or `vectors` is given,
+        so that a row is as wide as those say.
     window : int, default=None
         Words on each side; the recipe's if None.
     min_count : int, default=2
@@ -123,7 +129,7 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     vectors : Vectors or Model or path, default=None
         Use these, and fit none.
     smoothing : float, default=None
-        A word with this share of the tokens weighs half. If None, 0.01, or that of `vectors`.
+        A word with this share of the tokens weighs half. If None, it is chosen as for `encode`.
     guess : bool, default=True
         Let words that are spelled like an unknown word stand in for it.
 
@@ -139,6 +145,7 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self,
         *,
         dim: int | None = None,
+        wording: int | None = None,
         window: int | None = None,
         min_count: int = 2,
         recipe: str = "tuned",
@@ -153,6 +160,7 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         guess: bool = True,
     ) -> None:
         self.dim = dim
+        self.wording = wording
         self.window = window
         self.min_count = min_count
         self.recipe = recipe
@@ -169,7 +177,12 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
         """Build a model of the texts, or take the given vectors, and keep those as `vectors_`."""
         options, defaults = self.get_params(), TextVectorizer().get_params()
-        given, smoothing, _ = map(options.pop, ("vectors", "smoothing", "guess"))
+        given, smoothing, wording, _ = map(
+            options.pop, ("vectors", "smoothing", "wording", "guess")
+        )
+        if wording is None:
+            wording = WORDING if given is None and self.dim is None else 0
+        wording = whole(0, 2**20)("wording", wording)
         if given is not None:
             for name in options:
                 if options[name] != defaults[name] and not callable(options[name]):
@@ -184,11 +197,28 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             if isinstance(self.stopwords, HiddenWords):
                 options["stopwords"] = [word for word in corpus.words if word in self.stopwords]
             self.vectors_ = pmikit.build(corpus, **options).without_corpus().vectors
-            self._shared = {"stopwords": (self.stopwords, self._to_share("stopwords"))}
-        if smoothing is not None or given is None:
-            smoothing = real(1e-9, 1e9)("smoothing", SMOOTHING if smoothing is None else smoothing)
-            self.vectors_ = replace(self.vectors_, smoothing=smoothing)
-        self._n_features_out = self.vectors_.dim
+            stopwords = self._to_share("stopwords")
+            self._shared = {"stopwords": (self.stopwords, stopwords)}
+            if isinstance(stopwords, HiddenWords):  # also those that only later texts have
+                hidden = {**(self.vectors_.reading or {}), HIDDEN: sorted(stopwords.digests)}
+                self.vectors_ = replace(self.vectors_, reading=hidden)
+        if smoothing is not None:
+            self.vectors_ = replace(
+                self.vectors_, smoothing=real(1e-9, 1e9)("smoothing", smoothing)
+            )
+        self._n_features_out = self.vectors_.dim + wording
+        return self
+
+    def partial_fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Learn the new words of more texts, and keep the space. The first call is a `fit`.
+
+        Known words keep their vectors and weights, so a trained classifier goes on working. A word
+        that occurs `min_count` times in these texts gets a vector from the words around it.
+        """
+        if not hasattr(self, "vectors_"):
+            return self.fit(X)
+        least = whole(1)("min_count", self.min_count)
+        self.vectors_ = with_new_words(self.vectors_, self._to_encode(_texts(X)), least)
         return self
 
     def _to_share(self, name: str) -> Any:
@@ -212,14 +242,16 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             state[name] = shared if state[name] is given else self._to_share(name)
         return state
 
+    def _to_encode(self, texts: list[str]) -> list[Any]:
+        """Return the texts themselves or, for a tokenizer of the user's, their words."""
+        if not callable(self.tokenizer):
+            return texts
+        cut, fold = tokeniser(Reading(tokenizer=self.tokenizer)), self.vectors_.words.folding
+        return [[fold(t if isinstance(t, str) else t[1]) for t in cut(text)] for text in texts]
+
     def _encode(self, texts: list[str]) -> Array:
-        if callable(self.tokenizer):
-            cut, fold = tokeniser(Reading(tokenizer=self.tokenizer)), self.vectors_.words.folding
-            words = (
-                [fold(t if isinstance(t, str) else t[1]) for t in cut(text or "")] for text in texts
-            )
-            return self.vectors_.encode(words, guess=self.guess)
-        return self.vectors_.encode(texts, guess=self.guess)
+        wording = self._n_features_out - self.vectors_.dim
+        return with_wording(self.vectors_, self._to_encode(texts), wording, guess=self.guess)
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> Array:
         """Fit and transform; the texts may be an iterator."""
@@ -242,4 +274,4 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 def _texts(texts: Any) -> list[str]:
     if getattr(texts, "ndim", 1) != 1:
         raise InputError("TextVectorizer takes one column of texts, not a table. Select it.")
-    return list(items_of(texts, "strings"))
+    return ["" if text is None else text for text in items_of(texts, "strings")]

@@ -41,7 +41,8 @@ from pmikit.scores.streamed import Streamed
 from pmikit.text.lemmas.lemmatiser import look_up
 from pmikit.text.lemmas.table import LemmaTable, united
 from pmikit.vectors.factors import Fit, powered
-from pmikit.vectors.vectors import Vectors, reading_for_texts
+from pmikit.vectors.texts.weights import smoothing_for
+from pmikit.vectors.vectors import Vectors, reading_for_texts, words_seen
 
 # The widths of the two sets that are joined, for each dimension of the result.
 WINDOW_SHARE, POSITION_SHARE, DAMPED_POSITION_SHARE = 256 / 300, 128 / 300, 96 / 300
@@ -159,7 +160,14 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
     )
     made = replace(made, projection=on_host(projection))
     return Vectors(
-        counts.words, on_host(matrix), frequencies, made, reading, lemmas=_lemmas(counts)
+        counts.words,
+        on_host(matrix),
+        frequencies,
+        made,
+        reading,
+        smoothing=smoothing_for(frequencies),
+        lemmas=_lemmas(counts),
+        seen=words_seen(counts.selection),
     )
 
 

@@ -275,6 +275,7 @@ class Model:
                 self.counts,
                 recipe,
                 self._stages.source.reading,
+                vectors=None if counts.selection else self._stages.source.vectors,
                 where=self._stages.subset.tests,
                 name=self._stages.source.name,
                 lineage=self._stages.source.lineage.changed(),

@@ -30,7 +30,9 @@ from pmikit.scores.settings import Scoring
 from pmikit.text.lemmas.table import BY_DICTIONARY, LemmaTable
 from pmikit.vectors.factors import Fit
 from pmikit.vectors.texts.hidden import HIDDEN, shareable
-from pmikit.vectors.vectors import Vectors, reading_for_texts
+from pmikit.vectors.texts.rare import HashedWords
+from pmikit.vectors.texts.weights import GENERAL_SMOOTHING
+from pmikit.vectors.vectors import Vectors, reading_for_texts, words_seen
 
 Packed = tuple[dict[str, Any], dict[str, Array]]
 # The arrays that a fit may lack.
@@ -177,8 +179,10 @@ def _pack_vectors(vectors: Vectors) -> Packed:
     arrays |= {name: array for name, array in optional.items() if array is not None}
     if vectors.lemmas:
         arrays |= vectors.lemmas.arrays()
+    if isinstance(vectors.seen, HashedWords):
+        arrays["rare"] = vectors.seen.hashes
     names = "norm", "power", "rough", "roots", "residuals", "unseen"
-    return {name: getattr(fit, name) for name in names}, arrays
+    return {name: getattr(fit, name) for name in names} | {"smoothing": vectors.smoothing}, arrays
 
 
 def pack(parts: Parts) -> Packed:
@@ -255,9 +259,14 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
         known, own = section(facts, arrays, "vectors")
         optional: dict[str, Any] = {name: own.get(name) for name in _FIT_ARRAYS}
         reading = reading_for_texts(facts["reading"], counts.counting)
+        known = dict(known)
+        smoothing = known.pop("smoothing", GENERAL_SMOOTHING)
+        seen = HashedWords(own["rare"]) if "rare" in own else words_seen(counts.selection)
         fit = Fit(spectrum=own["spectrum"], scale=own["scale"], **optional, **known)
         frequencies, lemmas = own.get("frequencies"), LemmaTable.among(own)
-        vectors = Vectors(plain.words, own["matrix"], frequencies, fit, reading, lemmas=lemmas)
+        vectors = Vectors(
+            plain.words, own["matrix"], frequencies, fit, reading, smoothing, lemmas, seen
+        )
         parts = replace(parts, vectors=vectors)
     account = Account.recorded(facts.get("account"))
     return replace(parts, resamples=arrays.get("resamples.directions"), account=account)
@@ -308,6 +317,7 @@ def without_corpus(parts: Parts) -> Parts:
         words=words,
         reading=reading_for_texts(reading, counting),
         fit=replace(parts.vectors.fitted(), projection=None),
+        seen=parts.vectors.rare_words,
     )
     return Parts(
         stored,

@@ -226,9 +226,9 @@ def fit_vectors(parts: Parts, fit: Callable[[Scores, Embedding], Vectors]) -> Pa
     vectors = fit(parts.scores, parts.recipe.embedding)
     if not parts.counts.selection:  # only the model still knows how its text was read
         reading = reading_for_texts(parts.reading, parts.counts.counting)
-        vectors = replace(
-            vectors, reading=reading, lemmas=parts.vectors.lemmas if parts.vectors else None
-        )
+        vectors = replace(vectors, reading=reading)
+        if parts.vectors:
+            vectors = replace(vectors, lemmas=parts.vectors.lemmas, seen=parts.vectors.seen)
     return replace(parts, vectors=vectors)
 
 

@@ -16,6 +16,7 @@ from pmikit.core.labels import Labels
 from pmikit.core.options import PathLike, names, switch, whole
 from pmikit.core.results import Results
 from pmikit.core.signatures import public
+from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.runtime.report import plural
 from pmikit.runtime.workspace import in_workspace
@@ -27,13 +28,13 @@ from pmikit.vectors.inflections import by_dictionary
 from pmikit.vectors.nearest import Answer, Neighbour, Words, no_direction
 from pmikit.vectors.neighbourhood import NeighbourPair, all_neighbours
 from pmikit.vectors.texts.hidden import HIDDEN, shareable
+from pmikit.vectors.texts.rare import CorpusWords, HashedWords
+from pmikit.vectors.texts.weights import GENERAL_SMOOTHING
 
 if TYPE_CHECKING:
     from pmikit.vectors.texts.reader import Encoder
 
 Texts: TypeAlias = Iterable[str | Iterable[str] | None]
-
-SMOOTHING = 1e-3  # a word at this rate weighs half in a text; Arora, Liang and Ma 2017
 
 
 def reading_for_texts(
@@ -52,6 +53,14 @@ def reading_for_texts(
         else None,
         "stopwords": list(counting.stopwords) if counting else [],
     }
+
+
+def words_seen(selection: Selection | None) -> CorpusWords | None:
+    """Return all the words of the text that a vocabulary was chosen from."""
+    if selection is None:
+        return None
+    corpus, within = selection.corpus, selection.within
+    return CorpusWords(corpus.words, corpus.frequencies if within is None else within)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,16 +82,27 @@ class Vectors:
     frequencies: Array | None = None
     fit: Fit | None = None
     reading: dict[str, Any] | None = None  # how the text was tokenised
-    smoothing: float = SMOOTHING
+    smoothing: float = GENERAL_SMOOTHING  # a word at this rate weighs half in a text
     lemmas: LemmaTable | None = None  # of the corpus's words, if these are vectors of lemmas
+    seen: CorpusWords | HashedWords | None = None  # words that are no typos, even with no vector
 
     def __sklearn_clone__(self) -> Vectors:
         return self  # they never change, so there is nothing to copy
 
     def __getstate__(self) -> dict[str, Any]:
-        """Pickle without what can be worked out again, and without the stop words."""
+        """Pickle without what can be worked out again, and without stop words or rare words."""
         state = {field.name: getattr(self, field.name) for field in fields(self)}
-        return state | {"reading": shareable(self.reading, self.words.folding)}
+        return state | {
+            "reading": shareable(self.reading, self.words.folding),
+            "seen": self.rare_words,
+        }
+
+    @cached_property
+    def rare_words(self) -> HashedWords:
+        """The words of the corpus that look like typos for these, in a form that may be shared."""
+        if self.seen is None:
+            return HashedWords(np.empty(0, np.uint64))
+        return self.seen.to_share(self.encoder.taken_for_typos)
 
     @property
     def dim(self) -> int:
@@ -341,7 +361,9 @@ class Vectors:
         """What reads a text for these vectors."""
         from pmikit.vectors.texts.reader import Encoder
 
-        return Encoder(self.words, self.rates, self.text_weights, self.reading, self.lemmas)
+        return Encoder(
+            self.words, self.rates, self.text_weights, self.reading, self.lemmas, self.seen
+        )
 
     @public()
     def vector(self, word: str, *, guess: bool = False) -> Array:

@@ -21,9 +21,11 @@ texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join), max
 def by_formula(model, text):
     """The weights of Arora, Liang and Ma, worked out word by word."""
     total, words = np.zeros(4), (word.strip(",()").lower() for word in text.split())
+    counts = [row.count for row in model.words(top=None) if row.word in model.vectors]
+    half = 2 * np.median(np.repeat(counts, counts)) / 144
     for word in (word for word in words if word in model.vectors):
         rate = model.words(word)[0].count / 144
-        total += 0.001 / (0.001 + rate) * model.vector(word) / np.linalg.norm(model.vector(word))
+        total += half / (half + rate) * model.vector(word) / np.linalg.norm(model.vector(word))
     return total / (np.linalg.norm(total) or 1)
 
 

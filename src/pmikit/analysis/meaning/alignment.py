@@ -47,7 +47,7 @@ def _text_products(vectors: Vectors, target: Vectors, corpus: Corpus) -> Array:
     texts = [list(islice(words, length)) for length in lengths.tolist()]
     new, old = (
         Encoding(one.encoder, one.matrix, guess=False).run(texts, quietly=True)
-        for one in (replace(vectors, smoothing=target.smoothing), target)
+        for one in (vectors, target)
     )
     return total(lambda span: new[span].T @ old[span], new) / len(texts)
 
@@ -56,8 +56,10 @@ def aligned(vectors: Vectors, target: Vectors, corpus: Corpus | None) -> Vectors
     """Rotate vectors towards a target (orthogonal Procrustes). No cosine changes.
 
     What is matched is mainly the vectors of the corpus's units, since those are what a classifier
-    sees. The shared words settle the directions that the units leave open.
+    sees. The shared words settle the directions that the units leave open. Words are weighed in
+    a text as the target weighs them.
     """
+    vectors = replace(vectors, smoothing=target.smoothing)
     theirs = target.words.places(list(vectors.words))
     own = np.flatnonzero((theirs >= 0) & (vectors.lengths > 0) & (target.lengths[theirs] > 0))
     theirs = theirs[own]

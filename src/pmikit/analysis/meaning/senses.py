@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,7 @@ from pmikit.io.annotated.tagsets import CLASSES
 from pmikit.queries.query import Matches, Query
 from pmikit.runtime.blas import one_blas_thread
 from pmikit.runtime.report import note, plural
+from pmikit.vectors.texts.weights import GENERAL_SMOOTHING
 from pmikit.vectors.vectors import Vectors
 
 REACH, DECAY = 25, 0.8  # a neighbour's weight is its distance to the power of -DECAY
@@ -89,7 +90,7 @@ class _Contexts:
         places = {word: row for row, word in enumerate(vectors.words)}
         rows = np.array([places.get(word, -1) for word in corpus.words] + [-1])
         self._corpus, self._matrix, self._rows = corpus, vectors.matrix, rows
-        self._weights = np.append(vectors.text_weights, 0)
+        self._weights = np.append(replace(vectors, smoothing=GENERAL_SMOOTHING).text_weights, 0)
         if len(known := rows[own][rows[own] >= 0]):
             related = vectors.cosines(unit_rows(vectors.matrix[known[:FITTED]]).sum(0))
             self._weights[:-1] *= np.maximum(related + 0.05, 0.01)

@@ -59,7 +59,7 @@ class _Table:
         rows, weights = self.rows[first : self.size], self.weights[first : self.size]
         rows[:, 0], weights[:, 0] = found.clip(0), self._encoder.weights[found] * (found >= 0)
         if self._guess and unknown:
-            sources, shares = self._encoder.guess(unknown)
+            sources, shares = self._encoder.stand_ins(unknown)
             rows[lacking], weights[lacking] = sources, shares * self._encoder.weights[sources]
             made = np.flatnonzero(shares.any(1))
             likeliest = sources[made, shares[made].argmax(1)].tolist()
@@ -151,7 +151,7 @@ class _Texts(NamedTuple):
         return self._replace(content=native.scan(self.first + 1, self.content)) if native else self
 
 
-def _as_read(items: list[Any], kinds: set[type]) -> list[Any]:
+def as_read(items: list[Any], kinds: set[type]) -> list[Any]:
     """Take HTML out of the strings, as a build does."""
     strings = items if kinds == {str} else [item for item in items if isinstance(item, str)]
     if not may_hold_html("\n".join(strings)):
@@ -201,7 +201,7 @@ class Encoding:
                         f"encoding item {done + low + int(sizes[low:high].argmax()) + 1:,}",
                         "break that text into shorter ones",
                     )
-                yield _Texts(done + low, _as_read(some[low:high], kinds), tuned, native)
+                yield _Texts(done + low, as_read(some[low:high], kinds), tuned, native)
             done, self._strings = done + len(some), self._strings or str in kinds
 
     def _code(self, batch: _Texts) -> _Texts:

@@ -162,6 +162,12 @@ class Guesser:
         enough = covered.sum(1) >= LEAST_SHARED
         shares[enough, :2] = covered[enough] ** 2 / 2
 
+    def is_a_form(self, word: str, rows: Array) -> bool:
+        """Tell whether a word was guessed as another form of itself, as a real word always is."""
+        bare = {word.replace("'", ""), word.removesuffix("'s")}
+        known = (self._words[row].replace("'", "") for row in rows.tolist())
+        return not bare.isdisjoint(known) or self._judge.is_real(word.lower())
+
     def plain_slip(self, word: str) -> int | None:
         """Return the row of the only word that a long word, in no dictionary, is a slip for."""
         rows, shares = np.zeros((1, SOURCES), np.int32), np.zeros((1, SOURCES))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from pmikit.text.words.joining import JOINER, join_longest
 from pmikit.text.words.rules import mark_elisions, tokeniser
 from pmikit.vectors.texts.guessing import Guesser
 from pmikit.vectors.texts.hidden import HiddenWords
+from pmikit.vectors.texts.rare import CorpusWords, HashedWords
 
 TYPO_RARITY = 20  # a word is at least so many times as frequent as a typo of it
 
@@ -36,12 +38,13 @@ class Encoder:
         weights: Array,
         reading: Mapping[str, Any] | None,
         lemmas: LemmaTable | None,
+        seen: CorpusWords | HashedWords | None,
     ) -> None:
         self.words, self.weights, self._frequencies = words, weights, frequencies
         self._reading = reading or {"keep_case": not words.folding.lower}
         self._separator = self._reading.get("separator")  # of the items of a basket
         self.of_lemmas = bool(self._reading.get("lemmas"))
-        self._lemmas = lemmas
+        self._lemmas, self._seen = lemmas, seen
         self.lemmatises = self.of_lemmas and bool(lemmas or BY_DICTIONARY in self._reading)
 
     @cached_property
@@ -50,7 +53,8 @@ class Encoder:
         return Guesser(list(self.words), self._frequencies, self.weights > 0, language)
 
     @cached_property
-    def _stopwords(self) -> HiddenWords:
+    def stopwords(self) -> HiddenWords:
+        """The words that were removed from the corpus."""
         return HiddenWords.in_reading(self._reading, self.words.folding)
 
     def guess(self, words: list[str]) -> tuple[Array, Array]:
@@ -58,7 +62,29 @@ class Encoder:
         # A stop word is absent by choice, and a function word is no slip: *would* is not *world*.
         language = self._reading.get("language") if self.words.folding.has_function_words else None
         never = set(function_words_of(language or "en"))
-        return self._guesser(["" if w in never or w in self._stopwords else w for w in words])
+        return self._guesser(["" if w in never or w in self.stopwords else w for w in words])
+
+    def _corrected(self, words: list[str], rows: Array, shares: Array) -> list[int]:
+        """Return the places of the words that a guess takes for typos, and not for other forms."""
+        return [
+            at
+            for at in np.flatnonzero(shares.any(1)).tolist()
+            if not self._guesser.is_a_form(words[at], rows[at][shares[at] > 0])
+        ]
+
+    def stand_ins(self, words: list[str]) -> tuple[Array, Array]:
+        """Do as `guess`, but take no word of the corpus for a typo."""
+        rows, shares = self.guess(words)
+        if self._seen:
+            corrected = np.array(self._corrected(words, rows, shares), np.int64)
+            shares[corrected[self._seen.holds([words[at] for at in corrected.tolist()])]] = 0
+        return rows, shares
+
+    def taken_for_typos(self, words: list[str]) -> list[str]:
+        """Return those of some words that have no vector, and that `guess` would correct."""
+        if not (unknown := list(compress(words, self.words.places(words) < 0))):
+            return []
+        return [unknown[at] for at in self._corrected(unknown, *self.guess(unknown))]
 
     def guessed_vector(self, word: str, matrix: Array) -> Array:
         """Make an unknown word's vector from the rows that stand in for it, and say which."""

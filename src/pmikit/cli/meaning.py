@@ -56,7 +56,7 @@ def similar(
 ) -> None:
     """List the words that keep the same company as a word, or as several together.
 
-    MODEL may also be a word2vec or GloVe file.
+    Put a phrase in quotes, as in "heart attack". MODEL may also be a word2vec or GloVe file.
     """
     of_model = {"space": space.lower() != "svd", "fold_in": fold_in}
     if keep and bootstrap is None:

@@ -19,6 +19,7 @@ from pmikit.core.wording import flag
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.accounting import accounted
 from pmikit.corpus.reading.read import Source, paths_in, read, read_inputs
+from pmikit.corpus.reading.stray_texts import refuse_texts
 from pmikit.counts.count import count_selection, count_twice
 from pmikit.counts.counts import Counts, stored_counts
 from pmikit.counts.selection import Selection
@@ -135,7 +136,8 @@ def build(
     Parameters
     ----------
     source : object
-        Anything that `read` takes, a `Corpus`, or `Counts`.
+        Anything that `read` takes, a `Corpus`, or `Counts`. A string names a file: for strings of
+        text, pass `Corpus.from_texts(texts)`.
     output : path, default=None
         The folder to save the model in. With it, a build that was killed goes on.
     overwrite : bool, default=False
@@ -161,6 +163,13 @@ def build(
     'bake'
     """
     plan, given = _Plan.of(source, options), Resources.pick(options)
+    if not isinstance(source, Corpus | Counts):
+        own = {"output": output, "overwrite": overwrite, "phrases": phrases}
+        asked = {name: value for name, value in own.items() if value}
+        asked |= {
+            n: False for n, on in (("vectors", vectors), ("keep_corpus", keep_corpus)) if not on
+        }
+        source = refuse_texts(source, "pmikit.build", asked | options)
     if isinstance(phrases, str | os.PathLike):
         phrases = PhraseList.load(phrases, encoding=plan.reading.encoding)
     elif not isinstance(phrases, bool | PhraseList | None):

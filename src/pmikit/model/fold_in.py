@@ -1,13 +1,15 @@
-"""Vectors for words that were not in the fit, because they are under the minimum count."""
+"""Vectors for what was not in the fit: rare words, words in pieces, and phrases."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from pmikit.analysis.meaning.recount import is_in_pieces, recounted, window_of
+from pmikit.analysis.meaning.recount import is_in_pieces, phrase_row, recounted, window_of
 from pmikit.analysis.meaning.search import is_plain_typo
 from pmikit.core.arrays import Array, unit_rows
 from pmikit.core.errors import MissingStageError, RareWordError, UnknownWordError
@@ -20,19 +22,28 @@ from pmikit.runtime.report import note
 from pmikit.scores.residuals import Residuals
 from pmikit.scores.scores import Scores
 from pmikit.vectors.nearest import no_direction
+from pmikit.vectors.phrases import Directions, Phrase
 from pmikit.vectors.vectors import Vectors
 
 
 def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
     """Count a word's contexts, score them as the table's were, and fit the row as theirs were."""
     scores.counts.text("folding a word in")
-    fit = vectors.fitted()
-    if not window_of(scores.counts) or fit.projection is None:
+    if not window_of(scores.counts) or vectors.fitted().projection is None:
         raise MissingStageError(
             "folding a word in needs a window of plain words as contexts. Build with a lower "
             f"{flag('min_count')} instead."
         )
-    counts = recounted(scores.counts, word, scores.scoring.subsample)
+    vector = _fitted(scores, vectors, recounted(scores.counts, word, scores.scoring.subsample))
+    if not vector.any():
+        raise no_direction(word)
+    return vector
+
+
+def _fitted(scores: Scores, vectors: Vectors, counts: Array) -> Array:
+    """Return the vector that the fit would have given a row of counts."""
+    fit = vectors.fitted()
+    assert fit.projection is not None
     formula, mass = scores.formula, counts.sum() + scores.scoring.add * len(counts)
     if fit.residuals:
         formula, mass = Residuals.of_table(scores.counts), counts.sum()
@@ -48,9 +59,16 @@ def fold_in(scores: Scores, vectors: Vectors, word: str) -> Array:
         vector = unit_rows(with_constant(vector[None]) @ fit.mapping)[0]
     if fit.rotation is not None:
         vector = vector @ fit.rotation
-    if not vector.any():
-        raise no_direction(word)
     return np.asarray(vector, np.float32)
+
+
+def _in_text(stages: Stages, phrase: Phrase) -> tuple[int | None, Array | None]:
+    if not stages.counts.selection or stages.vectors.fitted().projection is None:
+        return None, None
+    scores = stages.scores
+    frequency, counts = phrase_row(scores.counts, phrase, scores.scoring.subsample)
+    vector = None if counts is None else _fitted(scores, stages.vectors, counts)
+    return frequency, vector if vector is not None and vector.any() else None
 
 
 def _is_in_pieces(stages: Stages, word: str) -> bool:
@@ -74,17 +92,14 @@ def word_vector(stages: Stages, word: str, *, guess: bool, remark: bool = False)
     return vector
 
 
-def folded_pieces(stages: Stages, *words: str) -> dict[str, Array]:
-    """Return the vectors of those words that the segmenter cut in pieces."""
-    cut = (word for word in words if _is_in_pieces(stages, word))
-    return {word: fold_in(stages.scores, stages.vectors, word) for word in cut}
+def directions_of(stages: Stages, vector_of: Callable[[str], Array] | None = None) -> Directions:
+    """Return what gives the terms of a question their directions, with the help of the text."""
 
+    def own_or_in_pieces(word: str) -> Array:
+        cut = _is_in_pieces(stages, word)
+        return word_vector(stages, word, guess=False) if cut else stages.vectors[word]
 
-def direction_of(stages: Stages, word: str) -> Array:
-    """Return a word's vector at length one, even if the segmenter cut the word in pieces."""
-    if not _is_in_pieces(stages, word):
-        return stages.vectors.direction(word)
-    return np.asarray(unit_rows(word_vector(stages, word, guess=False)[None].astype(float))[0])
+    return Directions(stages.vectors, vector_of or own_or_in_pieces, partial(_in_text, stages))
 
 
 def stand_in(stages: Stages, word: str, *, guess: bool, fold: bool) -> Array:
@@ -98,10 +113,3 @@ def stand_in(stages: Stages, word: str, *, guess: bool, fold: bool) -> Array:
     except RareWordError as error:
         remedy = f"{error.remedy} {flag('fold_in', True)} gives it a rough vector."
         raise RareWordError(error.reason, remedy=remedy, typed=word) from None
-    except UnknownWordError as error:
-        if len(word.split()) < 2:
-            raise
-        remedy = f"To take its words together, pass {flag('text', True)}."
-        raise UnknownWordError(
-            error.reason, remedy=remedy, typed=word, known=error.suggestions
-        ) from None

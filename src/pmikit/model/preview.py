@@ -21,6 +21,7 @@ from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.accounting import account_of, accounted, summed_up_later
 from pmikit.corpus.reading.glance import Glance
 from pmikit.corpus.reading.read import Source, paths_in, read_inputs, read_source
+from pmikit.corpus.reading.stray_texts import refuse_texts
 from pmikit.counts.selection import found_ids
 from pmikit.io.files.archives import closing_archives
 from pmikit.io.files.finding import Inputs
@@ -112,7 +113,7 @@ def preview(
             f"a preview shows text, and {flag('format', reading.format)} holds counts. Build it."
         )
     removed = word_list(stopwords, reading.encoding)
-    paths, source = paths_in(source)
+    paths, source = paths_in(refuse_texts(source, "pmikit.preview", options))
     glance = Glance(reading)
     thinning = Thinning(spares_files=any(getattr(reading, name) for name in (*OF_FILES, "where")))
     with closing_archives(), summed_up_later(), lone_job():

@@ -173,7 +173,9 @@ class Stages:
     def row_space(self, space: str) -> RowSpace:
         """Return the rows of `counts` or of `ppmi`, as vectors."""
         if space not in self._spaces:
-            self._spaces[space] = RowSpace(self.counts if space == "counts" else self.row_scores)
+            table = self.counts if space == "counts" else self.row_scores
+            reading = reading_for_texts(self.parts.reading, self.counts.counting)
+            self._spaces[space] = RowSpace(table, reading)
         return self._spaces[space]
 
     @property

@@ -21,6 +21,7 @@ from pmikit.corpus.merging.lemmatising import lemmatised_like
 from pmikit.corpus.merging.recut import in_language
 from pmikit.corpus.reading.accounting import accounted, accounted_together
 from pmikit.corpus.reading.read import paths_in, read_source
+from pmikit.corpus.reading.stray_texts import refuse_texts
 from pmikit.io.catalogues import without_catalogues
 from pmikit.io.files.faults import OF_A_FILE
 from pmikit.io.files.file import File
@@ -47,7 +48,9 @@ def _read(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
         recorded |= {name: old.reading[name] for name in ("format", "delimiter")}
     if old.reading.get("where") and "where" not in given:
         note(f"the model was built with {flag('where')}, which is not applied to the new text.")
-    paths, source = paths_in(source)
+    usual = Reading().record() | {"language": recorded["language"]}  # `extended` cuts it again
+    unusual = {name: value for name, value in recorded.items() if value and value != usual[name]}
+    paths, source = paths_in(refuse_texts(source, "model.update", unusual | dict(given)))
     reading = Reading.of({**recorded, **given})
     if paths is None and is_frame(source) and not hasattr(source, "iloc"):
         source = arrow_stream(source)  # which may be opened only once

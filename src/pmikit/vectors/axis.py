@@ -9,11 +9,12 @@ from math import comb
 import numpy as np
 
 from pmikit.core.arrays import Array, unit_rows
-from pmikit.core.errors import InputError
+from pmikit.core.errors import InputError, NoDirectionError, UnknownWordError, without_suggestions
 from pmikit.core.results import Report, Results
 from pmikit.core.wording import flag
 from pmikit.runtime.report import first_few, note
 from pmikit.vectors.nearest import WordVectors
+from pmikit.vectors.phrases import Directions
 
 RESAMPLES = 2000
 PERMUTATIONS = 20_000  # up to so many splits are all tried; of more, so many are drawn
@@ -54,26 +55,40 @@ class Weat(Report):
         return str(self.rows())
 
 
-def _directions(vectors: WordVectors, words: tuple[str, ...], what: str) -> dict[str, Array]:
+def _directions(
+    vectors: WordVectors, directions: Directions, words: tuple[str, ...], what: str
+) -> dict[str, Array]:
     """Return the directions of those of some words that have one. A note names the others."""
-    places = {word: vectors.words.lookup(word) for word in words}
-    known = [id for id in places.values() if id is not None and vectors.lengths[id]]
-    if not known:
+    found, absent = {}, []
+    for word in dict.fromkeys(words):
+        id = vectors.words.lookup(word)
+        try:
+            with without_suggestions():
+                found[word if id is None else vectors.words[id]] = directions(word)
+        except (UnknownWordError, NoDirectionError):
+            absent.append(word)
+    if not found:
         if words:
-            vectors.direction(words[0])  # says why
+            directions(words[0])  # says why
         raise InputError(f"there are no {what}. Name some.")
-    if absent := [word for word, id in places.items() if id not in known]:
+    if absent:
         note(f"left out {what} that have no vector: {first_few(absent)}.")
-    return {word: vectors.direction(word) for word in vectors.words.take(np.array(known))}
+    return found
 
 
 class Axis:
     """Two poles of seed words."""
 
-    def __init__(self, vectors: WordVectors, low: tuple[str, ...], high: tuple[str, ...]) -> None:
-        self._vectors = vectors
+    def __init__(
+        self,
+        vectors: WordVectors,
+        directions: Directions,
+        low: tuple[str, ...],
+        high: tuple[str, ...],
+    ) -> None:
+        self._vectors, self._directions = vectors, directions
         poles = [
-            _directions(vectors, seeds, f"seeds of {pole}")
+            _directions(vectors, directions, seeds, f"seeds of {pole}")
             for seeds, pole in ((low, flag("low")), (high, flag("high")))
         ]
         if both := sorted(set(poles[0]) & set(poles[1])):
@@ -83,7 +98,8 @@ class Axis:
 
     def place(self, words: tuple[str, ...]) -> Results[Placement]:
         """Place words, from the high pole to the low."""
-        targets, generator = _directions(self._vectors, words, "words"), np.random.default_rng(0)
+        targets = _directions(self._vectors, self._directions, words, "words")
+        generator = np.random.default_rng(0)
         low, high = (
             np.einsum(
                 "ij,jk->ik",
@@ -112,7 +128,7 @@ class Axis:
         names, size = [row.word for row in (*first, *second)], len(first)
         if len(set(names)) < len(names) or min(size, len(second)) < 2:
             raise InputError("the WEAT needs two sets of two words or more, with no word in both.")
-        leanings = np.array([self._vectors.direction(word) @ self._direction for word in names])
+        leanings = np.array([self._directions(word) @ self._direction for word in names])
         effect = (leanings[:size].mean() - leanings[size:].mean()) / max(
             leanings.std(ddof=1), 1e-12
         )

@@ -14,7 +14,7 @@ from pmikit.core.options import check_top
 from pmikit.core.results import Results
 from pmikit.core.wording import flag
 from pmikit.corpus.corpus import Corpus
-from pmikit.runtime.report import note
+from pmikit.runtime.report import keeping_notes, note
 from pmikit.text.tokens.layers import counted_layer
 
 
@@ -89,3 +89,17 @@ def distinct_from(
 
     kept = unlike(found := nearest(top and top + SPARE))
     return unlike(nearest(None)) if top and len(kept) < top == len(found) - SPARE else kept
+
+
+def without_forms(
+    words: list[str],
+    nearest: Callable[[int | None], Results[Row]],
+    top: int | None,
+    lemmas: Callable[[], Lemmas],
+) -> Results[Row]:
+    """Do as `distinct_from` for the words of phrases, if there are any."""
+    if not words:
+        return nearest(top)
+    with keeping_notes():  # nobody asked for a dictionary, so nobody is told that there is none
+        found = lemmas()
+    return distinct_from(words, nearest, top, found)

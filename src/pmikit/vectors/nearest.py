@@ -18,7 +18,8 @@ from pmikit.core.options import check_top, one_of, switch
 from pmikit.core.results import Results
 from pmikit.core.wording import flag
 from pmikit.runtime.report import note
-from pmikit.vectors.inflections import Lemmas, distinct_from
+from pmikit.vectors.inflections import Lemmas, distinct_from, without_forms
+from pmikit.vectors.phrases import Directions
 
 Words: TypeAlias = str | Iterable[str]
 
@@ -152,19 +153,17 @@ def similar(
     minus: Words | Array,
     text: bool,
     distinct: bool,
-    vector_of: Callable[[str], Array],
+    directions: Directions,
     lemmas: Callable[[], Lemmas],
 ) -> Results[Neighbour]:
     """List the words that are nearest to the sum of some directions, less some others.
 
-    `vector_of` gives the vector of a word that `vectors` lack, or says why there is none.
-    `lemmas` is called only for `distinct`.
+    The words of a phrase are left out with all their forms, since *attacks* is near *heart attack*
+    only as a piece of its plural. `lemmas` is called only for that, and for `distinct`.
     """
 
     def direction(term: Any) -> Array:
-        if isinstance(term, str) and vectors.words.lookup(term) is not None:
-            return vectors.direction(term)
-        return _at_length_one(vector_of(term) if isinstance(term, str) else term, vectors.dim)
+        return directions(term) if isinstance(term, str) else _at_length_one(term, vectors.dim)
 
     top, added, taken, typed = check_top(top), _terms(word), _terms(minus), list[str]()
     if switch("text", text):
@@ -179,13 +178,14 @@ def similar(
         raise InputError("these words add up to nothing. Name one that is not taken away.")
     named = [_as_listed(vectors.words, t) for t in (*added, *taken) if isinstance(t, str)]
     found = partial(nearest, vectors.words, vectors.cosines(total), _others(vectors, named))
+    inner = directions.inner_words(named)
     if not switch("distinct", distinct):
-        return found(top)
+        return without_forms(inner, found, top, lemmas)
     if not named and not typed:
         raise InputError(
             f"{flag('distinct', True)} needs a word, whose forms it leaves out. Leave it out."
         )
-    return distinct_from([*named, *typed], found, top, lemmas())
+    return distinct_from([*named, *typed, *inner], found, top, lemmas())
 
 
 def analogy(
@@ -193,14 +193,14 @@ def analogy(
     words: Sequence[str],
     method: str,
     top: int | None,
-    direction: Callable[[str], Array],
+    directions: Directions,
 ) -> Results[Answer]:
     """Complete an analogy of three words, by 3CosAdd or 3CosMul."""
-    a, b, c = map(direction, words)
+    a, b, c = map(directions, words)
     scores = cosines = vectors.cosines(b - a + c)
     if one_of("add", "mul")("method", str(method).lower().removeprefix("3cos")) == "mul":
         scores = multiplied(*map(vectors.cosines, (a, b, c)))
-    candidates = np.flatnonzero(_others(vectors, words))
+    candidates = np.flatnonzero(_others(vectors, [*words, *directions.inner_words(words)]))
     chosen = candidates[best(scores[candidates], check_top(top))]
     columns = vectors.words.take(chosen), scores[chosen].tolist(), cosines[chosen].tolist()
     return Results(Answer, map(Answer, *columns))

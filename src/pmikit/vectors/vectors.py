@@ -27,6 +27,7 @@ from pmikit.vectors.factors import Fit
 from pmikit.vectors.inflections import by_dictionary
 from pmikit.vectors.nearest import Answer, Neighbour, Words, no_direction
 from pmikit.vectors.neighbourhood import NeighbourPair, all_neighbours
+from pmikit.vectors.phrases import Directions
 from pmikit.vectors.texts.hidden import HIDDEN, shareable
 from pmikit.vectors.texts.rare import CorpusWords, HashedWords
 from pmikit.vectors.texts.weights import GENERAL_SMOOTHING
@@ -180,7 +181,7 @@ class Vectors:
         Parameters
         ----------
         word : str
-            A word of the vocabulary.
+            A word of the vocabulary, or a phrase.
         other : str
             The word to compare it with.
 
@@ -196,7 +197,8 @@ class Vectors:
         >>> round(vectors.similarity("flour", "sugar"), 3)
         0.901
         """
-        return float(np.clip(self.direction(word) @ self.direction(other), -1, 1))
+        directions = Directions(self)
+        return float(np.clip(directions(word) @ directions(other), -1, 1))
 
     @public()
     def similar(
@@ -214,7 +216,7 @@ class Vectors:
         Parameters
         ----------
         word : str or numpy.ndarray or list
-            A word, a vector of the same width, or several, whose directions are added.
+            A word or phrase, a vector of the same width, or several, whose directions are added.
         top : int, default=10
             How many rows to return. None returns them all.
         minus : str or numpy.ndarray or list, default=()
@@ -239,7 +241,6 @@ class Vectors:
         >>> vectors.similar("flour", top=1)[0].word
         'bake'
         """
-        vector_of = partial(self.vector, guess=guess)
         return nearest.similar(
             self,
             word,
@@ -247,7 +248,7 @@ class Vectors:
             minus=minus,
             text=text,
             distinct=distinct,
-            vector_of=vector_of,
+            directions=Directions(self, partial(self.vector, guess=guess)),
             lemmas=partial(by_dictionary, self.words),
         )
 
@@ -282,7 +283,7 @@ class Vectors:
         >>> len(vectors.analogy("flour", "sugar", "sail", top=3))
         3
         """
-        return nearest.analogy(self, (a, b, c), method, top, self.direction)
+        return nearest.analogy(self, (a, b, c), method, top, Directions(self))
 
     @public()
     def axis(self, *words: Words, low: Words, high: Words) -> Results[Placement]:
@@ -311,7 +312,7 @@ class Vectors:
         [('mast', True), ('oven', False)]
         """
         listed = tuple(word for some in words for word in names("words", some))
-        return Axis(self, names("low", low), names("high", high)).place(listed)
+        return Axis(self, Directions(self), names("low", low), names("high", high)).place(listed)
 
     @public()
     def weat(self, words: Words, against: Words, *, low: Words, high: Words) -> Weat:
@@ -340,7 +341,7 @@ class Vectors:
         >>> vectors.weat("mast,rope,deck", "oven,pan,eggs", low="flour,sugar", high="sail,tide").p
         0.05
         """
-        poles = Axis(self, names("low", low), names("high", high))
+        poles = Axis(self, Directions(self), names("low", low), names("high", high))
         return poles.weat(names("words", words), names("against", against))
 
     @property
@@ -372,7 +373,7 @@ class Vectors:
         Parameters
         ----------
         word : str
-            A word of the vocabulary.
+            A word of the vocabulary, or a phrase.
         guess : bool, default=False
             Give an unknown word a vector from words that are spelled like it. A note says which.
 
@@ -387,7 +388,10 @@ class Vectors:
         >>> np.allclose(vectors.vector("harbor", guess=True), vectors["harbour"])
         True
         """
-        if not switch("guess", guess) or word in self:
+        directions = Directions(self, partial(self.vector, guess=switch("guess", guess)))
+        if directions.phrase(word):
+            return directions(word).astype(np.float32)
+        if not guess or word in self:
             return self[word]
         return self.encoder.guessed_vector(word, self.matrix)
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from pmikit.analysis.meaning.recount import is_in_pieces, recounted, window_of
+from pmikit.analysis.meaning.recount import is_in_pieces, phrase_row, recounted, window_of
 from pmikit.core.arrays import Array, best
 from pmikit.core.options import check_top
 from pmikit.core.results import Results
@@ -17,6 +18,7 @@ from pmikit.counts.table import Block
 from pmikit.scores.formula import Formula
 from pmikit.scores.scores import Scores
 from pmikit.vectors.nearest import Neighbour, nearest, no_direction
+from pmikit.vectors.phrases import Phrase
 
 
 @dataclass(frozen=True)
@@ -46,23 +48,43 @@ def _products(formula: Formula | None, row: Array, block: Block) -> tuple[Array,
 class RowSpace:
     """The rows of a table, as vectors."""
 
-    def __init__(self, table: Counts | Scores) -> None:
+    def __init__(self, table: Counts | Scores, reading: Mapping[str, Any] | None = None) -> None:
+        self._reading = reading
         self._counts = table.counts if isinstance(table, Scores) else table
         self._formula = table.formula if isinstance(table, Scores) else None
         self._row = table.row if isinstance(table, Scores) else table.table.row
         self._held: list[tuple[Any, Array]] = []
 
-    def _row_of_pieces(self, word: str) -> Array:
-        formula = self._formula
-        counts = recounted(self._counts, word, formula.scoring.subsample if formula else None)
-        if formula is None:
+    @property
+    def _subsample(self) -> float | None:
+        return self._formula.scoring.subsample if self._formula else None
+
+    def _scored(self, counts: Array) -> Array:
+        if self._formula is None:
             return counts.astype(np.float64)
-        return formula.row(counts, counts.sum() + formula.scoring.add * len(counts))
+        return self._formula.row(counts, counts.sum() + self._formula.scoring.add * len(counts))
+
+    def _rate(self, word: str) -> float:
+        totals, id = self._counts.word_totals, self._counts.words.lookup(word)
+        return 0.0 if id is None else float(totals[id] / totals.sum())
+
+    def phrase(self, term: str) -> Phrase | None:
+        """Return the phrase that a term is, if it is one."""
+        return Phrase.of(term, self._counts.words, self._reading)
+
+    def remark(self, *terms: str) -> None:
+        """Say what the rows of those terms that are phrases were made from."""
+        for phrase in filter(None, map(self.phrase, dict.fromkeys(terms))):
+            frequency, row = phrase_row(self._counts, phrase, self._subsample)
+            phrase.remark("row", None if frequency and row is None else frequency)
 
     def row(self, word: str) -> Array:
-        """Return a word's row, which must not be empty."""
-        if window_of(self._counts) and is_in_pieces(self._counts, word):
-            row = self._row_of_pieces(word)
+        """Return the row of a word or phrase, which must not be empty."""
+        if phrase := self.phrase(word):
+            _, own = phrase_row(self._counts, phrase, self._subsample)
+            row = phrase.mean(self.row, self._rate) if own is None else self._scored(own)
+        elif window_of(self._counts) and is_in_pieces(self._counts, word):
+            row = self._scored(recounted(self._counts, word, self._subsample))
         else:
             row = self._row(self._counts.words.locate(word)).astype(np.float64)
         if not row.any():
@@ -113,6 +135,6 @@ class RowSpace:
             products = products + self._formula.background.times(row[:, None])[:, 0]
         usable = squares > 0
         cosines = np.clip(products / np.sqrt(np.where(usable, squares, 1) * (row @ row)), -1, 1)
-        if not is_in_pieces(self._counts, word):
-            usable[self._counts.words.locate(word)] = False
+        if (id := self._counts.words.lookup(word)) is not None:
+            usable[id] = False
         return nearest(self._counts.words, cosines, usable, top)

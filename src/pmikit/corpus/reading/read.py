@@ -25,6 +25,7 @@ from pmikit.corpus.reading.from_files import from_batches
 from pmikit.corpus.reading.from_objects import filled, from_strings, from_token_lists
 from pmikit.corpus.reading.glance import Glance
 from pmikit.corpus.reading.language import of_stream
+from pmikit.corpus.reading.stray_texts import refuse_texts
 from pmikit.io.batch import Origin
 from pmikit.io.boilerplate.removal import of_each_record
 from pmikit.io.catalogues import without_catalogues
@@ -92,7 +93,8 @@ def read(source: Source, **options: Unpack[ReadOptions]) -> Corpus:
     >>> list(pmikit.read("tea.txt").units())
     [['strong', 'tea'], ['weak', 'tea']]
     """
-    return accounted(partial(read_source, source), Reading.of(options))
+    reading = Reading.of(options)
+    return accounted(partial(read_source, refuse_texts(source, "pmikit.read", options)), reading)
 
 
 def read_source(

@@ -11,7 +11,7 @@ from itertools import compress
 from pmikit.core import limits
 from pmikit.core.errors import InputError, MissingFileError, file_error
 from pmikit.core.options import PathLike
-from pmikit.core.wording import command_name, in_python
+from pmikit.core.wording import command_name
 from pmikit.io.files.archives import is_archive, members
 from pmikit.io.files.faults import OF_A_FILE, Faults, together
 from pmikit.io.files.file import EXTENSIONS, STDIN, File
@@ -80,11 +80,8 @@ def _paths(item: str) -> list[str]:
         return found
     folder, name = os.path.split(item)
     siblings = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-    remedy = "Check the path."
-    if in_python() and " " in item and not folder and not os.path.splitext(item)[1][1:].isalnum():
-        remedy += " Pass strings of text through Corpus.from_texts."
     reason = f"there is no file or folder {item[:200]!r}."
-    raise MissingFileError(reason, remedy=remedy, typed=name, known=siblings)
+    raise MissingFileError(reason, remedy="Check the path.", typed=name, known=siblings)
 
 
 def _sharing_allowance(files: list[File]) -> list[File]:

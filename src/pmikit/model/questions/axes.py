@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from pmikit.core.options import names
 from pmikit.core.results import Results
 from pmikit.core.signatures import public
-from pmikit.model.stages import HasStages, Tests, stages_of
-from pmikit.vectors.axis import Placement, Weat
+from pmikit.model.fold_in import directions_of
+from pmikit.model.stages import HasStages, Stages, Tests, stages_of
+from pmikit.vectors.axis import Axis, Placement, Weat
 from pmikit.vectors.nearest import Words
+
+
+def _poles(stages: Stages, low: Words, high: Words) -> Axis:
+    return Axis(stages.vectors, directions_of(stages), names("low", low), names("high", high))
 
 
 @public()
@@ -46,7 +52,8 @@ def axis(
     >>> [(row.word, row.score > 0) for row in rows]
     [('mast', True), ('oven', False)]
     """
-    return stages_of(self, where, layer).vectors.axis(*words, low=low, high=high)
+    listed = tuple(word for some in words for word in names("words", some))
+    return _poles(stages_of(self, where, layer), low, high).place(listed)
 
 
 @public()
@@ -89,4 +96,5 @@ def weat(
     >>> model.weat("mast,rope,deck", "oven,pan,eggs", low="flour,sugar", high="sail,tide").p
     0.05
     """
-    return stages_of(self, where, layer).vectors.weat(words, against, low=low, high=high)
+    poles = _poles(stages_of(self, where, layer), low, high)
+    return poles.weat(names("words", words), names("against", against))

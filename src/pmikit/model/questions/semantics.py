@@ -10,13 +10,14 @@ from pmikit.analysis.meaning.evidence import with_evidence
 from pmikit.analysis.meaning.similarity import Similarity, earlier_cosines
 from pmikit.analysis.meaning.spaces import SharedContext
 from pmikit.core.arrays import Array
-from pmikit.core.errors import OptionError
+from pmikit.core.errors import InputError, OptionError
 from pmikit.core.options import one_of, switch
 from pmikit.core.results import Results
 from pmikit.core.signatures import public
 from pmikit.core.wording import flag
-from pmikit.model.fold_in import direction_of, folded_pieces, stand_in, word_vector
+from pmikit.model.fold_in import directions_of, stand_in, word_vector
 from pmikit.model.stages import HasStages, Stages, Tests, stages_of
+from pmikit.runtime.report import keeping_notes
 from pmikit.runtime.workspace import in_workspace
 from pmikit.vectors import nearest
 from pmikit.vectors.inflections import (
@@ -25,6 +26,7 @@ from pmikit.vectors.inflections import (
     by_dictionary,
     distinct_from,
     share_a_lemma,
+    without_forms,
 )
 from pmikit.vectors.nearest import Answer, Neighbour, Words
 
@@ -51,7 +53,7 @@ def similar(
     Parameters
     ----------
     word : str or numpy.ndarray or list
-        A word, a vector of the same width, or several, whose directions are added.
+        A word or phrase, a vector of the same width, or several, whose directions are added.
     top : int, default=10
         How many rows to return. None returns them all.
     minus : str or numpy.ndarray or list, default=()
@@ -100,7 +102,7 @@ def similar(
             minus=minus,
             text=text,
             distinct=distinct,
-            vector_of=vector_of,
+            directions=directions_of(stages, vector_of),
             lemmas=partial(_lemmas, stages),
         )
         if not vectors.fitted().residuals:
@@ -108,9 +110,16 @@ def similar(
         return with_evidence(stages.embedded.counts, nearest.words_among(word), neighbours)
     what, options = flag("space", space), {"text": text, "guess": guess, "fold_in": fold_in}
     word = nearest.one_word(what, word, minus, options)
-    found = partial(stages.row_space(space).similar, word)
+    rows = stages.row_space(space)
+    found, phrase = partial(rows.similar, word), rows.phrase(word)
+    inner, lemmas = list(phrase.words if phrase else ()), partial(_lemmas, stages)
     with in_workspace():
-        return distinct_from([word], found, top, _lemmas(stages)) if distinct else found(top)
+        if distinct:
+            neighbours = distinct_from([word, *inner], found, top, lemmas())
+        else:
+            neighbours = without_forms(inner, found, top, lemmas)
+    rows.remark(word)
+    return neighbours
 
 
 def _lemmas(stages: Stages) -> Lemmas:
@@ -136,7 +145,7 @@ def similarity(
     Parameters
     ----------
     word : str
-        A word of the vocabulary.
+        A word of the vocabulary, or a phrase.
     other : str
         The word to compare it with.
     space : str, default="svd"
@@ -159,8 +168,11 @@ def similarity(
     """
     stages, space = stages_of(self, where, layer), check_space("space", space)
     if space != "svd":
-        return stages.row_space(space).similarity(word, other)
-    return float((direction_of(stages, word) @ direction_of(stages, other)).clip(-1, 1))
+        cosine = stages.row_space(space).similarity(word, other)
+        stages.row_space(space).remark(word, other)
+        return cosine
+    directions = directions_of(stages)
+    return float((directions(word) @ directions(other)).clip(-1, 1))
 
 
 @public()
@@ -179,7 +191,7 @@ def shared_contexts(
     Parameters
     ----------
     word : str
-        A word of the vocabulary.
+        A word of the vocabulary, or a phrase.
     other : str
         The word to compare it with.
     top : int, default=10
@@ -204,7 +216,10 @@ def shared_contexts(
     3
     """
     space = check_space("space", space).replace("svd", "ppmi")
-    return stages_of(self, where, layer).row_space(space).shared(word, other, top)
+    rows = stages_of(self, where, layer).row_space(space)
+    shared = rows.shared(word, other, top)
+    rows.remark(word, other)
+    return shared
 
 
 @public()
@@ -223,7 +238,7 @@ def why_similar(
     Parameters
     ----------
     word : str
-        A word of the vocabulary.
+        A word of the vocabulary, or a phrase.
     other : str
         The word to compare it with.
     top : int, default=10
@@ -251,9 +266,11 @@ def why_similar(
     earlier: tuple[float, float] | None = cosine, cosine
     spelling = stages.whole.recipe.embedding.spelling
     if space == "svd" and (spelling or stages.vectors.fitted().inflected is not None):
-        scores, folded = stages.embedded.parts.scores, folded_pieces(stages, word, other)
-        earlier = earlier_cosines(stages.vectors, scores, word, other, folded)
-    shared = shared_contexts(self, word, other, top=top, space=space, where=where, layer=layer)
+        with keeping_notes():  # `similarity` gave them
+            directions = directions_of(stages)
+            folded = {one: directions(one) for one in (word, other) if one not in stages.vectors}
+        earlier = earlier_cosines(stages.vectors, stages.embedded.parts.scores, word, other, folded)
+    shared = stages.row_space(space.replace("svd", "ppmi")).shared(word, other, top)
     if earlier is None:
         return Similarity(word, other, space, cosine, shared_contexts=shared)
     plain, inflected = earlier[0], earlier[1] if spelling else cosine
@@ -306,16 +323,16 @@ def analogy(
     3
     """
     stages = stages_of(self, where, layer)
-    vectors = stages.vectors
+    vectors, directions = stages.vectors, directions_of(stages)
 
     def answers(top: int | None) -> Results[Answer]:
-        return nearest.analogy(vectors, (a, b, c), method, top, partial(direction_of, stages))
+        return nearest.analogy(vectors, (a, b, c), method, top, directions)
 
     found = answers(top)
     if vectors.fitted().inflected is None or share_a_lemma([a, b, c], lemmas := _lemmas(stages)):
         return found
     # Forms that borrowed from each other are so near that they would crowd out the answer.
-    return distinct_from([a, b, c], answers, top, lemmas)
+    return distinct_from([a, b, c, *directions.inner_words([a, b, c])], answers, top, lemmas)
 
 
 @public()
@@ -332,7 +349,7 @@ def vector(
     Parameters
     ----------
     word : str
-        Any word of the corpus.
+        Any word of the corpus, or a phrase.
     guess : bool, default=False
         Give a word that the corpus lacks, or a plain typo in it, a vector from words that are
         spelled like it. A note says which.
@@ -352,7 +369,10 @@ def vector(
     >>> model.vector("flour").shape
     (4,)
     """
-    return word_vector(stages_of(self, where, layer), word, guess=switch("guess", guess))
+    stages = stages_of(self, where, layer)
+    vector_of = partial(word_vector, stages, guess=switch("guess", guess))
+    directions = directions_of(stages, vector_of)
+    return directions(word).astype("float32") if directions.phrase(word) else vector_of(word)
 
 
 @public()
@@ -396,5 +416,10 @@ def bootstrap(
     True
     """
     stages = stages_of(self, where, layer)
+    if directions_of(stages).phrase(word):
+        raise InputError(
+            f"the bootstrap needs one word, and {word!r} is a phrase that was not joined. Build "
+            f"with {flag('phrases', True)} to join it, or ask for its neighbours alone."
+        )
     neighbours = similar(self, word, top, distinct=distinct, where=where, layer=layer)
     return with_intervals(stages.vectors, stages.resamples(times), word, neighbours)

@@ -28,6 +28,14 @@ def test_the_worked_neighbours(run, source):
     assert "cosine 0.9010 (svd)" in run("similarity", source, "flour", "sugar").out
 
 
+@pytest.mark.parametrize(("source", "said"), [("notes", "occurs"), ("notes.vec", "has no vector")])
+def test_a_phrase_in_quotes(run, source, said):
+    result = run("similar", source, "flour sugar", "--top", 3, *JSON)
+    assert {row["word"] for row in result.json} < set(COOKING) - {"flour", "sugar"}
+    [note] = result.err.splitlines()
+    assert note.startswith(f"note: 'flour sugar' {said}")
+
+
 def test_similarity_in_another_space_with_its_reasons(run):
     arguments = "similarity", "notes", "flour", "bake", "--space", "PPMI", "--why", "--all"
     result = run(*arguments, *JSON).json

@@ -132,5 +132,3 @@ def test_a_joined_phrase_may_be_typed_with_spaces():
     assert {row.word for row in placed} == {"sail_wind", "oven"}
     for source in (model, model.vectors):
         assert list(source.similar("sail wind")) == list(source.similar("sail_wind"))
-    with pytest.raises(KeyError, match="pass text=True"):
-        model.similar("oven crew")

@@ -103,7 +103,7 @@ def test_a_stop_word_adds_nothing():
 
 @pytest.mark.parametrize("space", ["svd", "ppmi"])
 def test_a_slip_is_named(model, space):
-    with pytest.raises(UnknownWordError, match="'mustrd' is not .* Did you mean 'mustard'"):
+    with pytest.raises(UnknownWordError, match=r"'mustrd' is not .* Did you mean 'mustard'"):
         model.similar("hot mustrd", space=space)
 
 

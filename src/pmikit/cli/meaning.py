@@ -80,7 +80,10 @@ def _bootstrap(
     opened = model.open_any("--bootstrap")
     assert isinstance(opened, pmikit.Model)
     if keep and opened.info().resamples < times:
-        opened.similar(word, top)  # a mistake should not wait for the resamples
+        # A mistake should not wait for the resamples, nor should a phrase, which is refused.
+        if word not in opened.vectors:
+            opened.bootstrap(word, times)
+        opened.similar(word, top)
         opened = opened.resampled(times)
         opened.save(model.path, overwrite=True)
     return opened.bootstrap(word, times, top=top, distinct=distinct)

@@ -165,7 +165,7 @@ def build(
     plan, given = _Plan.of(source, options), Resources.pick(options)
     if not isinstance(source, Corpus | Counts):
         own = {"output": output, "overwrite": overwrite, "phrases": phrases}
-        asked = {name: value for name, value in own.items() if value}
+        asked: dict[str, Any] = {name: value for name, value in own.items() if value}
         asked |= {
             n: False for n, on in (("vectors", vectors), ("keep_corpus", keep_corpus)) if not on
         }

@@ -48,7 +48,7 @@ def _read(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
         recorded |= {name: old.reading[name] for name in ("format", "delimiter")}
     if old.reading.get("where") and "where" not in given:
         note(f"the model was built with {flag('where')}, which is not applied to the new text.")
-    usual = Reading().record() | {"language": recorded["language"]}  # `extended` cuts it again
+    usual = Reading().record()
     unusual = {name: value for name, value in recorded.items() if value and value != usual[name]}
     paths, source = paths_in(refuse_texts(source, "model.update", unusual | dict(given)))
     reading = Reading.of({**recorded, **given})

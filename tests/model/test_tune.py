@@ -145,7 +145,8 @@ def test_a_special_window_is_kept(gold, options, weightings):
 def test_a_shift_that_leaves_no_cell_is_skipped(tmp_path, caplog):
     table = np.random.default_rng(0).integers(80, 120, (60, 10))
     counts = pmikit.Counts.from_table(table, words=[f"w{n}" for n in range(60)], contexts=range(10))
-    tuning = pmikit.tune(pmikit.build(counts), write(tmp_path / "few.tsv", PAIRS[:60]))
+    model = pmikit.build(counts, recipe="tuned")
+    tuning = pmikit.tune(model, write(tmp_path / "few.tsv", PAIRS[:60]))
     assert {trial.shift for trial in tuning.trials} == {-0.5, 0}
     assert "with 60 items" in caplog.text
 

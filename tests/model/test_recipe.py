@@ -159,7 +159,7 @@ def test_the_neighbour_of_a_vector_is_thin_if_it_is_rare(baskets):
 
 def test_rows_of_a_table_share_the_lesser_count_of_each_column():
     table = [[9, 4, 0], [7, 5, 1], [2, 1, 30], [0, 0, 8]]
-    rows = pmikit.build(pmikit.Counts.from_table(table, "a b c d".split())).similar("a")
+    rows = pmikit.build(pmikit.Counts.from_table(table, ["a", "b", "c", "d"])).similar("a")
     found = {row.word: (row.shared, row.thin) for row in rows}
     assert (rows[0].word, found) == ("b", {"b": (11, False), "c": (3, True), "d": (0, True)})
 

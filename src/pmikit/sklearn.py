@@ -12,6 +12,8 @@ import numpy as np
 import scipy.sparse
 
 import pmikit
+from pmikit.analysis.features.new_words import with_new_words
+from pmikit.analysis.features.wording import with_wording
 from pmikit.core.arrays import Array
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.extras import import_extra
@@ -23,8 +25,6 @@ from pmikit.io.settings import Reading
 from pmikit.model.model import HasVectors, as_vectors
 from pmikit.text.words.rules import tokeniser
 from pmikit.vectors.texts.hidden import HIDDEN, HiddenWords
-from pmikit.vectors.texts.new_words import with_new_words
-from pmikit.vectors.texts.wording import with_wording
 
 import_extra("sklearn", "sklearn", "pmikit.sklearn")
 

@@ -86,8 +86,9 @@ def test_words_that_cannot_be_folded_in(with_rare_words):
 def test_a_text_is_the_weighted_mean_of_its_directions(topics_model, words):
     tokens = [word for unit in topics_model.corpus.units() for word in unit]
     vectors = topics_model.vectors
+    half = 2 * np.median([tokens.count(word) for word in tokens]) / len(tokens)
     mean = sum(
-        0.001 / (0.001 + tokens.count(w) / len(tokens)) * vectors[w] / np.linalg.norm(vectors[w])
+        half / (half + tokens.count(w) / len(tokens)) * vectors[w] / np.linalg.norm(vectors[w])
         for w in words
     )
     for text in (words, f"Unknown: {', '.join(words).title()}!\nunknown"):

@@ -102,7 +102,7 @@ class Vectors:
     def rare_words(self) -> HashedWords:
         """The words of the corpus that look like typos for these, in a form that may be shared."""
         if self.seen is None:
-            return HashedWords(np.empty(0, np.uint64))
+            return HashedWords(np.empty(0, np.uint32))
         return self.seen.to_share(self.encoder.taken_for_typos)
 
     @property

@@ -13,7 +13,7 @@ from pmikit.vectors.texts.hidden import digest
 
 
 def _hashes(words: Sequence[str]) -> Array:
-    return np.array([int(digest(word), 16) for word in words], np.uint64)
+    return np.array([int(digest(word)[:8], 16) for word in words], np.uint32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from pmikit.vectors.texts import wording
+from pmikit.analysis.features import wording
 
 TEXTS = ["flour and sugar", "sugar and flour", "flour flour floury", "the mast", "flour for 東京"]
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse
 
+from pmikit.analysis.features.wording import kept_words
 from pmikit.core.arrays import Array, unit_rows
 from pmikit.core.labels import Labels
-from pmikit.vectors.texts.wording import kept_words
 from pmikit.vectors.vectors import Vectors
 
 WINDOW = 10  # words on each side; as in the tuned recipe, the nth weighs 1/n

@@ -1,0 +1,1 @@
+"""Features for a classifier: what `TextVectorizer` adds to the vectors of texts."""

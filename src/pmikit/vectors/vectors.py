@@ -103,7 +103,7 @@ class Vectors:
         """The words of the corpus that look like typos for these, in a form that may be shared."""
         if self.seen is None:
             return HashedWords(np.empty(0, np.uint32))
-        return self.seen.to_share(self.encoder.taken_for_typos)
+        return self.seen.to_share(self.encoder.like_typos)
 
     @property
     def dim(self) -> int:

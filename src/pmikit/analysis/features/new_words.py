@@ -60,5 +60,5 @@ def with_new_words(vectors: Vectors, texts: list[Any], min_count: int) -> Vector
     return replace(
         grown,
         smoothing=float(vectors.smoothing * grown.rates[0] / vectors.rates[0]),
-        seen=vectors.rare_words.including(grown.encoder.taken_for_typos(unknown)),
+        seen=vectors.rare_words.including(grown.encoder.like_typos(unknown)),
     )

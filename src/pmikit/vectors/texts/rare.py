@@ -29,7 +29,7 @@ class CorpusWords:
         return np.array([at is not None and self.frequencies[at] > 0 for at in places], bool)
 
     def to_share(self, mistaken: Callable[[list[str]], list[str]]) -> HashedWords:
-        """Keep only the words that would be mistaken for others, and only as hashes."""
+        """Keep only the words that might be mistaken for others, and only as hashes."""
         present = self.words.take(np.flatnonzero(self.frequencies[: len(self.words)]))
         return HashedWords(np.unique(_hashes(mistaken(list(present)))))
 

@@ -64,27 +64,21 @@ class Encoder:
         never = set(function_words_of(language or "en"))
         return self._guesser(["" if w in never or w in self.stopwords else w for w in words])
 
-    def _corrected(self, words: list[str], rows: Array, shares: Array) -> list[int]:
-        """Return the places of the words that a guess takes for typos, and not for other forms."""
-        return [
-            at
-            for at in np.flatnonzero(shares.any(1)).tolist()
-            if not self._guesser.is_a_form(words[at], rows[at][shares[at] > 0])
-        ]
-
     def stand_ins(self, words: list[str]) -> tuple[Array, Array]:
         """Do as `guess`, but take no word of the corpus for a typo."""
         rows, shares = self.guess(words)
         if self._seen:
-            corrected = np.array(self._corrected(words, rows, shares), np.int64)
-            shares[corrected[self._seen.holds([words[at] for at in corrected.tolist()])]] = 0
+            made = np.flatnonzero(shares.any(1))
+            for at in made[self._seen.holds([words[at] for at in made.tolist()])].tolist():
+                if not self._guesser.is_a_form(words[at], rows[at][shares[at] > 0]):
+                    shares[at] = 0
         return rows, shares
 
-    def taken_for_typos(self, words: list[str]) -> list[str]:
-        """Return those of some words that have no vector, and that `guess` would correct."""
+    def like_typos(self, words: list[str]) -> list[str]:
+        """Return those of some words that have no vector, and are spelled like one that has."""
         if not (unknown := list(compress(words, self.words.places(words) < 0))):
             return []
-        return [unknown[at] for at in self._corrected(unknown, *self.guess(unknown))]
+        return list(compress(unknown, self._guesser.has_look_alike(unknown)))
 
     def guessed_vector(self, word: str, matrix: Array) -> Array:
         """Make an unknown word's vector from the rows that stand in for it, and say which."""

@@ -18,12 +18,12 @@ from .analysis.evaluation.coherence import Coherence as Coherence
 from .analysis.evaluation.gold_sets import Evaluation as Evaluation
 from .analysis.meaning.bootstrap import BootstrapNeighbour as BootstrapNeighbour
 from .analysis.meaning.evidence import CountedNeighbour as CountedNeighbour
-from .analysis.meaning.search import Passage as Passage
 from .analysis.meaning.senses import Sense as Sense
 from .analysis.meaning.similarity import Similarity as Similarity
 from .analysis.meaning.spaces import SharedContext as SharedContext
 from .analysis.phrases.find import Phrase as Phrase
 from .analysis.phrases.phrase_list import PhraseList as PhraseList
+from .analysis.search.hits import Passage as Passage
 from .analysis.sketches.sketch import SketchRow as SketchRow
 from .analysis.words import Word as Word
 from .core.errors import ArgumentTypeError as ArgumentTypeError

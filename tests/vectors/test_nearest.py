@@ -108,8 +108,6 @@ def test_a_typo_counts_as_its_word_wherever_a_text_becomes_a_vector(model, tmp_p
         vector = owner.text_vector(typed)
         assert vector @ owner.text_vector(meant) > 0.98 > vector @ owner.text_vector("flour and")
         assert np.array_equal(vector, model.encode([typed])[0])
-    [best] = model.search(typed, 1)
-    assert best.cosine == pytest.approx(vector @ model.text_vector(best.text), abs=1e-5)
 
 
 def test_a_file_of_vectors_has_axes_as_its_model_does(model, tmp_path):

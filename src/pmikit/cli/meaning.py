@@ -9,14 +9,16 @@ import click
 import pmikit
 from pmikit.analysis.comparison.settings import Grouping
 from pmikit.analysis.evaluation.gold_sets import EvaluationOptions
-from pmikit.analysis.meaning.search import SearchOptions
 from pmikit.analysis.meaning.senses import SenseOptions
 from pmikit.analysis.meaning.similarity import Similarity
+from pmikit.analysis.search.hits import joined
+from pmikit.analysis.search.searcher import SearchOptions
 from pmikit.cli import flags
 from pmikit.cli.flags import ModelArgument, command, flags_of
 from pmikit.cli.output import show
 from pmikit.core.errors import OptionError
 from pmikit.core.wording import as_flag
+from pmikit.io.files.file import one_file
 from pmikit.vectors.nearest import one_word
 
 
@@ -131,14 +133,32 @@ def senses(model: ModelArgument, word: str, style: str, **options: Any) -> None:
 
 @command
 @flags.model
-@click.argument("text")
+@click.argument("text", nargs=-1)
+@click.option(
+    "--queries", metavar="FILE", help="Instead of TEXT, search for each line of this file."
+)
+@flags.encoding
 @flags.top(10, "passages")
 @flags_of(SearchOptions)
 @flags.format
 @flags.threads_and_memory
-def search(model: ModelArgument, text: str, style: str, **options: Any) -> None:
-    """Find the passages of the corpus that are nearest in meaning to a text."""
-    show(model.open().search(text, **options), style)
+def search(
+    model: ModelArgument,
+    text: tuple[str, ...],
+    queries: str | None,
+    encoding: str | None,
+    style: str,
+    **options: Any,
+) -> None:
+    """Find the passages that best answer a text, by its words and their meaning."""
+    if bool(text) == (queries is not None):
+        raise OptionError("give either a TEXT to search for, or a file of them with --queries.")
+    if queries is None:
+        return show(model.open().search(" ".join(text), **options), style)
+    lines = [line.strip() for line in one_file(queries, encoding).lines() if line.strip()]
+    if not lines:
+        raise OptionError(f"{queries} has no queries. Write one on each line.")
+    return show(joined(model.open().search(lines, **options)), style)
 
 
 @command

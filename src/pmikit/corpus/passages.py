@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pmikit.core.arrays import Array, chunks, owner, ranges, union
+from pmikit.core.arrays import CHUNK, Array, chunks, owner, ranges, union
 from pmikit.corpus.corpus import Corpus
 from pmikit.io.batch import SPEAKER
 from pmikit.text.tokens.forms import AFTER_EMPTY_LINE
@@ -18,22 +18,41 @@ from pmikit.text.tokens.forms import AFTER_EMPTY_LINE
 LONGEST = 200  # tokens; a longer paragraph is cut
 USUAL = 120  # into even pieces of at most so many
 REACH = 40  # and a cut moves up to so far to meet the start of a sentence
-
+SHORTEST_PIECE = 8  # no piece of a paragraph has fewer
+LONGEST_SECTION = 1000  # tokens; a search ranks a paragraph as a whole, up to this length
 
 _PARAGRAPHS: WeakKeyDictionary[Corpus, Array] = WeakKeyDictionary()  # found once for each corpus
 
 
 def passage_starts(corpus: Corpus) -> Array:
     """Return where each passage starts, and then the number of tokens."""
-    from pmikit.text.sentences import sentence_starts  # it loads `regex`, which is slow
+    return _cut_above(corpus, LONGEST)
 
+
+def section_starts(corpus: Corpus) -> Array:
+    """Do the same for what a search ranks: paragraphs, and the passages of very long ones."""
+    return _cut_above(corpus, LONGEST_SECTION)
+
+
+def _cut_above(corpus: Corpus, longest: int) -> Array:
     if corpus.one_size:
         return corpus.unit_starts
     paragraphs = _paragraphs(corpus)
-    if not len(marks := _even_marks(paragraphs)):
-        return paragraphs
-    sentences = sentence_starts(corpus.forms, corpus.words.folding.language)
-    return union(paragraphs, _moved(marks, sentences))
+    long = np.flatnonzero(np.diff(paragraphs) > longest)
+    return union(paragraphs, cuts_inside(corpus, paragraphs[long], paragraphs[long + 1]))
+
+
+def cuts_inside(corpus: Corpus, starts: Array, stops: Array) -> Array:
+    """Return where the later passages of some paragraphs or sections start."""
+    if corpus.one_size or not len(marks := _even_marks(starts, stops)):
+        return np.empty(0, np.int64)
+    from pmikit.text.sentences import sentence_starts, starts_sentence  # `regex` is slow to load
+
+    language, width = corpus.words.folding.language, 2 * REACH + 1
+    if len(marks) * width > min(corpus.token_count / 4, CHUNK):
+        return _moved(marks, sentence_starts(corpus.forms, language))
+    near = union(ranges(marks - REACH, np.full(len(marks), width)))
+    return _moved(marks, near[starts_sentence(corpus.forms, near, language)])
 
 
 def passage_around(corpus: Corpus, position: int) -> tuple[int, int]:
@@ -44,7 +63,7 @@ def passage_around(corpus: Corpus, position: int) -> tuple[int, int]:
     if corpus.came_in_sentences(name) and corpus.reading["unit"] not in ("paragraph", "file"):
         return _sentences_around(corpus, position)
     bounds = _pair_around(_paragraphs(corpus), position)
-    marks = _even_marks(bounds)
+    marks = _even_marks(bounds[:1], bounds[1:])
     if len(marks := marks[abs(marks - position) <= 2 * LONGEST]):
         near = np.arange(marks[0] - REACH, marks[-1] + REACH + 1)
         flags = starts_sentence(corpus.forms, near, corpus.words.folding.language)
@@ -103,14 +122,14 @@ def _at_records(corpus: Corpus) -> Array:
     return starts
 
 
-def _even_marks(paragraphs: Array) -> Array:
+def _even_marks(starts: Array, stops: Array) -> Array:
     """Return the positions that would cut the long paragraphs into equal pieces."""
-    lengths = np.diff(paragraphs)
+    lengths = stops - starts
     long = np.flatnonzero(lengths > LONGEST)
     pieces = -(-lengths[long] // USUAL)
     which = np.repeat(np.arange(len(long)), pieces - 1)
     numbers = ranges(np.ones(len(long), np.int64), pieces - 1)
-    return np.asarray(paragraphs[long][which] + lengths[long][which] * numbers // pieces[which])
+    return np.asarray(starts[long][which] + lengths[long][which] * numbers // pieces[which])
 
 
 def _moved(marks: Array, sentences: Array) -> Array:

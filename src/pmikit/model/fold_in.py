@@ -10,10 +10,10 @@ from functools import partial
 import numpy as np
 
 from pmikit.analysis.meaning.recount import is_in_pieces, phrase_row, recounted, window_of
-from pmikit.analysis.meaning.search import is_plain_typo
 from pmikit.core.arrays import Array, unit_rows
 from pmikit.core.errors import MissingStageError, RareWordError, UnknownWordError
 from pmikit.core.wording import flag
+from pmikit.corpus.corpus import Corpus
 from pmikit.fit.refit.sweeps import Objective, solve_row
 from pmikit.fit.shaping import with_constant
 from pmikit.model.stages import Stages
@@ -75,6 +75,13 @@ def _is_in_pieces(stages: Stages, word: str) -> bool:
     return is_in_pieces(stages.counts, word) and word not in stages.vectors
 
 
+def _is_plain_typo(vectors: Vectors, corpus: Corpus, word: str) -> bool:
+    """Tell whether a rare word of the corpus is surely a slip for a word that has a vector."""
+    id = corpus.words.locate(word)
+    kept = corpus.token_count if vectors.frequencies is None else vectors.frequencies.sum()
+    return vectors.encoder.is_plain_typo(corpus.words[id], corpus.frequencies[id] / kept)
+
+
 def word_vector(stages: Stages, word: str, *, guess: bool, remark: bool = False) -> Array:
     """Return a word's own vector, or one from its contexts or, with `guess`, from its spelling."""
     vectors, text = stages.vectors, stages.counts.selection
@@ -83,7 +90,7 @@ def word_vector(stages: Stages, word: str, *, guess: bool, remark: bool = False)
         return fold_in(stages.scores, vectors, word)
     if word in vectors or not text or text.corpus.words.lookup(word) is None:
         return vectors.vector(word, guess=guess)
-    if guess and is_plain_typo(vectors, text.corpus, word):
+    if guess and _is_plain_typo(vectors, text.corpus, word):
         with suppress(UnknownWordError):  # a stop word is never guessed
             return vectors.vector(word, guess=True)
     vector = fold_in(stages.scores, vectors, word)

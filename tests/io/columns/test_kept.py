@@ -242,7 +242,7 @@ def test_search_has_the_same_row_and_columns():
     texts = ["weak rum at sea", None, "strong tea at noon", "hot tea at home", "dark rum at sea"]
     frame = pandas.DataFrame({"text": texts, "year": range(1950, 1955)})
     hits = pmikit.build(frame, min_count=1, dim=2).search("tea").to_pandas()
-    assert len(hits) == 4
+    assert len(hits) == 2
     assert hits[["text", "year"]].values.tolist() == frame.iloc[hits.row].values.tolist()
 
 

@@ -81,8 +81,7 @@ def test_search_returns_a_passage_of_a_long_unit_within_the_budget():
     assert max(len(text.split()) for text in found) <= 200
 
 
-def test_the_pieces_of_a_unit_are_joined_as_they_were_typed(monkeypatch):
-    monkeypatch.setattr("pmikit.analysis.meaning.search.TOKENS_AT_ONCE", 1)
+def test_the_pieces_of_a_unit_are_joined_as_they_were_typed():
     texts = ["  Strong,tea -  (weak)\tcoffee/milk ! ", "weak tea and strong milk"]
     model = pmikit.build(pmikit.Corpus.from_texts(texts), recipe="textbook", dim=2, min_count=1)
     assert {row.text for row in model.search("tea")} == {" ".join(t.split()) for t in texts}

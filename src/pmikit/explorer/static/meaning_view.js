@@ -13,7 +13,7 @@ import { csv, footer } from "./tools.js";
 function passages(found) {
   if (!found.rows.length) return empty("No passage is long enough.");
   const passage = (one) => el("li", {}, el("p", { dir: "auto" }, one.text),
-    hint(`Cosine ${fixed(one.cosine, 3)} · ${place(one)} `, columnLinks(one.columns)));
+    hint(`Score ${fixed(one.score, 2)} · ${place(one)} `, columnLinks(one.columns)));
   return [el("ol", { class: "passages" }, found.rows.map(passage)), footer(found, csv(found.rows, "search"))];
 }
 

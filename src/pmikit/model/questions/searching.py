@@ -2,20 +2,59 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack, overload
 
-from pmikit.analysis.meaning.search import Passage, Searcher, SearchOptions
+from pmikit.analysis.search.collection import Collection
+from pmikit.analysis.search.hits import Hits
+from pmikit.analysis.search.query import QueryReader
+from pmikit.analysis.search.searcher import Search, SearchOptions
 from pmikit.core import option_types
+from pmikit.core.errors import ArgumentTypeError, NoDirectionError
 from pmikit.core.options import check_top
-from pmikit.core.results import Results
 from pmikit.core.signatures import public
-from pmikit.model.stages import HasStages, Tests, stages_of
+from pmikit.model.stages import HasStages, Stages, Tests, stages_of
+from pmikit.runtime.blas import one_blas_thread
+from pmikit.runtime.report import first_few, note
 from pmikit.runtime.workspace import in_workspace
+from pmikit.vectors.nearest import remark_on_minus
 
 
-@public(SearchOptions)
-def search(
+def _collection(stages: Stages) -> Collection:
+    corpus, kept = stages.text("search"), stages.source.kept
+    key = "words to search" if stages.whole.vectors is None else "words and vectors to search"
+    if key not in kept:
+        vectors = ranked = None
+        if stages.whole.vectors is not None:
+            entire = replace(stages, chosen=None).embedded
+            vectors, counts = entire.vectors, entire.parts.recipe_counts or entire.counts
+            ranked = counts.text("search").ranked[: len(vectors)]
+        kept[key] = Collection(corpus, vectors, ranked)
+    collection: Collection = kept[key]
+    return collection
+
+
+def _texts(given: Any) -> list[str]:
+    if isinstance(given, str):
+        return [given]
+    if hasattr(given, "to_pylist"):  # a column of Arrow
+        given = given.to_pylist()
+    if isinstance(given, bytes) or hasattr(given, "columns") or not isinstance(given, Iterable):
+        raise ArgumentTypeError(
+            f"text must be a string or a list of strings, not {type(given).__name__}."
+        )
+    texts = list(given)
+    for place, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise ArgumentTypeError(
+                f"the query at index {place} is {text!r:.60}, not a string. Leave it out."
+            )
+    return list(map(str, texts))
+
+
+@overload
+def search(  # type: ignore[overload-overlap]
     self: HasStages,
     text: str,
     top: int | None = 10,
@@ -23,17 +62,38 @@ def search(
     where: Tests | None = None,
     layer: str | None = None,
     **options: Unpack[option_types.SearchOptions],
-) -> Results[Passage]:
-    """List the passages of the corpus that are nearest in meaning to a text.
+) -> Hits: ...
+@overload
+def search(
+    self: HasStages,
+    text: Iterable[str],
+    top: int | None = 10,
+    *,
+    where: Tests | None = None,
+    layer: str | None = None,
+    **options: Unpack[option_types.SearchOptions],
+) -> list[Hits]: ...
+@public(SearchOptions)
+def search(
+    self: HasStages,
+    text: str | Iterable[str],
+    top: int | None = 10,
+    *,
+    where: Tests | None = None,
+    layer: str | None = None,
+    **options: Unpack[option_types.SearchOptions],
+) -> Hits | list[Hits]:
+    """List the passages that best answer a text, by its words and their meaning.
 
-    A subcorpus is searched with the whole model's vectors.
+    A model with no vectors is searched by the words alone. A subcorpus is searched with the whole
+    model's frequencies and vectors.
 
     Parameters
     ----------
-    text : str
-        A word, a question or a passage.
+    text : str or Iterable[str]
+        A word, a question or a passage; or a list of such queries, which is quicker than a loop.
     top : int, default=10
-        How many rows to return. None returns them all.
+        How many passages to return for a query. None returns all that are found.
     where : str or list of str, default=None
         Short for `model.where(...)` before this question.
     layer : str, default=None
@@ -43,22 +103,30 @@ def search(
 
     Returns
     -------
-    Results of Passage
-        The nearest first.
+    Results of Passage, or a list with one for each query
+        The best first. A query that has no word of the corpus is an error, but in a list it only
+        has no hits.
 
     Examples
     --------
     >>> import pmikit
     >>> model = pmikit.build(pmikit.examples.two_topics(), recipe="textbook", dim=4)
-    >>> "anchor" in model.search("Drop the anchor!")[0].text
-    True
+    >>> model.search("anchors")[0].matched
+    ('anchor',)
+    >>> [len(hits) for hits in model.search(["flour", "the boat"], top=2)]
+    [2, 2]
     """
     stages, least = stages_of(self, where, layer), SearchOptions.of(options).min_length
-    corpus, top, kept = stages.text("search"), check_top(top), stages.source.kept
-    if "searcher" not in kept:
-        entire = replace(stages, chosen=None).embedded
-        vectors, counts = entire.vectors, entire.parts.recipe_counts or entire.counts
-        kept["searcher"] = Searcher(corpus, vectors, counts.text("search").ranked[: len(vectors)])
+    top, texts = check_top(top), _texts(text)
+    remark_on_minus(" ".join(texts))
     with in_workspace():
-        searcher: Searcher = kept["searcher"]
-        return searcher.search(text, stages.units, least, top)
+        collection = _collection(stages)
+        queries = QueryReader(collection).read(texts)
+        lost = [query.text[:60] for query in queries if not (query.terms or len(query.spelled))]
+        if lost and isinstance(text, str):
+            raise NoDirectionError(f"no word of {lost[0]!r} is in the corpus. Use other words.")
+        if lost:
+            note(f"no word of these queries is in the corpus: {first_few(lost)}.")
+        with one_blas_thread():
+            answers = list(Search(collection, stages.units, least, top).answers(queries))
+    return answers[0] if isinstance(text, str) else answers

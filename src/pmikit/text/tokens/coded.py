@@ -58,19 +58,26 @@ class Origins:
         return Labels.of([""] * len(self.names)) if self.gaps is None else self.gaps
 
     @cached_property
-    def _read_gaps(self) -> dict[int, Array]:
+    def _read_sources(self) -> dict[int, tuple[str, Array]]:
         return {}
 
     def line_and_row(self, position: int) -> tuple[int, int | None]:
         """Return the number to show for a token's record, and its place in a list or data frame."""
-        name, _, number = self.locate(position)
-        if (source := int(self.sources_of(np.asarray(position)))) not in self._read_gaps:
-            spelled = "" if self.gaps is None else self.gaps[source]
-            self._read_gaps[source] = np.array(spelled.split(), np.int64)
-        if not len(gaps := self._read_gaps[source]):
-            return number, None
-        row = number - int(gaps.searchsorted(number))
-        return row if name in OBJECTS else number, row
+        return next(self.places(np.array([position])))[1:]
+
+    def places(self, positions: Array) -> Iterator[tuple[str, int, int | None]]:
+        """Yield the source of each of some tokens, with what `line_and_row` gives."""
+        numbers = self.record_numbers[owner(self.record_starts, positions)].tolist()
+        for source, number in zip(self.sources_of(positions).tolist(), numbers, strict=True):
+            if source not in self._read_sources:
+                spelled = "" if self.gaps is None else self.gaps[source]
+                self._read_sources[source] = self.names[source], np.array(spelled.split(), np.int64)
+            name, gaps = self._read_sources[source]
+            if not len(gaps):
+                yield name, number, None
+            else:
+                row = number - int(gaps.searchsorted(number))
+                yield name, row if name in OBJECTS else number, row
 
     @property
     def known_stamps(self) -> Array:

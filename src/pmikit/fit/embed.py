@@ -42,7 +42,7 @@ from pmikit.text.lemmas.lemmatiser import look_up
 from pmikit.text.lemmas.table import LemmaTable, united
 from pmikit.vectors.factors import Fit, powered
 from pmikit.vectors.texts.weights import smoothing_for
-from pmikit.vectors.vectors import Vectors, reading_for_texts, words_seen
+from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 # The widths of the two sets that are joined, for each dimension of the result.
 WINDOW_SHARE, POSITION_SHARE, DAMPED_POSITION_SHARE = 256 / 300, 128 / 300, 96 / 300
@@ -167,7 +167,6 @@ def finish(scores: Scores, fitted: Fitted, embedding: Embedding) -> Vectors:
         reading,
         smoothing=smoothing_for(frequencies),
         lemmas=_lemmas(counts),
-        seen=words_seen(counts.selection),
     )
 
 

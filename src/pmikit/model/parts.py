@@ -30,9 +30,8 @@ from pmikit.scores.settings import Scoring
 from pmikit.text.lemmas.table import BY_DICTIONARY, LemmaTable
 from pmikit.vectors.factors import Fit
 from pmikit.vectors.texts.hidden import HIDDEN, shareable
-from pmikit.vectors.texts.rare import HashedWords
 from pmikit.vectors.texts.weights import GENERAL_SMOOTHING
-from pmikit.vectors.vectors import Vectors, reading_for_texts, words_seen
+from pmikit.vectors.vectors import Vectors, reading_for_texts
 
 Packed = tuple[dict[str, Any], dict[str, Array]]
 # The arrays that a fit may lack.
@@ -179,8 +178,6 @@ def _pack_vectors(vectors: Vectors) -> Packed:
     arrays |= {name: array for name, array in optional.items() if array is not None}
     if vectors.lemmas:
         arrays |= vectors.lemmas.arrays()
-    if isinstance(vectors.seen, HashedWords):
-        arrays["rare"] = vectors.seen.hashes
     names = "norm", "power", "rough", "roots", "residuals", "unseen"
     return {name: getattr(fit, name) for name in names} | {"smoothing": vectors.smoothing}, arrays
 
@@ -261,12 +258,9 @@ def unpack(facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> Parts:
         reading = reading_for_texts(facts["reading"], counts.counting)
         known = dict(known)
         smoothing = known.pop("smoothing", GENERAL_SMOOTHING)
-        seen = HashedWords(own["rare"]) if "rare" in own else words_seen(counts.selection)
         fit = Fit(spectrum=own["spectrum"], scale=own["scale"], **optional, **known)
         frequencies, lemmas = own.get("frequencies"), LemmaTable.among(own)
-        vectors = Vectors(
-            plain.words, own["matrix"], frequencies, fit, reading, smoothing, lemmas, seen
-        )
+        vectors = Vectors(plain.words, own["matrix"], frequencies, fit, reading, smoothing, lemmas)
         parts = replace(parts, vectors=vectors)
     account = Account.recorded(facts.get("account"))
     return replace(parts, resamples=arrays.get("resamples.directions"), account=account)
@@ -317,7 +311,6 @@ def without_corpus(parts: Parts) -> Parts:
         words=words,
         reading=reading_for_texts(reading, counting),
         fit=replace(parts.vectors.fitted(), projection=None),
-        seen=parts.vectors.rare_words,
     )
     return Parts(
         stored,

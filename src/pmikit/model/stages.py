@@ -230,7 +230,7 @@ def fit_vectors(parts: Parts, fit: Callable[[Scores, Embedding], Vectors]) -> Pa
         reading = reading_for_texts(parts.reading, parts.counts.counting)
         vectors = replace(vectors, reading=reading)
         if parts.vectors:
-            vectors = replace(vectors, lemmas=parts.vectors.lemmas, seen=parts.vectors.seen)
+            vectors = replace(vectors, lemmas=parts.vectors.lemmas)
     return replace(parts, vectors=vectors)
 
 

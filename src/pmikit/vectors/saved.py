@@ -15,7 +15,6 @@ from pmikit.io import store
 from pmikit.io.outputs import refuse_if_input
 from pmikit.text.lemmas.table import LemmaTable
 from pmikit.vectors.texts.hidden import shareable
-from pmikit.vectors.texts.rare import HashedWords
 
 KINDS = ("float32", "float16", "int8")
 
@@ -46,8 +45,6 @@ def save(vectors: Any, path: PathLike, dtype: Any, overwrite: bool) -> None:
         arrays["frequencies"] = vectors.frequencies
     if vectors.lemmas:
         arrays |= vectors.lemmas.arrays()
-    if len(rare := vectors.rare_words.hashes):
-        arrays["rare"] = rare
     about = {
         "reading": shareable(vectors.reading, vectors.words.folding),
         "smoothing": vectors.smoothing,
@@ -75,7 +72,6 @@ def load(path: PathLike) -> dict[str, Any]:
             "reading": about["reading"],
             "smoothing": about["smoothing"],
             "lemmas": LemmaTable.among(arrays, "vectors."),
-            "seen": HashedWords(arrays["vectors.rare"]) if "vectors.rare" in arrays else None,
         }
     except KeyError as error:
         raise damaged(path, f"its manifest lacks {error}") from error

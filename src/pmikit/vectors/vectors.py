@@ -16,7 +16,6 @@ from pmikit.core.labels import Labels
 from pmikit.core.options import PathLike, names, switch, whole
 from pmikit.core.results import Results
 from pmikit.core.signatures import public
-from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.runtime.report import plural
 from pmikit.runtime.workspace import in_workspace
@@ -29,7 +28,6 @@ from pmikit.vectors.nearest import Answer, Neighbour, Words, no_direction
 from pmikit.vectors.neighbourhood import NeighbourPair, all_neighbours
 from pmikit.vectors.phrases import Directions
 from pmikit.vectors.texts.hidden import HIDDEN, shareable
-from pmikit.vectors.texts.rare import CorpusWords, HashedWords
 from pmikit.vectors.texts.weights import GENERAL_SMOOTHING
 
 if TYPE_CHECKING:
@@ -56,14 +54,6 @@ def reading_for_texts(
     }
 
 
-def words_seen(selection: Selection | None) -> CorpusWords | None:
-    """Return all the words of the text that a vocabulary was chosen from."""
-    if selection is None:
-        return None
-    corpus, within = selection.corpus, selection.within
-    return CorpusWords(corpus.words, corpus.frequencies if within is None else within)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
     """Word vectors, made by `pmikit.svd` or `pmikit.load_vectors`.
@@ -85,25 +75,14 @@ class Vectors:
     reading: dict[str, Any] | None = None  # how the text was tokenised
     smoothing: float = GENERAL_SMOOTHING  # a word at this rate weighs half in a text
     lemmas: LemmaTable | None = None  # of the corpus's words, if these are vectors of lemmas
-    seen: CorpusWords | HashedWords | None = None  # words that are no typos, even with no vector
 
     def __sklearn_clone__(self) -> Vectors:
         return self  # they never change, so there is nothing to copy
 
     def __getstate__(self) -> dict[str, Any]:
-        """Pickle without what can be worked out again, and without stop words or rare words."""
+        """Pickle without what can be worked out again, and without the stop words."""
         state = {field.name: getattr(self, field.name) for field in fields(self)}
-        return state | {
-            "reading": shareable(self.reading, self.words.folding),
-            "seen": self.rare_words,
-        }
-
-    @cached_property
-    def rare_words(self) -> HashedWords:
-        """The words of the corpus that look like typos for these, in a form that may be shared."""
-        if self.seen is None:
-            return HashedWords(np.empty(0, np.uint32))
-        return self.seen.to_share(self.encoder.like_typos)
+        return state | {"reading": shareable(self.reading, self.words.folding)}
 
     @property
     def dim(self) -> int:
@@ -362,9 +341,7 @@ class Vectors:
         """What reads a text for these vectors."""
         from pmikit.vectors.texts.reader import Encoder
 
-        return Encoder(
-            self.words, self.rates, self.text_weights, self.reading, self.lemmas, self.seen
-        )
+        return Encoder(self.words, self.rates, self.text_weights, self.reading, self.lemmas)
 
     @public()
     def vector(self, word: str, *, guess: bool = False) -> Array:

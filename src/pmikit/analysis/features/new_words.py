@@ -57,8 +57,4 @@ def with_new_words(vectors: Vectors, texts: list[Any], min_count: int) -> Vector
         frequencies=frequencies,
         fit=None,
     )
-    return replace(
-        grown,
-        smoothing=float(vectors.smoothing * grown.rates[0] / vectors.rates[0]),
-        seen=vectors.rare_words.including(grown.encoder.like_typos(unknown)),
-    )
+    return replace(grown, smoothing=float(vectors.smoothing * grown.rates[0] / vectors.rates[0]))

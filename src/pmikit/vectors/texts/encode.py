@@ -59,7 +59,7 @@ class _Table:
         rows, weights = self.rows[first : self.size], self.weights[first : self.size]
         rows[:, 0], weights[:, 0] = found.clip(0), self._encoder.weights[found] * (found >= 0)
         if self._guess and unknown:
-            sources, shares = self._encoder.stand_ins(unknown)
+            sources, shares = self._encoder.guess(unknown)
             rows[lacking], weights[lacking] = sources, shares * self._encoder.weights[sources]
             made = np.flatnonzero(shares.any(1))
             likeliest = sources[made, shares[made].argmax(1)].tolist()

@@ -162,23 +162,6 @@ class Guesser:
         enough = covered.sum(1) >= LEAST_SHARED
         shares[enough, :2] = covered[enough] ** 2 / 2
 
-    def has_look_alike(self, words: Sequence[str]) -> Array:
-        """Tell which words might be guessed. This asks no dictionary, so it is quick for many."""
-        asked, covered = _Spellings(words), np.zeros((2, len(words)))
-        slipped = np.zeros(len(words), bool)
-        slipped[self._slips.join(asked.slips(), 1)[0].owners] = True
-        for side, index in enumerate(self._parts):
-            own, theirs = index.join(asked.parts(side, ~slipped), 1)
-            own = own[own.places >= LEAST_SHARED * self._lengths[theirs.owners]]
-            np.maximum.at(covered[side], own.owners, own.places / asked.lengths[own.owners])
-        return np.asarray(slipped | (covered[0] > 0) & (covered.sum(0) >= LEAST_SHARED))
-
-    def is_a_form(self, word: str, rows: Array) -> bool:
-        """Tell whether a word was guessed as another form of itself, as a real word always is."""
-        bare = {word.replace("'", ""), word.removesuffix("'s")}
-        known = (self._words[row].replace("'", "") for row in rows.tolist())
-        return not bare.isdisjoint(known) or self._judge.is_real(word.lower())
-
     def plain_slip(self, word: str) -> int | None:
         """Return the row of the only word that a long word, in no dictionary, is a slip for."""
         rows, shares = np.zeros((1, SOURCES), np.int32), np.zeros((1, SOURCES))

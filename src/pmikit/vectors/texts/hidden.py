@@ -12,8 +12,7 @@ from pmikit.core.folding import Folding
 HIDDEN = "hidden_stopwords"  # the key among the settings of reading
 
 
-def digest(word: str) -> str:
-    """Return a hash of a word, as 16 hexadecimal digits."""
+def _digest(word: str) -> str:
     data = word.encode("utf-8", "surrogatepass")
     return hashlib.blake2b(data, digest_size=8, person=b"pmikit stop word").hexdigest()
 
@@ -27,7 +26,7 @@ class HiddenWords:
     @classmethod
     def of(cls, words: Iterable[str], folding: Folding) -> HiddenWords:
         """Hide some words, in the form in which they are counted."""
-        return cls(frozenset(digest(folding(word.strip())) for word in words))
+        return cls(frozenset(_digest(folding(word.strip())) for word in words))
 
     @classmethod
     def in_reading(cls, reading: Mapping[str, Any], folding: Folding) -> HiddenWords:
@@ -36,7 +35,7 @@ class HiddenWords:
         return cls(plain.digests.union(reading.get(HIDDEN) or ()))
 
     def __contains__(self, word: str) -> bool:
-        return bool(self.digests) and digest(word) in self.digests
+        return bool(self.digests) and _digest(word) in self.digests
 
     def __repr__(self) -> str:
         return f"<{len(self.digests):,} hidden words>"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -23,7 +22,6 @@ from pmikit.text.words.joining import JOINER, join_longest
 from pmikit.text.words.rules import mark_elisions, tokeniser
 from pmikit.vectors.texts.guessing import Guesser
 from pmikit.vectors.texts.hidden import HiddenWords
-from pmikit.vectors.texts.rare import CorpusWords, HashedWords
 
 TYPO_RARITY = 20  # a word is at least so many times as frequent as a typo of it
 
@@ -38,13 +36,12 @@ class Encoder:
         weights: Array,
         reading: Mapping[str, Any] | None,
         lemmas: LemmaTable | None,
-        seen: CorpusWords | HashedWords | None,
     ) -> None:
         self.words, self.weights, self._frequencies = words, weights, frequencies
         self._reading = reading or {"keep_case": not words.folding.lower}
         self._separator = self._reading.get("separator")  # of the items of a basket
         self.of_lemmas = bool(self._reading.get("lemmas"))
-        self._lemmas, self._seen = lemmas, seen
+        self._lemmas = lemmas
         self.lemmatises = self.of_lemmas and bool(lemmas or BY_DICTIONARY in self._reading)
 
     @cached_property
@@ -63,22 +60,6 @@ class Encoder:
         language = self._reading.get("language") if self.words.folding.has_function_words else None
         never = set(function_words_of(language or "en"))
         return self._guesser(["" if w in never or w in self.stopwords else w for w in words])
-
-    def stand_ins(self, words: list[str]) -> tuple[Array, Array]:
-        """Do as `guess`, but take no word of the corpus for a typo."""
-        rows, shares = self.guess(words)
-        if self._seen:
-            made = np.flatnonzero(shares.any(1))
-            for at in made[self._seen.holds([words[at] for at in made.tolist()])].tolist():
-                if not self._guesser.is_a_form(words[at], rows[at][shares[at] > 0]):
-                    shares[at] = 0
-        return rows, shares
-
-    def like_typos(self, words: list[str]) -> list[str]:
-        """Return those of some words that have no vector, and are spelled like one that has."""
-        if not (unknown := list(compress(words, self.words.places(words) < 0))):
-            return []
-        return list(compress(unknown, self._guesser.has_look_alike(unknown)))
 
     def guessed_vector(self, word: str, matrix: Array) -> Array:
         """Make an unknown word's vector from the rows that stand in for it, and say which."""

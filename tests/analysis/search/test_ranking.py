@@ -55,7 +55,7 @@ def reference(texts, vectors, query):
         return np.log(1 + (n - holding + 0.5) / (holding + 0.5))
 
     def saturated(tf):
-        return tf / (tf + 1.2 * (0.25 + 0.75 * lengths / lengths.mean()))
+        return tf / (tf + 1.5 * (0.25 + 0.75 * lengths / lengths.mean()))
 
     def weight(word):
         return np.log(1 + n / total[word])
@@ -93,10 +93,10 @@ def reference(texts, vectors, query):
     directions = unit(bags @ np.array(list(map(vector, total))))
     cosines = directions @ unit(shares @ np.array(list(map(vector, speakers))))
     first = (bm25[pool] + 0.25 * small[pool] + 0.15 * np.array(pairs)) / bm25[pool].max()
-    first = first + nearest + 0.25 * cosines.clip(0)
+    first = first + 0.75 * np.array(nearest) + 0.5 * cosines.clip(0)
     first /= first.max()
     likeness = (directions @ (np.exp((first - 1) / 0.05) @ directions)).clip(0)
-    second = first + 0.5 * likeness / likeness.max()
+    second = first + 0.75 * likeness / likeness.max()
     links = (unit(bags) @ unit(bags).T) ** 4 * (1 - np.eye(len(pool)))
     third = second + 0.5 * links @ second / links.sum(axis=1)
     return dict(

@@ -16,10 +16,10 @@ from pmikit.analysis.search.query import Query
 from pmikit.analysis.search.sample import Sample
 from pmikit.core.arrays import Array, best, unit_rows
 
-K1, B = 1.2, 0.75  # Robertson and Zaragoza (2009)
+K1, B = 1.5, 0.75  # of BM25
 POOL = 50  # sections that are ranked again
-FUNCTION_WORDS, PAIRS, NEAREST, COSINE = 0.25, 0.15, 1.0, 0.25  # beside 1 for BM25
-FEEDBACK, TEMPERATURE = 0.5, 0.05
+FUNCTION_WORDS, PAIRS, NEAREST, COSINE = 0.25, 0.15, 0.75, 0.5  # beside 1 for BM25
+FEEDBACK, TEMPERATURE = 0.75, 0.05
 SUPPORT = 0.5
 TINY = 1e-20
 

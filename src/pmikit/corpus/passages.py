@@ -19,7 +19,7 @@ LONGEST = 200  # tokens; a longer paragraph is cut
 USUAL = 120  # into even pieces of at most so many
 REACH = 40  # and a cut moves up to so far to meet the start of a sentence
 SHORTEST_PIECE = 8  # no piece of a paragraph has fewer
-LONGEST_SECTION = 1000  # tokens; a search ranks a paragraph as a whole, up to this length
+USUAL_SECTION, LONGEST_SECTION = 1000, 5000  # tokens
 
 _PARAGRAPHS: WeakKeyDictionary[Corpus, Array] = WeakKeyDictionary()  # found once for each corpus
 
@@ -30,8 +30,12 @@ def passage_starts(corpus: Corpus) -> Array:
 
 
 def section_starts(corpus: Corpus) -> Array:
-    """Do the same for what a search ranks: paragraphs, and the passages of very long ones."""
-    return _cut_above(corpus, LONGEST_SECTION)
+    """Do the same for what a search ranks: paragraphs, and the passages of very long ones.
+
+    If most are very long, they are whole texts with no paragraphs marked, and all are cut.
+    """
+    are_texts = not corpus.one_size and np.median(np.diff(_paragraphs(corpus))) > USUAL_SECTION
+    return _cut_above(corpus, LONGEST if are_texts else LONGEST_SECTION)
 
 
 def _cut_above(corpus: Corpus, longest: int) -> Array:

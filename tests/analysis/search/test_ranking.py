@@ -22,7 +22,8 @@ stem = Stemmer.Stemmer("en").stemWord
 
 
 def sentence(draw):
-    words = [*draw.choice(TOPICS).split(), *SMALL, f"rare{draw.randrange(200)}"]
+    words = [*draw.choice(TOPICS).split(), "the", "the", f"rare{draw.randrange(200)}"]
+    words += draw.sample(SMALL, 1)
     return " ".join(draw.choices(words, k=draw.randint(4, 14)))
 
 
@@ -66,16 +67,12 @@ def reference(texts, vectors, query):
     tfs = {stem(word): counts(lambda one, word=word: stem(one) == stem(word)) for word in asked}
     idfs = {term: idf((tf > 0).sum()) for term, tf in tfs.items()}
     bm25 = sum(idfs[stem(word)] * saturated(tfs[stem(word)]) for word in asked)
+    for word in query:
+        if word in SMALL and total[word] <= n / 2:
+            tf = counts(word.__eq__)
+            bm25 = bm25 + (bm25 > 0) * 0.6 * idf((tf > 0).sum()) * saturated(tf)
     exact = np.array([set(asked) <= set(text) for text in texts])
     pool = sorted(np.flatnonzero(bm25), key=lambda at: (not exact[at], -round(bm25[at], 6)))[:50]
-    small = sum(
-        (
-            idf(n * (1 - np.exp(-total[word] / n))) * saturated(counts(word.__eq__))
-            for word in query
-            if word in SMALL
-        ),
-        np.zeros(n),
-    )
     content = [[word for word in texts[at] if word not in SMALL] for at in pool]
     wanted = set(pairwise(map(stem, asked)))
     pairs = [
@@ -92,13 +89,13 @@ def reference(texts, vectors, query):
     bags = np.array([[text.count(w) ** 0.5 * weight(w) for w in total] for text in content])
     directions = unit(bags @ np.array(list(map(vector, total))))
     cosines = directions @ unit(shares @ np.array(list(map(vector, speakers))))
-    first = (bm25[pool] + 0.25 * small[pool] + 0.15 * np.array(pairs)) / bm25[pool].max()
-    first = first + 0.75 * np.array(nearest) + 0.5 * cosines.clip(0)
+    first = (bm25[pool] + 0.25 * np.array(pairs)) / bm25[pool].max()
+    first = first + 0.25 * np.array(nearest) + 0.5 * cosines.clip(0)
     first /= first.max()
-    likeness = (directions @ (np.exp((first - 1) / 0.05) @ directions)).clip(0)
-    second = first + 0.75 * likeness / likeness.max()
+    likeness = (directions @ (np.exp((first - 1) / 0.1) @ directions)).clip(0)
+    second = first + 0.5 * likeness / likeness.max()
     links = (unit(bags) @ unit(bags).T) ** 4 * (1 - np.eye(len(pool)))
-    third = second + 0.5 * links @ second / links.sum(axis=1)
+    third = second + 0.25 * links @ second / links.sum(axis=1)
     return dict(
         zip(pool, zip(third / third.max() + exact[pool], cosines, strict=True), strict=True)
     )

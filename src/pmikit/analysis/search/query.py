@@ -18,6 +18,7 @@ from pmikit.queries.segmented import cuts_of
 from pmikit.runtime.report import first_few, note
 from pmikit.text.words.rules import mark_elisions, tokeniser
 
+COMMON = 0.5  # occurrences for each section; a function word with more says too little
 SURE_GUESS = 0.5  # the share of the one word that may stand in for a typo
 _CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b|\b[A-Z]{2,}\b")
 _PUNCTUATION = "\"'.,;:!?()[]"
@@ -52,7 +53,7 @@ class Query:
     @property
     def ids(self) -> list[int]:
         """Every word that is looked for."""
-        return [id for term in self.terms for id in term.forms]
+        return [*(id for term in self.terms for id in term.forms), *self.function_words]
 
     def terms_of(self, ids: Array) -> Array:
         """Return the place of the term that each word is a form of, or -1."""
@@ -165,10 +166,12 @@ class QueryReader:
         places = {forms: place for place, forms in enumerate(times)}
         order = [places[term.forms] for term in found]
         typed = [id for word in content if (id := find(word)) is not None]
+        small = [id for word in function_words if (id := find(word)) is not None]
+        most = COMMON * len(self._collection)
         return Query(
             text,
             tuple(Term(own, firsts[own].id, n, firsts[own].is_guess) for own, n in times.items()),
-            tuple(id for word in function_words if (id := find(word)) is not None),
+            tuple(id for id in small if self._corpus.frequencies[id] <= most),
             tuple(dict.fromkeys(typed)) if len(typed) == len(content) else (),
             tuple(dict.fromkeys(zip(order, order[1:], strict=False))),
             self._spelled(text),

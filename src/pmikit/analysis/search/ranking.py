@@ -5,7 +5,6 @@ docs/explanation/search.md gives the formulas, and the data on which the weights
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +17,9 @@ from pmikit.core.arrays import Array, best, unit_rows
 
 K1, B = 1.5, 0.75  # of BM25
 POOL = 50  # sections that are ranked again
-FUNCTION_WORDS, PAIRS, NEAREST, COSINE = 0.25, 0.15, 0.75, 0.5  # beside 1 for BM25
-FEEDBACK, TEMPERATURE = 0.75, 0.05
-SUPPORT = 0.5
+FUNCTION_WORDS, PAIRS, NEAREST, COSINE = 0.6, 0.25, 0.25, 0.5  # beside 1 for BM25
+FEEDBACK, TEMPERATURE = 0.5, 0.1
+SUPPORT = 0.25
 TINY = 1e-20
 
 
@@ -77,6 +76,10 @@ class Ranker:
         for term in query.terms:
             sections, scores, _ = self._term(term.forms)
             np.add.at(bm25, sections, scores * term.times)
+        for id in query.function_words:  # these add only to what the terms have found
+            sections, scores, _ = self._term((id,))
+            own = bm25.take(sections)
+            bm25[sections] = own + (own > 0) * (FUNCTION_WORDS * scores)
         bm25[exact] = np.maximum(bm25[exact], 1e-6)  # it may be spelled by other words
         if allowed is not None:
             bm25 *= allowed
@@ -110,9 +113,7 @@ class Ranker:
         sample = Sample(self._collection, query, starts[pool], starts[pool + 1])
         meaning, overlaps = sample.meaning(), sample.overlaps()
         directions = meaning.directions
-        words = FUNCTION_WORDS * self._function_words(query, sample, pool)
-        words += PAIRS * self._pairs(query, sample)
-        scores = bm25 + words / highest
+        scores = bm25 + PAIRS * self._pairs(query, sample) / highest
         scores += NEAREST * (meaning.nearest @ sample.shares)
         scores = _scaled(scores + COSINE * np.maximum(directions @ meaning.asked, 0))
 
@@ -128,15 +129,6 @@ class Ranker:
         totals = links.sum(axis=1)
         support = np.where(totals > 0, links @ scores / np.maximum(totals, TINY), scores.mean())
         return _scaled(scores + SUPPORT * support)
-
-    def _function_words(self, query: Query, sample: Sample, pool: Array) -> Array:
-        """Return their BM25. They were not looked for, so their idf is that of an even spread."""
-        total, scores = len(self._collection), np.zeros(len(pool))
-        for id, times in Counter(query.function_words).items():
-            holding = total * -np.expm1(-self._collection.corpus.frequencies[id] / total)
-            counts = np.bincount(sample.spans[sample.ids == id], minlength=len(pool))
-            scores += times * _idf(holding, total) * counts / (counts + self._damping[pool])
-        return scores
 
     def _pairs(self, query: Query, sample: Sample) -> Array:
         """Add up the lower idf of each two terms that stand side by side, as in the query."""

@@ -131,6 +131,7 @@ def rare(bench):
 
 
 def command(bench):
+    """This goes first, because a child's peak starts from its parent's memory."""
     asked = [*PMIKIT, "search", bench.model, "how do volcanoes form"]
     report("a command", "seconds", median_of(5, *asked).seconds, at_most=1)
     peak = run(*asked, "--memory", "400M").megabytes
@@ -162,4 +163,4 @@ if __name__ == "__main__":
     logging.getLogger("pmikit").setLevel(logging.ERROR)
     described = "for `quality`: Cranfield's folder, a BEIR folder, or a CSV of text and category"
     more = {"type": Path, "nargs": "+", "help": described}
-    Bench(__doc__, [quality, rare, command, batch], collections=more).run()
+    Bench(__doc__, [command, quality, rare, batch], collections=more).run()

@@ -101,7 +101,8 @@ def _paragraphs(corpus: Corpus) -> Array:
         by_record = unit in ("sentence", "file") or (corpus.one_size and unit == "line")
         found = [_at_records(corpus) if by_record else corpus.unit_starts]
         flags = np.zeros(len(forms.labels), bool)
-        flags[forms.labels.search(AFTER_EMPTY_LINE)] = True
+        if ord("\v") in forms.labels.data:  # far quicker to rule out than the pattern
+            flags[forms.labels.search(AFTER_EMPTY_LINE)] = True
         if flags.any():
             found += [np.flatnonzero(flags.take(some)) + at for at, some in chunks(forms.codes)]
         _PARAGRAPHS[corpus] = union(*found)

@@ -1,9 +1,8 @@
-"""Encoding, searching, guessing, and vectors to ship."""
+"""Encoding, guessing, and vectors to ship."""
 
 import logging
 import random
 import string
-import tempfile
 import time
 from contextlib import suppress
 from functools import partial
@@ -11,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from harness import PMIKIT, THREADS, Bench, median_of, report, run
+from harness import THREADS, Bench, report
 from quality import marks
 
 import pmikit
@@ -55,14 +54,6 @@ def encode(bench):
         for name, texts in (("paragraphs", paragraphs), ("their first 12 words", openings)):
             against(f"text_vector, {name}", partial(model.encode, texts), partial(loop, texts), 20)
         against("gensim, tokens", partial(model.encode, lists), by_gensim, 5)
-
-
-def search(bench):
-    command = [*PMIKIT, "search", bench.model, "how do volcanoes form"]
-    with tempfile.TemporaryDirectory() as cache:
-        empty = {"XDG_CACHE_HOME": cache}
-        report("first search", "seconds", run(*command, env=empty).seconds)
-        report("later ones", "seconds", median_of(5, *command, env=empty).seconds, at_most=1)
 
 
 def typos(words):
@@ -120,4 +111,4 @@ def neighbors(bench):
 if __name__ == "__main__":
     logging.getLogger("pmikit").setLevel(logging.ERROR)
     gold = {"type": Path, "help": "the folder of gold sets, for `ship`"}
-    Bench(__doc__, [encode, search, guess, ship, neighbors], gold=gold).run()
+    Bench(__doc__, [encode, guess, ship, neighbors], gold=gold).run()

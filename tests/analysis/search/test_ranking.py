@@ -9,7 +9,7 @@ import pytest
 import Stemmer
 
 import pmikit
-from pmikit.analysis.search import postings, searcher
+from pmikit.analysis.search import postings, ranking, searcher
 
 TOPICS = [
     "boat boats sail sailing sailed anchor harbour mast rope tide wind",
@@ -38,6 +38,12 @@ def model(texts):
     return pmikit.build(pmikit.Corpus.from_texts(texts, language="en"), recipe="textbook", dim=8)
 
 
+@pytest.fixture(autouse=True)
+def to_scale(monkeypatch):
+    monkeypatch.setattr(ranking, "TRUSTED_FROM", 0)
+    monkeypatch.setattr(ranking, "OPENING_TOKENS", 6)
+
+
 def unit(rows):
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-30)
 
@@ -52,8 +58,9 @@ def reference(texts, vectors, query):
     def counts(test):
         return np.array([sum(map(test, text)) for text in texts])
 
-    def idf(holding):
-        return np.log(1 + (n - holding + 0.5) / (holding + 0.5))
+    def idf(tf):
+        holding = (tf > 0).sum()
+        return np.log(1 + (n - holding + 0.5) / (holding + 0.5)) * np.sqrt(tf.sum() / holding)
 
     def saturated(tf):
         return tf / (tf + 1.5 * (0.25 + 0.75 * lengths / lengths.mean()))
@@ -65,12 +72,12 @@ def reference(texts, vectors, query):
         return unit(vectors.matrix[vectors.words.index(word)]) if word in vectors else np.zeros(8)
 
     tfs = {stem(word): counts(lambda one, word=word: stem(one) == stem(word)) for word in asked}
-    idfs = {term: idf((tf > 0).sum()) for term, tf in tfs.items()}
+    idfs = {term: idf(tf) for term, tf in tfs.items()}
     bm25 = sum(idfs[stem(word)] * saturated(tfs[stem(word)]) for word in asked)
     for word in query:
         if word in SMALL and total[word] <= n / 2:
             tf = counts(word.__eq__)
-            bm25 = bm25 + (bm25 > 0) * 0.6 * idf((tf > 0).sum()) * saturated(tf)
+            bm25 = bm25 + (bm25 > 0) * 0.6 * idf(tf) * saturated(tf)
     exact = np.array([set(asked) <= set(text) for text in texts])
     pool = sorted(np.flatnonzero(bm25), key=lambda at: (not exact[at], -round(bm25[at], 6)))[:50]
     content = [[word for word in texts[at] if word not in SMALL] for at in pool]
@@ -89,7 +96,11 @@ def reference(texts, vectors, query):
     bags = np.array([[text.count(w) ** 0.5 * weight(w) for w in total] for text in content])
     directions = unit(bags @ np.array(list(map(vector, total))))
     cosines = directions @ unit(shares @ np.array(list(map(vector, speakers))))
-    first = (bm25[pool] + 0.25 * np.array(pairs)) / bm25[pool].max()
+    opening = [
+        sum(idfs[stem(word)] for word in asked if stem(word) in map(stem, texts[at][:6]))
+        for at in pool
+    ]
+    first = (bm25[pool] + 0.25 * np.array(pairs) + 0.3 * np.array(opening)) / bm25[pool].max()
     first = first + 0.25 * np.array(nearest) + 0.5 * cosines.clip(0)
     first /= first.max()
     likeness = (directions @ (np.exp((first - 1) / 0.1) @ directions)).clip(0)
@@ -137,3 +148,10 @@ def test_every_rare_word_finds_its_own_passages_first(model, texts):
     for word, hits in zip(words, model.search(words), strict=True):
         holding = {row for row, text in enumerate(texts) if word in text.split()}
         assert {hit.row for hit in hits[: len(holding)]} == holding
+
+
+def test_a_small_corpus_is_ranked_as_if_it_had_no_vectors(model, texts, monkeypatch):
+    monkeypatch.undo()
+    bare = pmikit.build(pmikit.Corpus.from_texts(texts, language="en"), vectors=False)
+    ours, theirs = (one.search("salt wind") for one in (model, bare))
+    assert [hit.score for hit in ours] == pytest.approx([hit.score for hit in theirs])

@@ -1,1 +1,1 @@
-"""Questions about meaning: similarity and its causes, senses, search and axes."""
+"""Questions about meaning: similarity and its causes, senses and axes."""

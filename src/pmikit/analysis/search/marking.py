@@ -85,7 +85,7 @@ def marked(collection: Collection, query: Query, starts: Array, stops: Array) ->
 def _marked(collection: Collection, query: Query, starts: Array, stops: Array) -> Iterator[Marked]:
     sample, forms = Sample(collection, query, starts, stops), collection.corpus.forms
     meaning, bounds = sample.meaning(), edges(sample.lengths).tolist()
-    known = (meaning.directions.any(axis=1) & meaning.asked.any()).tolist()
+    known = np.logical_and(meaning.directions.any(axis=1), meaning.asked.any()).tolist()
     closeness = np.vecdot(meaning.directions, meaning.asked).clip(-1, 1).tolist()
     typed = list(forms.labels.take(forms.codes.take(sample.positions)))
     for span, marks in enumerate(_marks(query, sample, meaning)):

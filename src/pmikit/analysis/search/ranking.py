@@ -18,8 +18,10 @@ from pmikit.core.arrays import Array, best, unit_rows
 K1, B = 1.5, 0.75  # of BM25
 POOL = 50  # sections that are ranked again
 FUNCTION_WORDS, PAIRS, NEAREST, COSINE = 0.6, 0.25, 0.25, 0.5  # beside 1 for BM25
+OPENING, OPENING_TOKENS = 0.3, 40
 FEEDBACK, TEMPERATURE = 0.5, 0.1
 SUPPORT = 0.25
+TRUSTED_FROM = 20_000  # tokens; the vectors of a smaller corpus make the ranking worse
 TINY = 1e-20
 
 
@@ -50,10 +52,12 @@ class Ranker:
         self._known: dict[tuple[int, ...], tuple[Array, Array, float]] = {}
 
     def _term(self, forms: tuple[int, ...]) -> tuple[Array, Array, float]:
-        """Return the sections that have a term, its BM25 in each, and its idf."""
+        """Return the sections that have a term, its BM25 in each, and its weight."""
         if forms not in self._known:
             sections, counts = self._postings.of(forms)
             idf, counts = _idf(len(sections), len(self._collection)), counts.astype(np.float32)
+            # A word that recurs where it occurs is a subject, and not a way of speaking.
+            idf *= (float(counts.sum()) / max(len(sections), 1)) ** 0.5
             self._known[forms] = sections, idf * counts / (counts + self._damping[sections]), idf
         return self._known[forms]
 
@@ -112,9 +116,11 @@ class Ranker:
         starts = self._collection.starts
         sample = Sample(self._collection, query, starts[pool], starts[pool + 1])
         meaning, overlaps = sample.meaning(), sample.overlaps()
-        directions = meaning.directions
-        scores = bm25 + PAIRS * self._pairs(query, sample) / highest
-        scores += NEAREST * (meaning.nearest @ sample.shares)
+        directions, nearest = meaning.directions, meaning.nearest
+        if self._collection.corpus.token_count < TRUSTED_FROM:
+            directions, nearest = np.zeros_like(directions), nearest == 1
+        words = PAIRS * self._pairs(query, sample) + OPENING * self._opening(query, sample, pool)
+        scores = bm25 + words / highest + NEAREST * (nearest @ sample.shares)
         scores = _scaled(scores + COSINE * np.maximum(directions @ meaning.asked, 0))
 
         # Feedback: a section gains from being like the very best ones.
@@ -130,8 +136,16 @@ class Ranker:
         support = np.where(totals > 0, links @ scores / np.maximum(totals, TINY), scores.mean())
         return _scaled(scores + SUPPORT * support)
 
+    def _opening(self, query: Query, sample: Sample, pool: Array) -> Array:
+        """Add up the weights of the terms near the start, where a text names its subject."""
+        at = (sample.terms >= 0).nonzero()[0]
+        places = sample.positions[at] - self._collection.starts[pool][sample.spans[at]]
+        at, held = at[places < OPENING_TOKENS], np.zeros((len(pool), len(query.terms)))
+        held[sample.spans[at], sample.terms[at]] = 1
+        return np.asarray(held @ [self._term(term.forms)[2] * term.times for term in query.terms])
+
     def _pairs(self, query: Query, sample: Sample) -> Array:
-        """Add up the lower idf of each two terms that stand side by side, as in the query."""
+        """Add up the lower weight of each two terms that stand side by side, as in the query."""
         scores = np.zeros(sample.count)
         terms, spans = sample.terms[sample.kept], sample.spans[sample.kept]
         at = np.flatnonzero((terms[:-1] >= 0) & (terms[1:] >= 0) & (spans[:-1] == spans[1:]))

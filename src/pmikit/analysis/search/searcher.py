@@ -162,9 +162,21 @@ class Search:
             marked(self._collection, query, starts, stops),
             strict=True,
         ):
-            place = source, line, values_at(corpus, unit)
-            why = _words(text, matched), _words(text, near), matched, near
-            rows.append(Passage(cosine, *place, text, one.score, row, *why, query.text))
+            hit = Passage(
+                cosine,
+                source,
+                line,
+                values_at(corpus, unit),
+                text,
+                one.score,
+                row,
+                matched=_words(text, matched),
+                near=_words(text, near),
+                matched_spans=matched,
+                near_spans=near,
+                query=query.text,
+            )
+            rows.append(hit)
         one_source = len(corpus.origins.names) == 1
         caption = plural(len(rows), "passage")
         if one_source:

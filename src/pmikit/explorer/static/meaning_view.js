@@ -11,7 +11,7 @@ import { opening, state } from "./state.js";
 import { csv, footer } from "./tools.js";
 
 function passages(found) {
-  if (!found.rows.length) return empty("No passage is long enough.");
+  if (!found.rows.length) return empty("No passage was found.");
   const passage = (one) => el("li", {}, el("p", { dir: "auto" }, one.text),
     hint(`Score ${fixed(one.score, 2)} · ${place(one)} `, columnLinks(one.columns)));
   return [el("ol", { class: "passages" }, found.rows.map(passage)), footer(found, csv(found.rows, "search"))];

@@ -131,7 +131,7 @@ def rare(bench):
 
 
 def command(bench):
-    """This goes first, because a child's peak starts from its parent's memory."""
+    """Run first, because a child's peak starts from its parent's memory."""
     asked = [*PMIKIT, "search", bench.model, "how do volcanoes form"]
     report("a command", "seconds", median_of(5, *asked).seconds, at_most=1)
     peak = run(*asked, "--memory", "400M").megabytes

@@ -1,6 +1,7 @@
 import csv
 import io
 import logging
+import pickle
 from pathlib import Path
 
 import pytest
@@ -172,3 +173,14 @@ def test_spans_point_at_the_words_however_they_were_typed(pieces):
     [hit] = plain([text], language="en").search("tea")
     assert hit.text == " ".join(text.split())
     assert spans(hit) == [piece for piece in text.split() if piece.lower() == "tea"]
+
+
+def test_a_query_is_cut_into_the_words_of_chinese_that_came_cut():
+    corpus = pmikit.Corpus.from_tokens([["美國", "的", "總統"], ["美", "的", "花"]])
+    [hit] = pmikit.build(corpus, vectors=False, min_count=1).search("美國總統")
+    assert hit.matched == ("美國", "總統")
+
+
+def test_a_model_that_was_searched_can_still_be_pickled(periods):
+    hits = periods.search("barley")
+    assert pickle.loads(pickle.dumps(periods)).search("barley") == hits

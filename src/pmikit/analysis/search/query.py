@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,8 +14,9 @@ import numpy as np
 from pmikit.analysis.search.collection import Collection
 from pmikit.core.arrays import Array, union
 from pmikit.io.settings import Reading
-from pmikit.queries.segmented import cuts_of
+from pmikit.queries.segmented import LONGEST_WORD, cuts_of
 from pmikit.runtime.report import first_few, note
+from pmikit.text.languages import UNSPACED
 from pmikit.text.words.rules import mark_elisions, tokeniser
 
 COMMON = 0.5  # occurrences for each section; a function word with more says too little
@@ -94,8 +95,20 @@ class QueryReader:
         for piece in text.split():
             ids = map(corpus.words.find, (piece.strip(_PUNCTUATION), piece))
             id = next((id for id in ids if id is not None), None)
-            words += self._cut(piece) if id is None else [corpus.words[id]]
+            if id is None:
+                words += [part for word in self._cut(piece) for part in self._unspaced(word)]
+            else:
+                words.append(corpus.words[id])
         return words
+
+    def _unspaced(self, text: str) -> Iterator[str]:
+        """Cut a script that has no spaces into the longest words that the corpus has."""
+        while re.search(f"[{UNSPACED}]", text):
+            sizes = range(min(len(text), LONGEST_WORD), 1, -1)
+            size = next((size for size in sizes if text[:size] in self._corpus.words), 1)
+            yield text[:size]
+            text = text[size:]
+        yield text
 
     def _term(self, word: str) -> Term | None:
         id = self._corpus.words.find(word)

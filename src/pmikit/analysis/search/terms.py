@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -35,11 +34,10 @@ class Terms:
     def __init__(self, corpus: Corpus, *, by_lemmas: bool) -> None:
         # A text that is too short for its language to be known is most often English.
         language = corpus.language or "en"
-        self._corpus, self._stemmer = corpus, _stemmer(language)
-        self._by_lemmas = by_lemmas or not self._stemmer
+        self._corpus, self._language = corpus, language
+        self._by_lemmas = by_lemmas or not _stemmer(language)
         self._keeps_initials = language == "en" and not self._by_lemmas
         self._shelves: dict[int, dict[str, list[int]]] = {}
-        self._lock = threading.Lock()  # a stemmer serves one thread at a time
         self.function_words = frozenset(function_words_of(language))
 
     @cached_property
@@ -60,8 +58,8 @@ class Terms:
     def _stems(self, words: Sequence[str]) -> list[str]:
         # The stemmer cannot encode half a surrogate pair.
         lowered = "\0".join(words).lower().encode(errors="replace").decode().split("\0")
-        with self._lock:
-            return self._stemmer.stemWords(lowered) if self._stemmer else lowered
+        stemmer = _stemmer(self._language)  # one cannot be pickled, or shared by threads
+        return stemmer.stemWords(lowered) if stemmer else lowered
 
     def _shelf_of(self, initials: Array) -> Array:
         """An English stem starts as its word does, so one query need not stem all the words."""

@@ -81,7 +81,10 @@ class QueryReader:
 
     def _cut(self, text: str) -> list[str]:
         tokens = (token if isinstance(token, str) else token[1] for token in self._tokenise(text))
-        return list(map(self._corpus.spelling, tokens))
+        words = map(self._corpus.spelling, tokens)
+        if self._corpus.reading.get("tokenizer") == "segment" and not self._corpus.is_annotated:
+            return list(words)
+        return [part for word in words for part in self._unspaced(word)]
 
     def _words(self, text: str) -> list[str]:
         corpus = self._corpus
@@ -95,10 +98,7 @@ class QueryReader:
         for piece in text.split():
             ids = map(corpus.words.find, (piece.strip(_PUNCTUATION), piece))
             id = next((id for id in ids if id is not None), None)
-            if id is None:
-                words += [part for word in self._cut(piece) for part in self._unspaced(word)]
-            else:
-                words.append(corpus.words[id])
+            words += self._cut(piece) if id is None else [corpus.words[id]]
         return words
 
     def _unspaced(self, text: str) -> Iterator[str]:

@@ -38,6 +38,8 @@ class PmikitError(Exception):
         The word or name that was not found.
     suggestions : tuple of str
         Known words or names that are spelled like `typed`.
+    choices : tuple of str
+        The values that `option` may take, if the input offers a few, such as a workbook's sheets.
     lines : tuple of str
         The message in parts, if it lists the faults of several files. Otherwise empty.
     """
@@ -52,7 +54,9 @@ class PmikitError(Exception):
         option: str | None = None,
         typed: str | None = None,
         known: Iterable[str] = (),
+        choices: Iterable[str] = (),
     ) -> None:
+        self.choices = tuple(choices)
         self.reason, self.remedy, self.option, self.typed = reason, remedy, option, typed
         self.suggestions = close_spellings(typed, known) if typed and _suggesting.get() else ()
         # Unpickling passes the whole message as `reason`, and then restores the attributes.

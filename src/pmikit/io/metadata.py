@@ -135,7 +135,7 @@ def describe(files: list[File], reading: Reading) -> Described:
     """Give files their columns, and keep the files that pass the tests on those."""
     files, columns = without_attachments(files, reading), {}
     if reading.metadata:
-        table, itself = _open(reading), os.path.realpath(os.path.expanduser(reading.metadata))
+        table, itself = _open(reading), os.path.realpath(one_file(reading.metadata).path)
         if not (files := [file for file in files if os.path.realpath(file.path) != itself]):
             raise InputError(f"{table.name} is the only input. Name the files that it describes.")
         key, rows = _rows_of(files, table)

@@ -17,6 +17,7 @@ from pmikit.core.errors import InputError, PmikitError, file_error
 from pmikit.core.options import PathLike
 from pmikit.io.batch import BATCH_CHARACTERS
 from pmikit.io.files import pipes
+from pmikit.io.files.base_folder import base_folder
 from pmikit.io.files.compression import (
     COMPRESSIONS,
     PACKED_TARS,
@@ -97,7 +98,9 @@ class File:
     @property
     def name(self) -> str:
         """What messages and concordance lines call the file."""
-        return self.shown_as or ("standard input" if self.path == STDIN else self.path)
+        if self.shown_as:
+            return self.shown_as
+        return "standard input" if self.path == STDIN else base_folder().name_of(self.path)
 
     @property
     def compression(self) -> str | None:
@@ -339,4 +342,6 @@ def too_packed(file: File) -> InputError:
 def one_file(path: PathLike, encoding: str | None = None) -> File:
     """Return a side file, such as a word list."""
     encoding = Reading.of({"encoding": encoding}).encoding
-    return File(os.path.expanduser(options.path("path", path)), encoding, separators=IN_LISTS)
+    base = base_folder()
+    located = base.locate(os.path.expanduser(options.path("path", path)))
+    return File(located, base.encoding_of(located, encoding), separators=IN_LISTS)

@@ -13,6 +13,7 @@ from pmikit.core.errors import InputError, MissingFileError, file_error
 from pmikit.core.options import PathLike
 from pmikit.core.wording import command_name
 from pmikit.io.files.archives import is_archive, members
+from pmikit.io.files.base_folder import base_folder
 from pmikit.io.files.faults import OF_A_FILE, Faults, together
 from pmikit.io.files.file import EXTENSIONS, STDIN, File
 from pmikit.io.files.thinning import Thinning
@@ -141,7 +142,10 @@ def _found(
     items = [os.path.expanduser(os.fspath(item)) for item in inputs]
     paths, named = [path for item in items for path in _paths(item)], set(items)
     paths = thinning.of(paths) if thinning else paths
-    files = [File(path, encoding, found=path not in named) for path in paths]
+    base = base_folder()
+    files = [
+        File(path, base.encoding_of(path, encoding), found=path not in named) for path in paths
+    ]
     distinct: dict[object, File] = {}
     for file in files:
         distinct.setdefault(_identity(file.path), file)
@@ -211,7 +215,7 @@ class Inputs:
             if _is_litter(name) or "__MACOSX" in folder:
                 continue
             if kind := UNREADABLE.get(name[name.rfind(".") :].lower()):
-                skipped[path] = kind
+                skipped[File(path).name] = kind
             else:
                 passed_over += 1
         return cls(files, skipped, passed_over, faults)

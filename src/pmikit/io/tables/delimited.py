@@ -236,11 +236,14 @@ def _sheet_rows(file: File, name: str | None) -> Iterator[Row]:
             option="sheet",
             typed=name,
             known=book.sheet_names,
+            choices=book.sheet_names,
         )
     filled = [title for title, sheet in sheets.items() if sheet.height]
     if len(filled) > 1:
         raise OptionError(
-            f"{file.name} has the sheets {', '.join(filled)}. Choose with {flag('sheet')}."
+            f"{file.name} has the sheets {', '.join(filled)}. Choose with {flag('sheet')}.",
+            option="sheet",
+            choices=filled,
         )
     for title in filled:
         for number, cells in enumerate(sheets[title].to_python(skip_empty_area=False), 1):

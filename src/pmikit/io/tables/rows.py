@@ -30,6 +30,13 @@ def _paths_within(sheet: Sheet, places: Sequence[int]) -> str:
     return f" Paths through its lists: {listed(paths)}." if paths else ""
 
 
+def _choices(sheet: Sheet) -> list[str]:
+    """List what may be named as the text: the columns, and the paths through their lists."""
+    names = sheet.columns
+    own = [name if names.count(name) == 1 else str(n) for n, name in enumerate(names, 1) if name]
+    return [*own, *offered_paths(sheet, range(len(names)))]
+
+
 def _named_column(sheet: Sheet, name: str) -> int:
     try:
         return find_column(name, sheet.columns, sheet.name)
@@ -37,7 +44,14 @@ def _named_column(sheet: Sheet, name: str) -> int:
         if not error.typed:
             raise
         remedy = error.remedy + _paths_within(sheet, range(len(sheet.columns)))
-        raise OptionError(error.reason, remedy=remedy, typed=name, known=sheet.columns) from None
+        raise OptionError(
+            error.reason,
+            remedy=remedy,
+            option="column",
+            typed=name,
+            known=sheet.columns,
+            choices=_choices(sheet),
+        ) from None
 
 
 def _refuse_records(sheet: Sheet, text: list[int]) -> None:
@@ -46,7 +60,9 @@ def _refuse_records(sheet: Sheet, text: list[int]) -> None:
         if paths := offered_paths(sheet, [place]):
             raise InputError(
                 f"{sheet.name}: {sheet.columns[place]!r} holds named fields, not text. Choose one "
-                f"with {flag('column')}: {listed(paths)}."
+                f"with {flag('column')}: {listed(paths)}.",
+                option="column",
+                choices=paths,
             )
 
 
@@ -75,7 +91,7 @@ def _text_columns(sheet: Sheet, reading: Reading) -> list[int]:
             f" Pass {flag('no_header', True)} if that row is data, or "
             f"{flag('format', 'baskets')} if each row is a basket."
         )
-    raise OptionError(message)
+    raise OptionError(message, option="column", choices=_choices(sheet))
 
 
 def _each(

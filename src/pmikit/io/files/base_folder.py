@@ -1,0 +1,50 @@
+"""Read as a command that was started in some folder would, without moving the whole process."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class BaseFolder:
+    """Where relative paths start. A file in `encodings` has its own, whatever the reading says."""
+
+    prefix: str = ""  # the folder with a separator after it, or "" for the working directory
+    encodings: Mapping[str, str] = field(default_factory=dict)  # by the name that is shown
+
+    def locate(self, path: str) -> str:
+        """Return a path that can be opened."""
+        return os.path.join(self.prefix, path)
+
+    def name_of(self, path: str) -> str:
+        """Return what messages and concordance lines call a file."""
+        if self.prefix and path.startswith(self.prefix):
+            return path.removeprefix(self.prefix).replace(os.sep, "/")
+        return path
+
+    def encoding_of(self, path: str, usual: str) -> str:
+        """Return the encoding in which to read a file."""
+        return self.encodings.get(self.name_of(path), usual)
+
+
+_WORKING_DIRECTORY = BaseFolder()
+_base = ContextVar("base_folder", default=_WORKING_DIRECTORY)
+
+
+def base_folder() -> BaseFolder:
+    """Return the folder from which this job reads."""
+    return _base.get()
+
+
+@contextmanager
+def reading_from(folder: os.PathLike[str], encodings: Mapping[str, str]) -> Iterator[None]:
+    """Name a block's files by their paths within a folder, and look for its side files there."""
+    token = _base.set(BaseFolder(os.path.join(folder, ""), encodings))
+    try:
+        yield
+    finally:
+        _base.reset(token)

@@ -184,3 +184,9 @@ def test_a_query_is_cut_into_the_words_of_chinese_that_came_cut():
 def test_a_model_that_was_searched_can_still_be_pickled(periods):
     hits = periods.search("barley")
     assert pickle.loads(pickle.dumps(periods)).search("barley") == hits
+
+
+def test_a_query_to_baskets_is_a_list_of_items(tmp_path):
+    (tmp_path / "b.csv").write_text("whole milk,tea\ndog food,jam,whole milk\ncat food,jam\n")
+    model = pmikit.build(tmp_path / "b.csv", format="baskets", vectors=False, min_count=1)
+    assert model.search("whole milk, dog food")[0].matched == ("dog food", "whole milk")

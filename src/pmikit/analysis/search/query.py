@@ -88,10 +88,11 @@ class QueryReader:
 
     def _words(self, text: str) -> list[str]:
         corpus = self._corpus
-        if separator := corpus.reading.get("separator"):
-            return [corpus.spelling(" ".join(item.split())) for item in text.split(separator)]
         if (whole := corpus.words.find(text)) is not None:
             return [corpus.words[whole]]
+        if corpus.reading.get("format") == "baskets":
+            items = text.split(corpus.reading.get("delimiter") or ",")
+            return [corpus.spelling(" ".join(item.split())) for item in items]
         if self._has_own_rules and not corpus.is_annotated:
             return self._cut(text)
         words = []  # others cut these tokens, and may have kept *e-mail* or *U.S.* in one

@@ -2,13 +2,14 @@ import os
 import shutil
 import threading
 
+import platformdirs
 import pytest
 from playwright.sync_api import sync_playwright
 from starlette.datastructures import MutableHeaders
 
+from pmikit.explorer.library import Library
 from pmikit.explorer.model_cache import ModelCache
 from pmikit.explorer.serve import listen, make_server
-from pmikit.explorer.uploads import Uploads
 
 # Imitating a graphics card, and optimising scripts that run once, take more time than they save.
 FRUGAL = ["--disable-gpu", "--disable-software-rasterizer", "--js-flags=--no-opt --no-maglev"]
@@ -33,13 +34,24 @@ def token():
     return "sesame"
 
 
+@pytest.fixture(autouse=True)
+def data_directory(tmp_path, monkeypatch):
+    """What stands in for the user's data directory."""
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda name, **_: tmp_path / "data" / name)
+    return tmp_path / "data"
+
+
 @pytest.fixture(scope="module")
-def address(tmp_path_factory, token):
-    """A real server on the teaching corpora."""
+def library(tmp_path_factory):
+    """The library of the server at `address`."""
+    return Library(tmp_path_factory.mktemp("explorer") / "library")
+
+
+@pytest.fixture(scope="module")
+def address(library, token):
+    """A real server on the teaching corpora and a library."""
     with listen("127.0.0.1", 0) as listener:
-        server = make_server(
-            ModelCache(None, uploads=Uploads(tmp_path_factory.mktemp("uploads"))), token, []
-        )
+        server = make_server(ModelCache(None, library=library), token, [])
         server.config.app = with_scripts_kept(server.config.app)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)

@@ -213,6 +213,11 @@ def plot(
 @command
 @flags.model_argument(required=False)
 @click.option(
+    "--library",
+    metavar="FOLDER",
+    help="Where the page keeps your corpora (default: a private folder in your data directory).",
+)
+@click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8350,
@@ -233,9 +238,14 @@ def plot(
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 def explore(
-    model: ModelArgument | None, port: int, host: str, allow_host: tuple[str, ...], no_browser: bool
+    model: ModelArgument | None,
+    library: str | None,
+    port: int,
+    host: str,
+    allow_host: tuple[str, ...],
+    no_browser: bool,
 ) -> None:
-    """Explore a model in your browser. With no MODEL, build one there."""
+    """Explore a model in your browser. With no MODEL, open your files or your library."""
     from pmikit.explorer.calls import Origin
     from pmikit.explorer.serve import serve
 
@@ -243,7 +253,16 @@ def explore(
     if model is not None:
         opened = {Path(model.path).resolve().name: with_vectors(model.open(verify=True))}
         origin = Origin(model.path, model.layer, model.where)
-    serve(opened, host, port, allow_host, origin=origin, announce=say, open_browser=not no_browser)
+    serve(
+        opened,
+        host,
+        port,
+        allow_host,
+        origin=origin,
+        library=library,
+        announce=say,
+        open_browser=not no_browser,
+    )
 
 
 @command

@@ -26,11 +26,12 @@ from pmikit.explorer import model_view, study_views, table_view, text_views, wor
 from pmikit.explorer.access import Access
 from pmikit.explorer.guard import Guard, refusal
 from pmikit.explorer.jobs import PATIENCE, Job, NotReadyError, StoppedError
+from pmikit.explorer.library_routes import library_routes
 from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache
 from pmikit.explorer.parameters import LABELS, Parameters
 from pmikit.explorer.served_model import ServedModel
 from pmikit.explorer.upload_routes import upload_routes
-from pmikit.explorer.uploads import MOST_BYTES, TooLargeError
+from pmikit.explorer.uploads import TooLargeError
 from pmikit.exporters.rows import write_csv
 from pmikit.plot.common import script_bundle
 
@@ -124,11 +125,6 @@ def make_app(models: ModelCache, token: str, names: Iterable[str] = ()) -> ASGIA
     """
     answers = Answers()
 
-    def corpora(request: Request) -> Response:
-        uploads = models.uploads and {"token": models.uploads.token, "bytes": MOST_BYTES}
-        paste = models.teaching and LONGEST_TEXT
-        return JSONResponse({"names": models.names(), "paste": paste, "uploads": uploads})
-
     def ask(request: Request) -> Response:
         asked, params = request.path_params["question"], Parameters.of(request.query_params)
         if (question := asked.removesuffix(".csv")) not in QUESTIONS:
@@ -170,8 +166,8 @@ def make_app(models: ModelCache, token: str, names: Iterable[str] = ()) -> ASGIA
     routes = [
         Route("/", _file),
         Route("/static/{name}", _file),
-        Route("/api/corpora", corpora),
         Route("/api/paste", paste, methods=["POST"]),
+        *library_routes(models),
         *upload_routes(models),
         Route("/api/{question}", ask),
     ]

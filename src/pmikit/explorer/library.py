@@ -26,8 +26,16 @@ from typing import Any
 import platformdirs
 from filelock import FileLock
 
-from pmikit.core.errors import InputError, PmikitError, UnknownWordError, file_error
+from pmikit.core.errors import (
+    FileError,
+    InputError,
+    ModelError,
+    PmikitError,
+    UnknownWordError,
+    file_error,
+)
 from pmikit.core.options import PathLike, as_path
+from pmikit.io.store.layout import MANIFEST
 from pmikit.model.model import Model, load
 from pmikit.runtime.output import replacing
 
@@ -46,6 +54,7 @@ class Entry:
     built: str = ""  # when, in ISO 8601
     options: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    tokens: int | None = None  # that its files gave
 
     @property
     def id(self) -> str:
@@ -61,6 +70,13 @@ class Entry:
     def files(self) -> Path:
         """The folder of its source files. A corpus that came as a model has none."""
         return self.folder / FILES
+
+    @property
+    def stamp(self) -> int | None:
+        """A number that changes whenever its model does, even by a command."""
+        with suppress(OSError):
+            return (self.model / MANIFEST).stat().st_mtime_ns
+        return None
 
     @property
     def has_files(self) -> bool:
@@ -128,7 +144,7 @@ def _read(folder: Path) -> Entry:
     try:
         facts = json.loads((folder / RECORD).read_bytes())
         name, built, notes = str(facts["name"]), str(facts["built"]), list(map(str, facts["notes"]))
-        return Entry(folder, name, built, dict(facts["options"]), notes)
+        return Entry(folder, name, built, dict(facts["options"]), notes, facts["tokens"])
     except (OSError, ValueError, KeyError, TypeError):
         lost = f"{folder / RECORD} is damaged, so this corpus's name and settings are lost."
         return Entry(folder, folder.name, notes=[lost])
@@ -138,6 +154,21 @@ def _write(entry: Entry) -> None:
     facts = {name: value for name, value in asdict(entry).items() if name != "folder"}
     with replacing(entry.folder / RECORD) as file:
         file.write(json.dumps(facts, indent=1).encode() + b"\n")
+
+
+def _refuse_to_lose_text(entry: Entry) -> None:
+    """Keep a corpus from being built again if its files are not all that its model holds."""
+    if not entry.has_files:
+        raise InputError(
+            f"{entry.name!r} came as a model, so the library lacks its files. To build it again, "
+            "open those files as a new corpus."
+        )
+    with suppress(ModelError, FileError):  # a damaged model has nothing to lose
+        if entry.tokens not in (None, load(entry.model).info().tokens):
+            raise InputError(
+                f"a command has changed the text of {entry.name!r}, and a build from its files "
+                f"would undo that. Open the files in {entry.files} as a new corpus."
+            )
 
 
 def _tidy(name: str) -> str:
@@ -202,6 +233,8 @@ class Library:
         """Begin a new corpus or, given an id, another build of that one."""
         with self._changing():
             self._clear_drafts()
+            if of:
+                _refuse_to_lose_text(self[of])
             return Draft(self._new_draft_folder(), self[of] if of else None)
 
     def _free_name(self, name: str) -> str:
@@ -224,7 +257,9 @@ class Library:
         A corpus that is built again keeps its id and its name. If this fails, the draft stays.
         """
         now = datetime.now(UTC).isoformat(timespec="microseconds")
-        built = Entry(draft.folder, name, now, dict(options or {}), list(notes))
+        built = Entry(
+            draft.folder, name, now, dict(options or {}), list(notes), model.info().tokens
+        )
         model.save(built.model, overwrite=True)
         with self._changing():
             entry = self._replace(draft.of, built) if draft.of else self._add(built)
@@ -244,6 +279,7 @@ class Library:
                 f"{entry.name!r} was built again meanwhile, perhaps in another tab, so it was left "
                 "as it is now. Close this dialog, and make your change again."
             )
+        _refuse_to_lose_text(entry)
         load(built.model).save(entry.model, overwrite=True)
         for part in (FILES, LISTS):
             _mirror(built.folder / part, entry.folder / part)

@@ -14,12 +14,13 @@ from html import escape
 import uvicorn
 
 from pmikit.core.errors import OptionError
+from pmikit.core.options import PathLike
 from pmikit.core.wording import flag
 from pmikit.explorer.app import make_app
 from pmikit.explorer.calls import Origin
 from pmikit.explorer.guard import LOCAL_NAMES
+from pmikit.explorer.library import Library
 from pmikit.explorer.model_cache import ModelCache
-from pmikit.explorer.uploads import Uploads
 from pmikit.model.model import Model
 from pmikit.runtime.workspace import current, in_workspace
 
@@ -81,20 +82,28 @@ def serve(
     allow_host: Iterable[str] = (),
     *,
     origin: Origin | None = None,
+    library: PathLike | None = None,
     announce: Callable[[str], None] = print,
     open_browser: bool = False,
 ) -> None:
-    """Serve some named models or, given None, the teaching corpora and the user's own files."""
+    """Serve some named models or, given None, the library and the teaching corpora.
+
+    The user's own library is never shown to other machines, or beside a model, unless it is named.
+    """
     with listen(host, port) as listener, suppress(KeyboardInterrupt), in_workspace():
-        takes_files = models is None and host in LOCAL_NAMES
-        cache = ModelCache(models, origin, Uploads(current().scratch) if takes_files else None)
-        cache.open(None)
+        local = host in LOCAL_NAMES
+        shown = Library(library) if library is not None or (models is None and local) else None
+        held = len(shown.entries()) if shown else 0  # a folder that cannot be read fails here
+        cache = ModelCache(models, origin, shown, read_only=not local)
         name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
         token = secrets.token_hex(24)
         url = f"http://{address}/?token={token}"
         announce(f"The explorer is at {url} (Ctrl+C stops it).")
-        if host not in LOCAL_NAMES:
+        if shown:
+            count = {0: "no corpus yet", 1: "1 corpus"}.get(held, f"{held:,} corpora")
+            announce(f"Its library is {shown.folder} ({count}).")
+        if not local:
             announce("Its traffic is not encrypted. On a network that others share, use `ssh -L`.")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[_leading_to(url)], daemon=True).start()

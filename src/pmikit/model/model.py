@@ -404,7 +404,7 @@ def load(path: PathLike, *, verify: bool = False) -> Model:
     Parameters
     ----------
     path : path
-        The model's folder.
+        The model's folder, or a zip file of it, such as the explorer's `model.zip`.
     verify : bool, default=False
         Check every byte of the large files too.
 
@@ -444,6 +444,8 @@ HasVectors: TypeAlias = Model | Vectors | PathLike
 
 def only_vectors(path: PathLike) -> bool:
     """Tell a file or a folder of vectors from a model."""
+    if store.is_packed(path):
+        return False
     return os.path.isfile(os.path.expanduser(path)) or store.holds(path) == "vectors"
 
 

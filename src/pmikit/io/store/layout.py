@@ -18,6 +18,7 @@ from pmikit.core.options import PathLike, as_path
 from pmikit.runtime.output import UNFINISHED
 
 MANIFEST = "manifest.json"
+LONGEST_MANIFEST = 2**28  # bytes
 FORMAT = 3
 ARRAY_FILE = re.compile(r"([a-z0-9_.]+)-([0-9a-f]{8})\.npy")
 
@@ -36,11 +37,16 @@ def sealed(manifest: Mapping[str, Any]) -> str:
     return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
 
 
+def is_manifest(text: bytes) -> bool:
+    """Tell a model's manifest from another program's."""
+    return bool(re.search(rb'"kind":\s*"pmikit"', text))
+
+
 def is_model(folder: PathLike) -> bool:
     """Tell whether a folder holds a saved model."""
     try:
         with open(os.path.join(folder, MANIFEST), "rb") as manifest:
-            return bool(re.search(rb'"kind":\s*"pmikit"', manifest.read(1 << 24)))
+            return is_manifest(manifest.read(1 << 24))
     except OSError:
         return False
 
@@ -56,11 +62,15 @@ def is_damaged_model(folder: Path) -> bool:
     return bool(names) and all(map(is_ours, names))
 
 
+def is_array(name: str) -> bool:
+    """Tell whether a file is named as a model's array is."""
+    named = ARRAY_FILE.fullmatch(name)
+    return bool(named and "." in named[1])  # ours are in sections, unlike `scores-20240131.npy`
+
+
 def is_ours(name: str) -> bool:
     """Tell whether a file is named as a model's array or draft is."""
-    if named := ARRAY_FILE.fullmatch(name):
-        return "." in named[1]  # ours are in sections, unlike a user's `scores-20240131.npy`
-    return name.startswith(".") and name.endswith(UNFINISHED)
+    return is_array(name) or (name.startswith(".") and name.endswith(UNFINISHED))
 
 
 def holds(path: PathLike) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,13 @@ from pmikit.core.arrays import Array, mapping_of
 from pmikit.core.errors import (
     MissingFileError,
     ModelError,
+    PmikitError,
     damaged,
     file_error,
 )
 from pmikit.core.options import PathLike, as_path
 from pmikit.core.wording import command_name, in_python
+from pmikit.io.store import packed
 from pmikit.io.store.layout import (
     ARRAY_FILE,
     FORMAT,
@@ -66,8 +68,12 @@ def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:
         if in_python():
             build = f"pmikit.build({os.fspath(path)!r}, output=...)"
         raise ModelError(f"{path} is not a pmikit model. Make one with {build}, and name that.")
+    return _checked_manifest(path, (folder / MANIFEST).read_bytes)
+
+
+def _checked_manifest(path: PathLike, read: Callable[[], bytes]) -> dict[str, Any]:
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads(read())
         version = int(manifest["format"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(path, f"{MANIFEST} cannot be read") from error
@@ -81,16 +87,20 @@ def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:
     return dict(manifest)
 
 
-def _read_array(path: PathLike, folder: Path, entry: Mapping[str, Any], *, verify: bool) -> Array:
+def _read_array(
+    path: PathLike, read: Callable[[str], Array], entry: Mapping[str, Any], *, verify: bool
+) -> Array:
     file = entry["file"]
     if not (named := ARRAY_FILE.fullmatch(file)):
         raise damaged(path, f"{file!r} is not the name of an array")
     try:
-        array: Array = np.asarray(np.lib.format.open_memmap(folder / file, "r"))
+        array = read(file)
+    except PmikitError:
+        raise
     except FileNotFoundError as error:
         raise damaged(path, f"{file} is missing") from error
     except OSError as error:
-        raise file_error("read", folder / file, error) from error
+        raise file_error("read", as_path(path) / file, error) from error
     except Exception as error:  # a broken header fails in NumPy's parser, in many ways
         raise damaged(path, f"{file} is cut off or is not an array") from error
     same = [array.dtype.str, list(array.shape)] == [entry["dtype"], entry["shape"]]
@@ -101,13 +111,26 @@ def _read_array(path: PathLike, folder: Path, entry: Mapping[str, Any], *, verif
     return array
 
 
+def _read_packed(path: PathLike) -> tuple[dict[str, Any], dict[str, Array]]:
+    with packed.opened(path) as files:
+        manifest = _checked_manifest(path, files.manifest)
+        entries = manifest["arrays"].items()
+        return manifest, {n: _read_array(path, files.array, e, verify=True) for n, e in entries}
+
+
 def read_folder(path: PathLike, *, verify: bool = False) -> tuple[dict[str, Any], dict[str, Array]]:
-    """Open a folder. Every file's size is checked, and with `verify` every byte."""
+    """Open a folder, or a zip of one. Each file's size is checked, and with `verify` each byte."""
+    if packed.is_packed(path):
+        return _read_packed(path)
     folder = as_path(path)
     manifest = _read_manifest(path, folder)
+
+    def mapped(file: str) -> Array:
+        return np.asarray(np.lib.format.open_memmap(folder / file, "r"))
+
     try:
         entries = manifest["arrays"].items()
-        return manifest, {n: _read_array(path, folder, e, verify=verify) for n, e in entries}
+        return manifest, {n: _read_array(path, mapped, e, verify=verify) for n, e in entries}
     except ModelError:
         if _read_manifest(path, folder) == manifest:
             raise

@@ -33,6 +33,7 @@ from pmikit.io.store.layout import (
     is_ours,
     sealed,
 )
+from pmikit.io.store.packed import is_packed
 from pmikit.runtime.access import Access
 from pmikit.runtime.output import UNFINISHED, replacing
 from pmikit.runtime.scratch import SEALED
@@ -55,6 +56,11 @@ def check_target(path: PathLike, *, overwrite: bool) -> Path:
                     f"{path} is already a model. Pass {flag('overwrite', True)} to replace it, or "
                     "choose another name."
                 )
+        elif is_packed(target):
+            raise ExistingFileError(
+                f"{path} is a model in a zip file, which is only ever read. Save the new model "
+                "under another name, or unpack this one first."
+            )
         elif target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise ExistingFileError(
                 f"{path} exists and is not a pmikit model, so it will not be replaced. "

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pmikit.core.arrays import Array, edges, owner
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.documents import in_lines
 from pmikit.runtime.report import plural
@@ -75,7 +75,9 @@ def divide(corpus: Corpus, text: Tokens, units: Array | None, document: str | No
         caption = f"Range and dispersion are over {plural(count, 'document')}."
         few = count == len(corpus.origins.names) < min(FEWEST_SAMPLED, text.unit_count)
         if few and document is None and in_lines(corpus.origins, corpus.unit_starts).all():
-            caption += f" {flag('document', 'unit')} takes each line as one."
+            caption += if_offered(
+                "document", f" {flag('document', 'unit')} takes each line as one."
+            )
         return Division(starts, documents.of_units[own], caption)
     source = corpus.origins.sources_of(corpus.unit_starts[:-1][own][0])
     if text.unit_count > 1 and in_lines(corpus.origins, corpus.unit_starts)[source]:

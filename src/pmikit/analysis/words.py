@@ -18,7 +18,7 @@ from pmikit.core.errors import InputError, UnknownWordError
 from pmikit.core.labels import Labels, is_wildcard
 from pmikit.core.options import check_top, option, string, whole
 from pmikit.core.results import Results
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.counts.counts import Counts
 from pmikit.queries.query import Matches, Matching, Query, is_cql
 from pmikit.runtime.report import plural
@@ -208,7 +208,11 @@ def list_words(
     rates = frequencies[chosen] / base * 1e6
     rows = map(Word, labels.take(chosen), frequencies[chosen].tolist(), rates.tolist(), *spread)
     if selection and pattern and is_wildcard(pattern) and len(labels) < len(selection.corpus.words):
-        caption += f" {flag('removed', True)} adds those that are too rare, or stop words."
+        caption += if_offered(
+            "removed",
+            f" {flag('removed', True)} adds those that are too rare, or stop words.",
+            " Rare words and stop words are left out.",
+        )
     if selection and pattern is None and selection.corpus.reading.get("phrases"):
         caption += " A joined phrase counts as one word. Name a word to count all its uses."
     return Results(Word, rows, caption=caption)

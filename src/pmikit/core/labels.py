@@ -15,8 +15,9 @@ from pmikit.core.arrays import CHUNK, Array, chunks, ranges
 from pmikit.core.errors import InputError, UnknownWordError
 from pmikit.core.folding import KEEP_CASE, Folding
 from pmikit.core.options import string
-from pmikit.core.wording import command_name
+from pmikit.core.wording import command_name, if_offered
 
+COMPLETING = "Type its first letters in the search box to see the words that start so."
 WhyAbsent: TypeAlias = Callable[[str], UnknownWordError | None]
 SUGGESTED_FROM = 100_000  # close spellings are sought among this many of the first labels
 FEW_SEARCHES = 50  # after so many, an index repays its making
@@ -186,7 +187,8 @@ class Labels(Sequence[str]):
             raise error
         raise UnknownWordError(
             f"{word!r} is not in the vocabulary.",
-            remedy=f"{command_name('words')} lists the words.{self.caveat}",
+            remedy=if_offered("words", f"{command_name('words')} lists the words.", COMPLETING)
+            + self.caveat,
             typed=word,
             known=self._commonest(),
         )

@@ -2,6 +2,7 @@
 
 The same option is `min_count=` in Python, `--min-count` on the command line, and a labelled control
 in the explorer. A message asks for the name as it is written, so no text is ever rewritten.
+The explorer lacks some options, so advice to use one of those goes through `if_offered`.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 # The flags that are not spelled as their keyword arguments are.
 OTHER_FLAGS = {
@@ -24,6 +25,10 @@ OTHER_FLAGS = {
 @dataclass(frozen=True)
 class Wording:
     """Python's names for things. Another front end overrides them."""
+
+    def offers(self, name: str) -> bool:
+        """Tell whether the reader can use an option or a command."""
+        return True
 
     def option(self, name: str, value: object = None) -> str:
         """Name an option, and the value to give it, if there is one."""
@@ -41,13 +46,11 @@ class Wording:
 
 @dataclass(frozen=True)
 class Flags(Wording):
-    """The command line's names. The explorer gives `labels` for the options that it shows."""
-
-    labels: Mapping[str, str] = field(default_factory=dict)
+    """The command line's names."""
 
     def option(self, name: str, value: object = None) -> str:
-        """Name an option by its label or its flag."""
-        shown = self.labels.get(name) or as_flag(name)
+        """Name an option by its flag."""
+        shown = as_flag(name)
         if value is None or isinstance(value, bool):
             return shown
         return f"{shown} {shlex.quote(str(value))}"
@@ -58,8 +61,29 @@ class Flags(Wording):
 
     def question(self, name: str, arguments: Iterable[str], options: Mapping[str, object]) -> str:
         """Write a whole command, ready to be run."""
-        flags = (Flags().option(*option) for option in options.items())
+        flags = (self.option(*option) for option in options.items())
         return " ".join(["pmikit", name, "MODEL", *map(shlex.quote, arguments), *flags])
+
+
+@dataclass(frozen=True)
+class Controls(Wording):
+    """The explorer's names. `labels` has those of the options and commands that it offers."""
+
+    labels: Mapping[str, str]
+
+    def offers(self, name: str) -> bool:
+        """Tell whether the page has a control or a view for an option or a command."""
+        return name in self.labels
+
+    def option(self, name: str, value: object = None) -> str:
+        """Name an option by its label, or else say where it is to be found."""
+        if (label := self.labels.get(name)) is None:
+            return f"the command line's {Flags().option(name, value)}"
+        return label if value is None or isinstance(value, bool) else f"{label} {value!r}"
+
+    def command(self, name: str) -> str:
+        """Name the view that does a command's job, or else the command."""
+        return self.labels.get(name) or f"the command {Flags().command(name)}"
 
 
 _wording: ContextVar[Wording | None] = ContextVar("wording", default=None)
@@ -102,6 +126,18 @@ def command_name(name: str) -> str:
     return current_wording().command(name)
 
 
+def if_offered(name: str, advice: str, otherwise: str = "") -> str:
+    """Give some advice only to a reader who has the option or command that it needs.
+
+    >>> if_offered("dim", f"Raise {flag('dim')}.", "Add text.")
+    'Raise dim=.'
+    >>> with worded_by(Controls({"top": "Rows"})):
+    ...     if_offered("dim", f"Raise {flag('dim')}.", "Add text.")
+    'Add text.'
+    """
+    return advice if current_wording().offers(name) else otherwise
+
+
 def citation(question: str, arguments: Iterable[str], options: Mapping[str, object]) -> str:
     """Write a question as its reader would put it: as a command, or as a call."""
     return current_wording().question(question, arguments, options)
@@ -109,10 +145,9 @@ def citation(question: str, arguments: Iterable[str], options: Mapping[str, obje
 
 def in_page() -> bool:
     """Tell whether the reader is using the explorer."""
-    wording = current_wording()
-    return isinstance(wording, Flags) and bool(wording.labels)
+    return isinstance(current_wording(), Controls)
 
 
 def in_python() -> bool:
     """Tell whether the reader is a Python program's user."""
-    return not isinstance(current_wording(), Flags)
+    return not isinstance(current_wording(), Flags | Controls)

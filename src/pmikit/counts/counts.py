@@ -13,7 +13,7 @@ from pmikit.core.arrays import Array
 from pmikit.core.display import brief
 from pmikit.core.errors import InputError, MissingStageError
 from pmikit.core.labels import Labels
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.counts.selection import Selection
 from pmikit.counts.settings import Counting
 from pmikit.counts.table import Block, ScaledTable, StoredTable, Table, margins, stack
@@ -128,11 +128,14 @@ class Counts:
         """Return the text that was counted, or say that `purpose` needs it."""
         if self.selection is None:
             cause = (
-                f"was built with {flag('keep_corpus', False)}"
+                if_offered(
+                    "keep_corpus", f"was built with {flag('keep_corpus', False)}", "lacks it"
+                )
                 if self.counting
                 else "was made from a table"
             )
-            how = f", without {flag('keep_corpus', False)}" if self.counting else ""
+            without = if_offered("keep_corpus", f", without {flag('keep_corpus', False)}")
+            how = without if self.counting else ""
             raise MissingStageError(
                 f"{purpose} needs the text, but this model {cause}. Build it from text{how}."
             )
@@ -141,11 +144,11 @@ class Counts:
     def with_pairs(self) -> Counts:
         """Refuse a table with nothing in it. Its words and their lines can still be listed."""
         if not self.total and self.units is None:
+            limits = flag("min_count") + if_offered("max_words", f", {flag('max_words')}")
             raise InputError(
                 "no two kept words share a window, so there is nothing to count. If each line "
                 f"holds one word, build with {flag('unit', 'paragraph')} or "
-                f"{flag('unit', 'file')}; else keep more words "
-                f"({flag('min_count')}, {flag('max_words')})."
+                f"{flag('unit', 'file')}; else keep more words ({limits})."
             )
         if not self.total:
             raise InputError(

@@ -10,7 +10,7 @@ import numpy as np
 from pmikit.core.arrays import Array
 from pmikit.core.errors import InputError, RareWordError, UnknownWordError
 from pmikit.core.labels import Labels
-from pmikit.core.wording import flag
+from pmikit.core.wording import command_name, flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.counts.settings import Counting
 from pmikit.runtime.report import plural
@@ -50,7 +50,8 @@ class Selection:
                 + (
                     f"Lower {flag('min_count')}, or give more text."
                     if units is None
-                    else f"Take a larger subcorpus, or build with a lower {flag('min_count')}."
+                    else "Take a larger subcorpus"
+                    + if_offered("min_count", f", or build with a lower {flag('min_count')}.", ".")
                 )
             )
         if units is not None:  # so that equals are in the order of a build of those units alone
@@ -97,7 +98,7 @@ class Selection:
             return None
         return UnknownWordError(
             f"the segmenter cuts {word!r} into {' '.join(pieces)}, so it has no row of its own.",
-            remedy="`concordance`, `collocates`, `sketch` and the vectors take it whole.",
+            remedy="Its concordance, collocates, sketch and vector take it whole.",
             typed=word,
         )
 
@@ -114,19 +115,23 @@ class Selection:
         occurs = f"{word!r} occurs {plural(in_all, 'time')}"
         if self.within is not None:
             occurs += " in this subcorpus"
+        lines = f"See its lines with {command_name('concordance')}."
         if id in found_ids(self.corpus.words, counting.stopwords):
-            remedy = f"Build without it in {flag('stopwords')}."
+            remedy = if_offered("stopwords", f"Build without it in {flag('stopwords')}.", lines)
             return absent(f"{occurs}, but was removed as a stop word.", remedy=remedy)
         if frequency < counting.min_count <= in_all:
             reason = f"{occurs}, but too rarely as {' or '.join(counting.pos)}."
-            remedy = f"Widen {flag('pos')}."
+            remedy = if_offered("pos", f"Widen {flag('pos')}.", lines)
         elif frequency < counting.min_count:
             reason = f"{occurs}, which is too rare: the minimum count is {counting.min_count:,}."
             lower = flag("min_count", max(frequency, 1))
-            remedy = f"Build with {lower}, or see its lines with `concordance`."
+            either = f"Build with {lower}, or see its lines with {command_name('concordance')}."
+            remedy = if_offered("min_count", either, lines)
         else:
-            limit = flag("max_contexts" if self.ranks[id] < self.shape[0] else "max_words")
-            reason, remedy = f"{occurs}, which is too rare to be kept under {limit}.", "Raise it."
+            limit = "max_contexts" if self.ranks[id] < self.shape[0] else "max_words"
+            under = if_offered(limit, f" under {flag(limit)}")
+            reason = f"{occurs}, which is too rare to be kept{under}."
+            remedy = if_offered(limit, "Raise it.", lines)
         return RareWordError(reason, remedy=remedy, typed=word)
 
 

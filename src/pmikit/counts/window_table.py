@@ -12,7 +12,7 @@ import numpy as np
 from pmikit.core import limits
 from pmikit.core.arrays import Array, edges
 from pmikit.core.errors import InputError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.counts.by_rows import Job, count_blocks, make_stream
 from pmikit.counts.on_cluster import count_on_cluster
 from pmikit.counts.selection import Selection
@@ -56,10 +56,11 @@ class WindowTable:
             corpus, unit = self.selection.corpus, lengths.argmax()
             unit = unit if self.units is None else self.units[unit]
             source, noun, number = corpus.origins.locate(corpus.unit_starts[unit])
+            whole = if_offered("window", f" for {flag('window', 'all')}")
             raise InputError(
                 f"{source}, {noun} {number:,}: this unit has {lengths.max():,} distinct words, and "
-                f"the limit for {flag('window', 'all')} is {limits.WHOLE_UNIT_WORDS:,}. Choose a "
-                f"smaller {flag('unit')}, or lower {flag('max_words')}."
+                f"the limit{whole} is {limits.WHOLE_UNIT_WORDS:,}. Choose a smaller {flag('unit')}"
+                + if_offered("max_words", f", or lower {flag('max_words')}.", ".")
             )
         return Tokens(ids.finish(), edges(lengths), self.text.id_count)
 

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from pmikit.core.errors import PmikitError
-from pmikit.core.wording import Flags, worded_by
+from pmikit.core.wording import Controls, worded_by
 from pmikit.runtime.report import listening
 from pmikit.runtime.workspace import in_workspace
 
@@ -49,7 +49,7 @@ class Job:
 
     def _run(self, work: Callable[[], Any], labels: Mapping[str, str]) -> None:
         try:
-            with worded_by(Flags(labels)), listening(self), in_workspace():
+            with worded_by(Controls(labels)), listening(self), in_workspace():
                 result = work()
         except Exception as error:  # the request that needs the result reports it
             self.future.set_exception(error)

@@ -10,43 +10,10 @@ from typing import Any
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.labels import Labels
 from pmikit.core.wording import flag
+from pmikit.explorer.labels import DIALOG
 
 LONGEST_WORD = 1000  # characters of a word or a query
-# What messages call each option: the label of its control.
-LABELS = {
-    "add": "Add-k",
-    "alpha": "\u03b1",
-    "dim": "Width",
-    "measure": "Measure",
-    "min_pair_count": "Min. count",
-    "power": "Power",
-    "shift": "Shift",
-    "against": "Against",
-    "by": "By",
-    "column": "Text column",
-    "delimiter": "Separator",
-    "drop_duplicates": "Drop duplicates",
-    "keep_boilerplate": "Keep boilerplate",
-    "lemma_list": "Lemma list",
-    "encoding": "Encoding",
-    "min_count": "Min. count",
-    "format": "Rows hold:",
-    "high": "High pole",
-    "low": "Low pole",
-    "no_header": "No header",
-    "skip_malformed": "Skip malformed rows and files",
-    "tagger": "`pmikit build --tagger`",
-    "pos": "Part of speech",
-    "removed": "`pmikit words --removed`",
-    "senses": "Senses",
-    "step": "Step",
-    "tokenizer": "the Words setting",
-    "unbroken": "No punctuation inside",
-    "unit": "Unit",
-    "where": "the filter",
-    "top": "Rows",
-    "value": "Show",
-}
+LABELS = DIALOG
 
 
 def split_labels(text: str, labels: Labels, marks: tuple[str, ...] = (", ", ",", " ")) -> list[str]:

@@ -15,7 +15,7 @@ from pmikit.core.errors import OptionError
 from pmikit.core.option_types import BuildOptions
 from pmikit.core.options import PathLike
 from pmikit.core.signatures import public
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.accounting import accounted
 from pmikit.corpus.reading.read import Source, paths_in, read, read_inputs
@@ -104,7 +104,8 @@ class _Plan:
         if aloud:
             note(
                 f"for {kind}, the vectors are made by the residual recipe, whose neighbours are "
-                f"more stable. {flag('recipe', 'tuned')} gives the recipe for text."
+                "more stable."
+                + if_offered("recipe", f" {flag('recipe', 'tuned')} gives the recipe for text.")
             )
         with keeping_notes():  # planning gave them
             recipe = Recipe.named("residual", self.counting, self.recipe.shared)

@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 
 from pmikit.core.arrays import edges
 from pmikit.core.errors import ExistingFileError, FileError, PmikitError, file_error
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus import packing
 from pmikit.corpus.corpus import Corpus
 from pmikit.counts.cached import CachedBlock, CachedTable
@@ -213,9 +213,12 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
             raise
         causes = error.__cause__, getattr(error.__cause__, "__cause__", None)
         cause = next((e.strerror for e in causes if isinstance(e, OSError) and e.strerror), "")
+        elsewhere = if_offered(
+            "scratch", f", or name a folder on another disk with {flag('scratch')}"
+        )
         raise FileError(
             f"cannot build {target}: {cause.lower() or 'a write failed'} in {parent}. Free some "
-            f"space, or name a folder on another disk with {flag('scratch')}."
+            f"space{elsewhere}."
         ) from error
     finally:
         tagged = any((folder / TAGS).glob("*.npz"))

@@ -12,7 +12,7 @@ import numpy as np
 from pmikit.analysis.meaning.recount import is_in_pieces, phrase_row, recounted, window_of
 from pmikit.core.arrays import Array, unit_rows
 from pmikit.core.errors import MissingStageError, RareWordError, UnknownWordError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.fit.refit.sweeps import Objective, solve_row
 from pmikit.fit.shaping import with_constant
@@ -118,5 +118,5 @@ def stand_in(stages: Stages, word: str, *, guess: bool, fold: bool) -> Array:
     try:
         return stages.vectors[word]
     except RareWordError as error:
-        remedy = f"{error.remedy} {flag('fold_in', True)} gives it a rough vector."
-        raise RareWordError(error.reason, remedy=remedy, typed=word) from None
+        folding = if_offered("fold_in", f" {flag('fold_in', True)} gives it a rough vector.")
+        raise RareWordError(error.reason, remedy=error.remedy + folding, typed=word) from None

@@ -15,7 +15,7 @@ from pmikit.core import limits
 from pmikit.core.arrays import Array
 from pmikit.core.errors import MissingStageError
 from pmikit.core.options import several, whole
-from pmikit.core.wording import flag, in_python
+from pmikit.core.wording import flag, if_offered, in_python
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.groups import groups
 from pmikit.corpus.subcorpus import Label, Subset, copy_units, passing
@@ -189,7 +189,7 @@ class Stages:
         keeper = (
             "The model that embed() returns" if in_python() else f"`pmikit embed {how} -o MODEL`"
         )
-        note(f"making vectors for the {what}. {keeper} keeps them.")
+        note(f"making vectors for the {what}." + if_offered("embed", f" {keeper} keeps them."))
         with self._resumed(), in_workspace():
             return Stages(fit_vectors(self._scored, embed))
 
@@ -198,7 +198,10 @@ class Stages:
         """The word vectors."""
         if (vectors := self.embedded.whole.vectors) is None:
             how = "model.embed()" if in_python() else "`pmikit embed MODEL`"
-            raise MissingStageError(f"this model has no vectors. Make them with {how}.")
+            remedy = if_offered(
+                "embed", f"Make them with {how}.", "Its counts can still be explored."
+            )
+            raise MissingStageError(f"this model has no vectors. {remedy}")
         return vectors
 
     def resamples(self, times: int) -> Array:

@@ -15,7 +15,7 @@ from pmikit.core.errors import InputError
 from pmikit.core.look import Look
 from pmikit.core.options import listed
 from pmikit.core.signatures import public
-from pmikit.core.wording import command_name
+from pmikit.core.wording import command_name, if_offered
 from pmikit.io.lists.groups import Groups, word_groups
 from pmikit.model.model import Model
 from pmikit.model.stages import parts_of
@@ -165,9 +165,8 @@ def _members(vectors: Vectors, groups: dict[str, list[str]]) -> dict[str, str]:
             else:
                 absent.append(word)
     if not members:
-        raise InputError(
-            f"no word of these groups has a vector. {command_name('words')} lists the words."
-        )
+        listing = if_offered("words", f"{command_name('words')} lists the words.", "Name others.")
+        raise InputError(f"no word of these groups has a vector. {listing}")
     if absent:
         note(f"left out words that have no vector: {first_few(absent)}.")
     return members

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pmikit.core.errors import FileError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 
 SEALED = "scratch.sealed"  # begins the name of a scratch file that ends in its checksum
 
@@ -43,7 +43,8 @@ def writing(folder: object) -> Iterator[None]:
     except OSError as error:
         raise FileError(
             f"cannot write scratch files in {folder}: {(error.strerror or '').lower()}. Free some "
-            f"space, or name another folder with {flag('scratch')}."
+            "space"
+            + if_offered("scratch", f", or name another folder with {flag('scratch')}.", ".")
         ).at(folder) from error
 
 

@@ -16,7 +16,7 @@ from pmikit.core.errors import InputError, NoDirectionError, OptionError
 from pmikit.core.labels import Labels
 from pmikit.core.options import check_top, one_of, switch
 from pmikit.core.results import Results
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.runtime.report import note
 from pmikit.vectors.inflections import Lemmas, distinct_from, without_forms
 from pmikit.vectors.phrases import Directions
@@ -78,10 +78,12 @@ def multiplied(a: Array, b: Array, c: Array) -> Array:
 
 def no_direction(word: str) -> NoDirectionError:
     """Describe a word whose vector or row is all zeros."""
+    remedy = if_offered(
+        "shift", f"Lower {flag('shift')}, raise {flag('dim')}, or add text.", "Add text."
+    )
     return NoDirectionError(
         f"{word!r} has no direction, so it has no angle to any other word: its row is empty, or "
-        f"lies outside the dimensions that were kept. Lower {flag('shift')}, raise {flag('dim')}, "
-        "or add text."
+        f"lies outside the dimensions that were kept. {remedy}"
     )
 
 

@@ -22,7 +22,7 @@ from pmikit.core.errors import OptionError, UnknownWordError
 from pmikit.core.labels import SUGGESTED_FROM
 from pmikit.core.options import check_top
 from pmikit.core.results import Results
-from pmikit.core.wording import command_name, flag
+from pmikit.core.wording import command_name, flag, if_offered
 from pmikit.counts.counts import Counts
 from pmikit.counts.selection import found_ids
 from pmikit.counts.window_table import WindowTable
@@ -78,7 +78,11 @@ def _is_label(counts: Counts, text: str) -> bool:
     if not in_text and not re.search(r"[*?|\[\"]", text) and len(text.split()) == 1:
         raise UnknownWordError(
             f"{text!r} is neither a word nor a label.",
-            remedy=f"{command_name('pairs')} with {flag('each', True)} lists the labels.",
+            remedy=if_offered(
+                "pairs",
+                f"{command_name('pairs')} with {flag('each', True)} lists the labels.",
+                "Check its spelling.",
+            ),
             typed=text,
             known=[*counts.contexts, *counts.words[:SUGGESTED_FROM]],
         )
@@ -194,7 +198,8 @@ def rows_of(counts: Counts, text: str) -> tuple[str, Array]:
     counts.text("a query of several words")
     raise OptionError(
         f"{text!r} is several words, or only some uses of one, and only a window of plain words "
-        f"can be counted around such. Give one word, or build with {flag('phrases', True)}."
+        "can be counted around such. Give one word"
+        + if_offered("phrases", f", or build with {flag('phrases', True)}.", ".")
     )
 
 

@@ -17,7 +17,7 @@ from pmikit.analysis.comparison.statistics import q_values
 from pmikit.core.arrays import Array, best
 from pmikit.core.errors import InputError
 from pmikit.core.results import Results
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.subcorpus import Label
 from pmikit.counts.selection import Selection
 from pmikit.runtime.blas import one_blas_thread
@@ -103,7 +103,7 @@ class _Study:
         spare = workspace.require(
             each + 8 * rows * min(CONTEXTS, len(self._vectors)),
             "this test",
-            f"lower {flag('shuffles')} or take fewer groups",
+            if_offered("shuffles", f"lower {flag('shuffles')} or ") + "take fewer groups",
         )
         dealt = design.shuffled(options.shuffles, options.seed)
         self._company = Company(self._selection, self._vectors, design, dealt)

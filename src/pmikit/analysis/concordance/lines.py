@@ -19,7 +19,7 @@ from pmikit.core.arrays import Array, chunks
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.options import check_top, names, option, switch, text, whole
 from pmikit.core.results import Results
-from pmikit.core.wording import command_name, flag
+from pmikit.core.wording import command_name, flag, if_offered
 from pmikit.corpus.columns import kept_types, values_at
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.sentences import sentence_edge, stops_before
@@ -133,9 +133,10 @@ def _spelled(query: Query, matches: Matches, spelling: str) -> Array:
     firsts = np.unique(codes, return_index=True)[1].tolist()
     wanted = [codes[first] for first in firsts if name(first) == spelling]
     if not wanted:
-        raise InputError(
-            f"no match is spelled {spelling!r}. {command_name('words')} lists those that are."
+        listing = if_offered(
+            "words", f"{command_name('words')} lists those that are.", "Choose another."
         )
+        raise InputError(f"no match is spelled {spelling!r}. {listing}")
     return np.asarray(short[np.isin(codes, wanted)])
 
 

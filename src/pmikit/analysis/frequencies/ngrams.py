@@ -19,7 +19,7 @@ from pmikit.core import limits
 from pmikit.core.arrays import Array, best, chunks, split_evenly
 from pmikit.core.errors import InputError
 from pmikit.core.results import Results
-from pmikit.core.wording import command_name, flag
+from pmikit.core.wording import command_name, flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.counts.selection import found_ids
 from pmikit.queries.query import Query
@@ -170,5 +170,9 @@ def list_ngrams(
     caption += f" None crosses punctuation: {command_name('concordance')} with "
     caption += f"{flag('unbroken', True)} shows the lines of each."
     if len(stops):
-        caption += f" {flag('removed', True)} adds those that hold a stop word."
+        caption += if_offered(
+            "removed",
+            f" {flag('removed', True)} adds those that hold a stop word.",
+            " Those that hold a stop word are left out.",
+        )
     return Results(Word, rows, caption=caption)

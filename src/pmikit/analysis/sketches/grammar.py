@@ -9,7 +9,7 @@ import numpy as np
 
 from pmikit.core.arrays import Array, tally
 from pmikit.core.errors import OptionError, UnknownWordError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.relations.arcs import AUX, VERB, Arcs, class_of, particles_of
 from pmikit.corpus.relations.reading import Relations
@@ -22,6 +22,8 @@ from pmikit.runtime.report import note
 from pmikit.text.tokens.coded import Coded
 from pmikit.text.tokens.layers import SPELLED, no_layer
 from pmikit.text.words.joining import JOINER
+
+FROM_A_PARSE = "from parsed files, such as CoNLL-U"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,14 +74,16 @@ class Grammar:
         if self._relations.parse:
             return ""
         if self._unknown_tags:
+            how = if_offered("tagger", f"from the plain text with {flag('tagger')}", FROM_A_PARSE)
             return (
                 f"{self._unknown_tags}, so only position is used. For subjects, objects and "
-                f"modifiers, build from the plain text with {flag('tagger')}."
+                f"modifiers, build {how}."
             )
         if self._relations.classes is None:
+            how = if_offered("tagger", f"with {flag('tagger')}", FROM_A_PARSE)
             return (
                 "The corpus has no parse and no known tags, so only position is used. For "
-                f"subjects, objects and modifiers, build with {flag('tagger')}."
+                f"subjects, objects and modifiers, build {how}."
             )
         parsed = self.corpus.heads is not None and self.corpus.heads.any()
         lack = "a parse with labels other than UD's" if parsed else "no parse"

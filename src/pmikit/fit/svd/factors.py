@@ -10,7 +10,7 @@ import numpy as np
 
 from pmikit.core.arrays import Array, on_host, on_same_device, row_norms
 from pmikit.core.errors import InputError, OptionError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.counts.by_rows import LEAST_STREAM_BYTES, thread_bytes
 from pmikit.counts.table import Block
 from pmikit.fit.gpu.table import check_gpu
@@ -103,7 +103,8 @@ def check_room(scores: Streamed, dim: int, rows: int, *, rough: bool) -> None:
         needed = max(needed, thread_bytes(shape[1]) + LEAST_STREAM_BYTES + tiling)
         if "numba" not in sys.modules:
             needed += NUMBA_BYTES
-    current().require(needed, "the SVD", f"lower {flag('dim')} or {flag('max_words')}")
+    less = if_offered("max_words", f"lower {flag('dim')} or {flag('max_words')}", "use less text")
+    current().require(needed, "the SVD", less)
 
 
 def _highest(formula: Formula, block: Block) -> float:
@@ -119,11 +120,11 @@ def _nothing_to_embed(scores: Streamed) -> InputError:
     if not shift:
         return InputError(
             "no pair occurs more often than chance predicts, so there is nothing to embed. Give "
-            f"more text, or pass {flag('vectors', False)}."
+            "more text" + if_offered("vectors", f", or pass {flag('vectors', False)}.", ".")
         )
     return InputError(
         f"no pair scores above the shift of {shift:.2f} (the highest is {best:.2f}), so there is "
-        f"nothing to embed. Lower {flag('shift')}."
+        "nothing to embed. " + if_offered("shift", f"Lower {flag('shift')}.", "Give more text.")
     )
 
 

@@ -26,7 +26,7 @@ from pmikit.core.errors import InputError, OptionError
 from pmikit.core.options import check_top, several
 from pmikit.core.results import Results
 from pmikit.core.signatures import public
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.groups import group_places
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
@@ -64,10 +64,8 @@ def _shared_space(source: Parts) -> tuple[Selection, Vectors]:
     counts = source.counts
     selection = counts.text("change")
     if not selection.counting.word_contexts:
-        raise InputError(
-            f"change needs plain words as contexts. Build without {flag('contexts')} or "
-            f"{flag('by')}."
-        )
+        how = if_offered("contexts", f"without {flag('contexts')} or {flag('by')}", "it from text")
+        raise InputError(f"change needs plain words as contexts. Build {how}.")
     if source.vectors and source.recipe_counts and source.vectors.fitted().projection is not None:
         ranked = source.recipe_counts.text("change").ranked
         return Selection(selection.corpus, selection.counting, ranked), source.vectors

@@ -15,7 +15,7 @@ from pmikit.core.errors import OptionError
 from pmikit.core.folding import KEEP_CASE, Folding
 from pmikit.core.labels import Labels
 from pmikit.core.options import one_of
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.text.tokens.coded import Coded
 from pmikit.text.tokens.recoding import recode
 from pmikit.text.tokens.vocabulary import Coder, rank_words
@@ -62,18 +62,19 @@ def no_layer(name: str, purpose: str, language: str | None = None) -> OptionErro
     if name == "lemma":
         return _no_lemmas(purpose, language)
     what = {"pos": "parts of speech", "tag": "fine tags", "dep": "a parse"}.get(name, f"{name}s")
+    tagging = if_offered("tagger", f"with {flag('tagger')} or ")
     return OptionError(
-        f"{purpose} needs {what}, which this corpus lacks. Build it anew, with "
-        f"{flag('tagger')} or from CoNLL-U or a vertical file."
+        f"{purpose} needs {what}, which this corpus lacks. Build it anew, {tagging}"
+        "from CoNLL-U or a vertical file."
     )
 
 
 def _no_lemmas(purpose: str, language: str | None) -> OptionError:
     from pmikit.text.dictionary import has_dictionary
 
-    others = f"{flag('lemma_list')} or {flag('tagger')}"
+    others = flag("lemma_list") + if_offered("tagger", f" or {flag('tagger')}")
     if language is None:
-        cause, remedy = "its language is not known", f", with {flag('language')}, {others}"
+        cause, remedy = "its language is not known", f", with {flag('language')} or {others}"
     elif has_dictionary(language):
         cause, remedy = "some of it was read without them", " from its text"
     else:

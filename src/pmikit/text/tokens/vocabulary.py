@@ -13,7 +13,7 @@ from pmikit.core import limits
 from pmikit.core.arrays import Array, edges
 from pmikit.core.errors import InputError
 from pmikit.core.labels import Labels
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.runtime.tuning import worth_compiling
 from pmikit.runtime.workspace import current
 from pmikit.text.tokens.coded import Coded
@@ -42,7 +42,7 @@ def rank_words(words: Labels, frequencies: Array) -> tuple[Labels, Array, Array]
     if len(words) > limits.VOCABULARY:
         raise InputError(
             f"the text has over {limits.VOCABULARY:,} distinct words, which is the limit. Leave "
-            f"out numbers and codes with {flag('pattern')}."
+            "out numbers and codes" + if_offered("pattern", f" with {flag('pattern')}.", ".")
         )
     current().require(BYTES_A_WORD * len(words), "sorting the vocabulary")
     order = by_code_point(words)

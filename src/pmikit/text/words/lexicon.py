@@ -12,7 +12,7 @@ from pmikit.core.arrays import Array, edges, grown, owner
 from pmikit.core.errors import InputError
 from pmikit.core.folding import Folding
 from pmikit.core.labels import Labels
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.io.batch import Batch, Token
 from pmikit.io.files.records import require_room
 from pmikit.text.words.rules import Tokeniser
@@ -23,10 +23,10 @@ TOKENISING_BYTES = 100  # for each character of a batch, which is long if it has
 def too_long(batch: Batch, lengths: Array, token: int, word: str) -> InputError:
     """Describe a token that is past the limit."""
     place = batch.place(int(owner(edges(lengths), np.asarray(token))))
-    cutting = flag("pattern", r"\w{1,100}")
+    cutting = if_offered("pattern", ", or cut such runs with " + flag("pattern", r"\w{1,100}"))
     return InputError(
         f"{place}: a token that starts {word[:20]!r} is over {limits.TOKEN_BYTES:,} bytes long, "
-        f"which is the limit. Remove it, or cut such runs with {cutting}."
+        f"which is the limit. Remove it{cutting}."
     )
 
 

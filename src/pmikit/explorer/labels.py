@@ -1,0 +1,70 @@
+"""What messages call each option in the page: the label of its control.
+
+An option that is not here has no control, so a message does not advise it (`core/wording.py`).
+"""
+
+from __future__ import annotations
+
+# The dialog that builds a corpus.
+DIALOG = {
+    "attributes": "Fields of a line",
+    "basket_column": "Basket column",
+    "column": "Text column",
+    "delimiter": "Separator",
+    "drop_duplicates": "Drop duplicates",
+    "encoding": "Encoding",
+    "format": "Format",
+    "keep_boilerplate": "Keep boilerplate",
+    "keep_case": "Keep capitals",
+    "keep_columns": "Keep",
+    "language": "Language",
+    "lemma_list": "Lemma list",
+    "metadata": "Catalogue",
+    "min_count": "Min. count",
+    "no_header": "No header",
+    "path_columns": "Columns in file names",
+    "sheet": "Sheet",
+    "skip_malformed": "Skip what cannot be read",
+    "tokenizer": "Words",
+    "unit": "Unit",
+}
+# What means the same wherever a message names it. `concordance` is a command.
+VIEWS = {
+    "against": "Against",
+    "by": "By",
+    "concordance": "the Lines view",
+    "high": "High pole",
+    "layer": "Layer",
+    "length": "Words in a row",
+    "low": "Low pole",
+    "measure": "Measure",
+    "method": "Method",
+    "min_documents": "Min. documents",
+    "min_length": "Min. words",
+    "min_pair_count": "Min. count",
+    "senses": "Senses",
+    "sort": "Order",
+    "step": "Step",
+    "top": "Rows",
+    "unbroken": "No punctuation inside",
+    "value": "Show",
+    "where": "the filter",
+    "window": "Span",
+}
+_SLIDERS = {"add": "Add-k", "alpha": "\u03b1", "shift": "Shift"}
+# What only some questions have a control for. Elsewhere, these are settings of the build.
+QUESTIONS = {
+    "cell": _SLIDERS,
+    "change": {"min_count": "Min. count"},
+    "heatmap": _SLIDERS,
+    "keywords": {"min_count": "Min. count"},
+    "refit": {"dim": "Width", "power": "Power", "window": "Window"},
+    "senses": {"top": "Lines"},
+    "sketch": {"pos": "Part of speech"},
+}
+
+
+def labels_for(question: str, *, can_rebuild: bool) -> dict[str, str]:
+    """Return the controls that the reader of an answer can reach."""
+    rebuilding = {name: f"Rebuild's {label}" for name, label in DIALOG.items() if can_rebuild}
+    return rebuilding | VIEWS | QUESTIONS.get(question, {})

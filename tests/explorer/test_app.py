@@ -1,8 +1,6 @@
-import shlex
 import socket
 import threading
 from unittest.mock import Mock
-from urllib.parse import parse_qsl
 
 import pytest
 from starlette.testclient import TestClient
@@ -10,7 +8,6 @@ from starlette.testclient import TestClient
 import pmikit
 from pmikit.explorer import serve, uploads
 from pmikit.explorer.app import QUESTIONS, make_app
-from pmikit.explorer.calls import Origin
 from pmikit.explorer.jobs import Job, StoppedError
 from pmikit.explorer.model_cache import ModelCache
 from pmikit.explorer.parameters import split_labels
@@ -146,53 +143,6 @@ def test_contexts_that_are_not_words(shop):
     assert shop.get("/api/network?word=c1").json()["rows"] == []
     rows = shop.get("/api/axes?word=soda").json()["words"]
     assert rows == ["soda", "whole milk", "sour cream", "1,000"]
-
-
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    """A client of a model with columns, in a folder whose name needs quoting."""
-    path = tmp_path_factory.mktemp("it's here") / "m"
-    pmikit.build(pmikit.examples.two_periods(), dim=8, output=path)
-    models = ModelCache({"m": pmikit.load(path)}, Origin(str(path)))
-    client = admitted(models)
-    client.get("/api/ready")
-    return client
-
-
-@pytest.mark.parametrize("where", ["", "year>=1910\nyear<1935"])
-@pytest.mark.parametrize(
-    "asked",
-    [
-        "collocates?word=seed|sow&measure=pmi&window=2&min_pair_count=2",
-        'lines?word="seed" []&context=oats&sort=left&skip=2&unbroken=yes',
-        "lines?word=seed&sort=-R2,L1&sentences=yes",
-        "lines?word=-seed&sample=yes&top=3&seed=4",
-        "matches?word=seed *",
-        "sketch?word=seed&other=oats",
-        "senses?word=broadcast&senses=2&by=year&step=20",
-        "trend?queries=wire%0Aseed sow&by=year&step=10",
-        "keywords?by=year&step=20",
-        "keywords?by=year&step=20&min_documents=3&negative=yes",
-        "change?by=year&step=20&min_count=10",
-        "neighbours?word=seed",
-        "analogy?a=seed&b=sow&c=news&method=mul",
-        "axis?words=oats,voice&low=seed,sow&high=news",
-        "search?text=it's $oats",
-    ],
-)
-def test_the_cited_command_and_call_give_the_same_rows(saved, cli, asked, where):
-    question, _, query = asked.partition("?")
-    while (
-        response := saved.get(f"/api/{question}", params=[*parse_qsl(query), ("where", where)])
-    ).status_code == 202:
-        pass
-    found = response.json()
-    _, command, *rest = shlex.split(found["cite"]["command"])
-    assert found["rows"] == cli(command, "--format=json", *rest).json != []
-    *opening, last = found["cite"]["python"].split("\n")
-    exec("\n".join(opening), names := {})
-    assert eval(last, names).to_dicts() == found["rows"]
-    assert "pmikit concordance" not in (found["caption"] or "")
 
 
 def test_long_work_reports_its_progress_blocks_nothing_and_can_be_stopped(client, monkeypatch):

@@ -1,24 +1,157 @@
-"""Every way out that the page names is on the page."""
+"""Every way out that the page names is on the page.
+
+The first test reads every message in the source. If it fails on a new one, give the option a
+control and a label in `explorer/labels.py`, or put the advice in `if_offered`. If the page can
+never show the message, enter it below.
+"""
 
 import ast
 import re
 from pathlib import Path
 
+import pytest
+from starlette.testclient import TestClient
+
 import pmikit
+from pmikit.core.wording import Controls, command_name, flag, worded_by
 from pmikit.explorer import labels
+from pmikit.explorer.app import make_app
+from pmikit.explorer.calls import Origin
+from pmikit.explorer.model_cache import ModelCache
 
 SOURCE = Path(pmikit.__file__).parent
-RAW = re.compile(r"(?<![\w-])--[a-z][a-z-]+|`pmikit [a-z]+")
+SPELLED_OUT = re.compile(r"(?<![\w-])--[a-z][a-z-]+|`pmikit [a-z]+")
+FOREIGN = re.compile(rf"{SPELLED_OUT.pattern}|command line|\b(?:model|pmikit)\.\w+\(|\b[a-z_]+=\B")
+
+# The page runs none of this, or it speaks to whoever started the explorer in a terminal.
+NEVER_IN_THE_PAGE = (
+    "analysis/comparison/vector_change.py",
+    "analysis/meaning/alignment.py",
+    "analysis/meaning/bootstrap.py",
+    "cli/",
+    "core/wording.py",
+    "explorer/access.py",
+    "explorer/guard.py",
+    "explorer/serve.py",
+    "explorer/upload_routes.py",
+    "explorer/uploads.py",
+    "exporters/export.py",
+    "fit/gpu/",
+    "model/compare.py",
+    "model/merge.py",
+    "model/tune.py",
+    "runtime/cluster/",
+    "text/spacy_worker.py",
+    "text/tagging.py",
+)
+# These are named only to a reader who has set them, or has a control for them in that view.
+ONLY_WHERE_SET = {
+    "analysis/collocations/explain.py": "add",
+    "analysis/collocations/network.py": "depth",
+    "analysis/collocations/pooled.py": "add alpha",
+    "analysis/collocations/ranking.py": "pos relation totals",
+    "analysis/collocations/relations.py": "relation",
+    "analysis/comparison/keywords.py": "document keep_corpus",
+    "analysis/concordance/lines.py": "pos relation width",
+    "analysis/sketches/grammar.py": "pos",
+    "analysis/sketches/sketch.py": "pos",
+    "analysis/words.py": "removed",
+    "corpus/corpus.py": "pos",
+    "corpus/reading/from_objects.py": "pattern",
+    "counts/contexts.py": "contexts max_contexts",
+    "counts/settings.py": "contexts left right",
+    "fit/svd/factors.py": "dim",
+    "io/settings.py": "pattern tagger",
+    "io/store/writing.py": "overwrite",
+    "model/fold_in.py": "fold_in",
+    "model/questions/semantics.py": "fold_in phrases space text",
+    "model/recipe.py": "endings recipe spelling",
+    "runtime/output.py": "overwrite",
+    "runtime/scratch_folder.py": "scratch",
+    "runtime/workspace.py": "memory",
+    "scores/scores.py": "add max_words shift subsample",
+    "scores/settings.py": "base",
+    "scores/streamed.py": "positions",
+    "text/tokens/layers.py": "lemmas mark_pos",
+    "text/words/rules.py": "pattern",
+    "vectors/inflections.py": "distinct",
+    "vectors/nearest.py": "distinct minus text",
+}
+# These say how a model was made, or belong to text that the page does not print.
+NO_ADVICE = {
+    "analysis/diagnostics/diagnose.py": "embed refit",
+    "io/store/reading.py": "build",
+    "model/model.py": "positions similar",
+    "model/parts.py": "keep_corpus max_words pos",
+    "model/stages.py": "embed",
+}
 
 
-def named(node, offered=frozenset()):
-    """Yield the options and commands that some code names to every reader."""
+def named(node):
+    """Yield the options and commands that some code names, whoever its reader is."""
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
         return
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        yield from RAW.findall(node.value)
+        for spelled in SPELLED_OUT.findall(node.value):
+            yield spelled.removeprefix("`pmikit ").removeprefix("--").replace("-", "_")
     called = isinstance(node, ast.Call) and getattr(node.func, "id", None)
     if called in ("flag", "command_name") and isinstance(node.args[0], ast.Constant):
         yield node.args[0].value
     for child in node.args[2:] if called == "if_offered" else ast.iter_child_nodes(node):
         yield from named(child)
+
+
+def test_no_message_advises_what_the_page_lacks():
+    lacking = {}
+    for path in SOURCE.rglob("*.py"):
+        module, text = path.relative_to(SOURCE).as_posix(), path.read_text(encoding="utf-8")
+        if not module.startswith(NEVER_IN_THE_PAGE):
+            names = set(named(ast.parse(text))) - {*labels.DIALOG, *labels.VIEWS}
+            lacking |= {module: " ".join(sorted(names))} if names else {}
+    assert lacking == ONLY_WHERE_SET | NO_ADVICE
+
+
+def test_what_the_page_lacks_is_said_to_be_elsewhere():
+    with worded_by(Controls({"unit": "Unit"})):
+        assert flag("unit", "file") == "Unit 'file'"
+        assert flag("keep_corpus", False) == "the command line's --no-corpus"
+        assert command_name("embed") == "the command `pmikit embed`"
+
+
+@pytest.fixture(scope="module")
+def model():
+    lines = ["the cat sat on the mat", "the dog sat on the log"] * 6 + ["the quokka sat"]
+    return pmikit.build(pmikit.Corpus.from_texts(lines), stopwords=["on"], vectors=False)
+
+
+def said(model, asked, **origin):
+    app = make_app(ModelCache({"m": model}, Origin("m", **origin)), "sesame")
+    client = TestClient(app, "http://127.0.0.1", headers={"authorization": "Bearer sesame"})
+    found = client.get(f"/api/{asked}").json()
+    notes = [note["text"] for note in found.get("notes", [])]
+    return " ".join([found.get("error") or found["caption"], *notes])
+
+
+@pytest.mark.parametrize(
+    ("asked", "way_out"),
+    [
+        ("word?word=zebra", "search box"),
+        ("lines.csv?word=zebra", "search box"),
+        ("lines.csv?word=cat&top=0", "Rows must be"),
+        ("cell?word=quokka&context=sat", "See its lines with the Lines view"),
+        ("cell?word=on&context=sat", "See its lines with the Lines view"),
+        ("neighbours?word=cat", "Its counts can"),
+        ("sketch?word=cat", "from parsed files"),
+        ("sketch?word=cat&pos=NOUN", "Part of speech needs"),
+        ("matches?word=c*", "stop words"),
+        ("senses?word=cat&top=0", "Lines must be"),
+    ],
+)
+def test_an_answer_speaks_only_of_the_page(model, asked, way_out):
+    assert way_out in (message := said(model, asked))
+    assert not FOREIGN.search(message)
+
+
+def test_a_setting_of_the_build_is_advised_where_the_page_can_rebuild(model):
+    message = said(model, "cell?word=quokka&context=sat", can_rebuild=True)
+    assert "Build with Rebuild's Min. count 1, or see its lines" in message

@@ -21,14 +21,14 @@ from starlette.types import ASGIApp
 
 from pmikit.core.errors import InputError, PmikitError, UnknownWordError
 from pmikit.core.results import Results, plain
-from pmikit.core.wording import command_name
 from pmikit.explorer import model_view, study_views, table_view, text_views, word_view
 from pmikit.explorer.access import Access
 from pmikit.explorer.guard import Guard, refusal
 from pmikit.explorer.jobs import PATIENCE, Job, NotReadyError, StoppedError
+from pmikit.explorer.labels import in_the_pages_words, labels_for
 from pmikit.explorer.library_routes import library_routes
 from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache
-from pmikit.explorer.parameters import LABELS, Parameters
+from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
 from pmikit.explorer.upload_routes import upload_routes
 from pmikit.explorer.uploads import TooLargeError
@@ -104,8 +104,8 @@ class Answers:
         with self._lock:
             job = self._jobs.pop(key, None)
             if job is None or (job.failed and isinstance(job.future.exception(), AGAIN)):
-                window = "Window" if question == "refit" else "Span"
-                job = Job(work, "Working.", LABELS | {"window": window}, fleeting=True)
+                labels = labels_for(question, can_rebuild=served.origin.can_rebuild)
+                job = Job(work, "Working.", labels, fleeting=True)
             self._jobs = dict([*self._jobs.items(), (key, job)][-KEPT_ANSWERS:])
         answer = job.result(patience)
         notes = [{"text": str(note), **_offer(note)} for note in job.notes]
@@ -147,8 +147,7 @@ def make_app(models: ModelCache, token: str, names: Iterable[str] = ()) -> ASGIA
     async def paste(request: Request) -> Response:
         too_long = refusal(
             413,
-            f"the text is over {LONGEST_TEXT:,} characters. Shorten it, or use "
-            f"{command_name('build')}.",
+            f"the text is over {LONGEST_TEXT:,} characters. Shorten it, or open it as a file.",
         )
         body = b""
         async for piece in request.stream():
@@ -172,4 +171,5 @@ def make_app(models: ModelCache, token: str, names: Iterable[str] = ()) -> ASGIA
         Route("/api/{question}", ask),
     ]
     handlers = dict.fromkeys((PmikitError, NotReadyError, StoppedError, HTTPException), _refuse)
-    return Guard(Access(Starlette(routes=routes, exception_handlers=handlers), token), names)
+    app = in_the_pages_words(Starlette(routes=routes, exception_handlers=handlers))
+    return Guard(Access(app, token), names)

@@ -10,15 +10,20 @@ from typing import Any
 from pmikit.core.wording import as_flag
 
 REPEATED = ("where", "against", "minus")  # other lists are written with commas
+REFITTED = "refitted"
 
 
 @dataclass(frozen=True)
 class Origin:
-    """How a user would open a model: its folder, its layer and its subcorpus."""
+    """How a user would open a model: its folder, its layer and its subcorpus.
+
+    `can_rebuild` says that the page has the model's files, and can build it with other settings.
+    """
 
     path: str = "model"
     layer: str | None = None
     where: tuple[str, ...] = ()
+    can_rebuild: bool = field(default=False, kw_only=True)
 
     def narrowed(self, where: tuple[str, ...], layer: str | None) -> Origin:
         """Add some tests, and choose a layer."""
@@ -53,25 +58,37 @@ def written(arguments: list[Any], options: Mapping[str, Any]) -> str:
     return ", ".join([*map(repr, arguments), *(f"{n}={value!r}" for n, value in named.items())])
 
 
-def program(origin: Origin, last_line: str) -> str:
-    """Write a program that opens a model as `model`, and ends in some line."""
+def program(origin: Origin, *lines: str) -> str:
+    """Write a script that opens a model as `model`, and goes on with some lines."""
     opened = f"pmikit.load({origin.path!r})"
     if origin.layer:
         opened += f".layer({origin.layer!r})"
     if origin.where:
         opened += f".where({written(list(origin.where), {})})"
-    return f"import pmikit\nmodel = {opened}\n{last_line}"
+    return "\n".join(["import pmikit", f"model = {opened}", *lines])
 
 
 def cited_chart(
     origin: Origin, chart: str, words: list[str], options: Mapping[str, Any]
 ) -> dict[str, str]:
-    """Return the command and the Python that draw a chart."""
+    """Return the command and the Python that save a chart, and say so."""
     function = "word_map" if chart == "map" else chart
     arguments = ", ".join(filter(None, ["model", written([words] if words else [], options)]))
+    python = program(
+        origin,
+        f"chart = pmikit.plot.{function}({arguments})",
+        f"pmikit.plot.save(chart, '{chart}.png', overwrite=False)",
+        f"print('Saved {chart}.png.')",
+    )
+    return {"command": command("plot", origin, [chart, *words], options), "python": python}
+
+
+def cited_refit(origin: Origin, options: Mapping[str, Any]) -> dict[str, str]:
+    """Return the commands and the Python that make new vectors, and report on them."""
+    embed = command("embed", origin, [], {**options, "output": REFITTED})
     return {
-        "command": command("plot", origin, [chart, *words], options),
-        "python": program(origin, f"pmikit.plot.{function}({arguments})"),
+        "command": f"{embed}\n{command('diagnose', Origin(REFITTED), [], {})}",
+        "python": program(origin, f"print(model.embed({written([], options)}).diagnose())"),
     }
 
 
@@ -93,8 +110,8 @@ class Call:
         return getattr(model, self.method)(*self.arguments, **self.options)
 
     def cited(self, origin: Origin) -> dict[str, str]:
-        """Return the command and the Python that give the result."""
-        last = f"model.{self.method}({written(self.arguments, self.options)})"
+        """Return the command and the Python that print the result."""
+        last = f"print(model.{self.method}({written(self.arguments, self.options)}))"
         return {
             "command": command(self.method, origin, self.arguments, self.options),
             "python": program(origin, last),

@@ -5,6 +5,10 @@ An option that is not here has no control, so a message does not advise it (`cor
 
 from __future__ import annotations
 
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pmikit.core.wording import Controls, worded_by
+
 # The dialog that builds a corpus.
 DIALOG = {
     "attributes": "Fields of a line",
@@ -33,6 +37,8 @@ VIEWS = {
     "against": "Against",
     "by": "By",
     "concordance": "the Lines view",
+    "context": "Only with this nearby",
+    "dictionary": "Dictionary",
     "high": "High pole",
     "layer": "Layer",
     "length": "Words in a row",
@@ -42,6 +48,7 @@ VIEWS = {
     "min_documents": "Min. documents",
     "min_length": "Min. words",
     "min_pair_count": "Min. count",
+    "negative": "The other side's keywords",
     "senses": "Senses",
     "sort": "Order",
     "step": "Step",
@@ -51,13 +58,14 @@ VIEWS = {
     "where": "the filter",
     "window": "Span",
 }
+_COMPARING = {"document": "Document", "min_count": "Min. count"}
 _SLIDERS = {"add": "Add-k", "alpha": "\u03b1", "shift": "Shift"}
 # What only some questions have a control for. Elsewhere, these are settings of the build.
 QUESTIONS = {
     "cell": _SLIDERS,
-    "change": {"min_count": "Min. count"},
+    "change": _COMPARING,
     "heatmap": _SLIDERS,
-    "keywords": {"min_count": "Min. count"},
+    "keywords": _COMPARING,
     "refit": {"dim": "Width", "power": "Power", "window": "Window"},
     "senses": {"top": "Lines"},
     "sketch": {"pos": "Part of speech"},
@@ -68,3 +76,13 @@ def labels_for(question: str, *, can_rebuild: bool) -> dict[str, str]:
     """Return the controls that the reader of an answer can reach."""
     rebuilding = {name: f"Rebuild's {label}" for name, label in DIALOG.items() if can_rebuild}
     return rebuilding | VIEWS | QUESTIONS.get(question, {})
+
+
+def in_the_pages_words(app: ASGIApp) -> ASGIApp:
+    """Word for the page what a route says outside any job, too."""
+
+    async def worded(scope: Scope, receive: Receive, send: Send) -> None:
+        with worded_by(Controls(VIEWS)):
+            await app(scope, receive, send)
+
+    return worded

@@ -10,9 +10,8 @@ from pmikit.analysis.collocations.measures import MEASURES
 from pmikit.analysis.diagnostics.geometry import collapsed_pairs, spectrum
 from pmikit.core.errors import InputError
 from pmikit.core.options import one_of
-from pmikit.core.wording import command_name
 from pmikit.counts.count import recount
-from pmikit.explorer.calls import Call, cited_chart, command
+from pmikit.explorer.calls import Call, cited_chart, cited_refit
 from pmikit.explorer.filters import described, tests
 from pmikit.explorer.model_cache import SMALL
 from pmikit.explorer.parameters import Parameters, split_labels
@@ -114,9 +113,7 @@ def _separation(model: Model, groups: Mapping[str, list[str]]) -> dict[str, Any]
 def refit(served: ServedModel, params: Parameters) -> Any:
     """Fit a small model again, in memory, and report on the new vectors."""
     if not _is_small(served):
-        raise InputError(
-            f"this model is too large to refit on the spot. Use {command_name('embed')}."
-        )
+        raise InputError("this model is too large to refit on the spot. Choose a smaller corpus.")
     options = params.numbers("power") | params.span(LONGEST_WINDOW)
     if params.get("dim"):
         options["dim"] = params.number("dim", 0, WIDEST)
@@ -125,13 +122,11 @@ def refit(served: ServedModel, params: Parameters) -> Any:
         counts = recount(parts.counts, "another window", **span, left=None, right=None)
         parts = Parts(counts, parts.recipe, parts.reading, where=parts.where)
     model, groups = Model(parts).embed(**options), _groups(served, params)
-    cite = Call("embed", [], options).cited(served.origin)
-    cite["command"] = command("embed", served.origin, [], {**options, "output": "refitted"})
     vectors = model.vectors
     collapsed, pairs = collapsed_pairs(vectors)
     return {
         "dim": vectors.dim,
-        "cite": cite,
+        "cite": cited_refit(served.origin, options),
         "error": spectrum(vectors)[vectors.dim - 1].error,
         "collapsed": collapsed,
         "collapsed_pairs": pairs,

@@ -17,7 +17,7 @@ from pmikit.counts.counts import Counts
 from pmikit.counts.table import Block, Table
 from pmikit.explorer.calls import Call, Origin
 from pmikit.explorer.jobs import Job
-from pmikit.explorer.parameters import LABELS
+from pmikit.explorer.labels import labels_for
 from pmikit.model.info import Info
 from pmikit.model.model import Model
 from pmikit.model.stages import parts_of, stages_of
@@ -104,7 +104,7 @@ class ServedModel:
         if (self.info.tokens or 0) > MOST_HELD_TOKENS:
             raise ResourceError(
                 f"the rows of over {MOST_HELD_TOKENS:,} tokens are not held in memory. "
-                f"Use `pmikit similar --space {space}`."
+                "Filter the corpus, or go by the vectors' neighbours."
             )
         stages_of(self.model).row_space(space).hold()
 
@@ -123,7 +123,8 @@ class ServedModel:
         work, what = jobs.get(name, (partial(self._hold, name), READING))
         with self._lock:
             if name not in self._jobs:
-                self._jobs[name] = Job(work, what, LABELS)
+                labels = labels_for(name, can_rebuild=self.origin.can_rebuild)
+                self._jobs[name] = Job(work, what, labels)
             return self._jobs[name]
 
     def result(self, name: str) -> Any:

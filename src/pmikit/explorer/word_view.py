@@ -111,9 +111,8 @@ def network(served: ServedModel, params: Parameters) -> Any:
     if _is_only_a_context(served, params.word()):
         return {"rows": [], "caption": None}
     options = {"top": BRANCHES, **_ranking(params)}
-    listed = served.listed(Call("network", [params.word()], {"depth": 1, **options}))
-    listed["cite"]["command"] = command("collocates", served.origin, [params.word()], options)
-    return listed
+    cite = Call("collocates", [params.word()], options).cited(served.origin)
+    return served.listed(Call("network", [params.word()], {"depth": 1, **options})) | {"cite": cite}
 
 
 def neighbourhood(served: ServedModel, params: Parameters) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from pmikit.core.errors import OptionError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.io.annotated.conll import read_conll
 from pmikit.io.annotated.conllu import read_conllu
 from pmikit.io.annotated.tagged import read_tagged, refuse_if_tagged
@@ -117,7 +117,7 @@ def check_options(name: str, format: str, reading: Reading) -> None:
             if option in ("where", "keep_columns"):
                 message += f" {flag('metadata')} or {flag('path_columns')} gives columns to files."
             if layered:
-                message += f" {flag('tagger')} gives tags to plain text."
+                message += if_offered("tagger", f" {flag('tagger')} gives tags to plain text.")
             raise OptionError(message)
 
 

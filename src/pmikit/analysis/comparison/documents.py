@@ -12,7 +12,7 @@ import numpy as np
 
 from pmikit.core.arrays import Array
 from pmikit.core.errors import InputError, OptionError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, if_offered
 from pmikit.corpus.subcorpus import Label, Subset
 from pmikit.runtime.report import plural
 
@@ -55,7 +55,8 @@ class Design:
             raise OptionError(
                 f"{str(other.label)!r} and {str(one.label)!r} share "
                 f"{plural(len(np.unique(own[shared])), 'document')}, but a document must lie on "
-                f"one side. Change the tests, or name a finer column with {flag('document')}."
+                f"one side. Change the tests"
+                + if_offered("document", f", or name a finer column with {flag('document')}.", ".")
             )
         return cls(groups, units[order], own, places[first], noun)
 
@@ -84,10 +85,13 @@ class Design:
         if not self.can_shuffle and self.noun == "turn":
             raise InputError(f"there are too few turns to test: {self.describe()}. Add more talk.")
         if not self.can_shuffle:
+            lines = if_offered(
+                "document",
+                f" or, if each line is a text of its own, pass {flag('document', 'unit')}",
+            )
             raise InputError(
                 f"there are too few documents to test: {self.describe()}. A document is a row of a "
-                "table or a file. Add some or, if each line is a text of its own, pass "
-                f"{flag('document', 'unit')}."
+                f"table or a file. Add some{lines}."
             )
         return self
 

@@ -11,7 +11,7 @@ from itertools import compress
 from pmikit.core import limits
 from pmikit.core.errors import InputError, MissingFileError, file_error
 from pmikit.core.options import PathLike
-from pmikit.core.wording import command_name
+from pmikit.core.wording import command_name, if_offered
 from pmikit.io.files.archives import is_archive, members
 from pmikit.io.files.base_folder import base_folder
 from pmikit.io.files.faults import OF_A_FILE, Faults, together
@@ -65,10 +65,12 @@ def _walk(top: str) -> Iterator[str]:
 def _paths(item: str) -> list[str]:
     if os.path.isdir(item):
         if is_model(item):
-            raise InputError(
-                f"{item} is a model, not text. Use {command_name('embed')} or "
-                f"{command_name('merge')}."
+            commands = if_offered(
+                "embed",
+                f"Use {command_name('embed')} or {command_name('merge')}.",
+                "Open its zip file by itself.",
             )
+            raise InputError(f"{item} is a model, not text. {commands}")
         if not (found := list(_walk(item))):
             raise InputError(f"the folder {item} holds no files. Name one that does.")
         return found

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,11 +15,13 @@ from pmikit.analysis.collocations.ranking import Span
 from pmikit.analysis.comparison.design import groups_by
 from pmikit.analysis.comparison.settings import Sampling
 from pmikit.core.arrays import Array, edges, owner
-from pmikit.corpus.corpus import Corpus
+from pmikit.corpus.corpus import FILE, Corpus
 from pmikit.corpus.documents import Documents
 from pmikit.corpus.group_order import in_order
+from pmikit.corpus.groups import exact_values
 from pmikit.corpus.subcorpus import Subset
 from pmikit.counts.counts import Counts
+from pmikit.io.columns.where import Comparison
 from pmikit.queries.query import Query
 
 MOST_STRIPS = 300
@@ -27,6 +31,8 @@ BINS = (500, 200, 100, 50, 20, 10)
 POOLED_BINS = 20
 BINS_IN_ALL = 3000  # thin strips need wider marks to be seen
 LONGEST_NAME = 60  # characters
+
+Where: TypeAlias = tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Dispersion:
     """Named strips and their marks. A strip is one document unless it is `pooled`.
 
     `totals` has each query's count in each strip. `joined` says how many documents or groups share
-    a strip, at most.
+    a strip, at most. `where` has the tests for each strip's lines, or None if no column marks it.
     """
 
     strips: list[str]
@@ -56,61 +62,87 @@ class Dispersion:
     bins: int
     pooled: bool
     joined: int
+    where: list[Where]
 
 
-def _names_in_columns(corpus: Corpus, units: Array, of_units: Array, firsts: Array) -> list[str]:
-    """Name documents by the column that tells them apart, or else by the two that do so best."""
-    found = []
-    for column in corpus.columns.values():
+def _values(corpus: Corpus, name: str, units: Array) -> list[str]:
+    column = corpus.column(name)
+    return list(column.labels.take(column.codes[units]))
+
+
+def _naming_columns(corpus: Corpus, units: Array, of_units: Array, firsts: Array) -> list[str]:
+    """Return the column that tells documents apart, or else the two that do so best."""
+    distinct = {}
+    for name, column in corpus.columns.items():
         codes = column.codes[units]
         own = codes[firsts]
         lengths = column.labels.byte_lengths()[own]
         if (codes == own[of_units]).all() and 0 < lengths.min() <= lengths.max() <= LONGEST_NAME:
-            found.append((len(np.unique(own)), column.labels, own))
-    found.sort(key=lambda one: -one[0])
-    for size in (1, 2):
-        parts = zip(*(labels.take(own) for _, labels, own in found[:size]), strict=True)
-        if len(set(names := list(map(", ".join, parts)))) >= 0.9 * len(firsts):
-            return names
+            distinct[name] = len(np.unique(own))
+    ranked = sorted(distinct, key=lambda name: -distinct[name])
+    for chosen in (ranked[:1], ranked[:2]):
+        values = zip(*(_values(corpus, name, units[firsts]) for name in chosen), strict=True)
+        if len(set(values)) >= 0.9 * len(firsts):
+            return chosen
     return []
 
 
+def _own_tests(corpus: Corpus, subset: Subset, values: dict[str, list[str]]) -> list[Where]:
+    """Write the tests for each document whose values no other one has."""
+    written = (
+        [str(Comparison(name, "=", (value,))) for value in exact_values(corpus, name, some)]
+        for name, some in values.items()
+    )
+    tests = list(zip(*written, strict=True))
+    times = Counter(tests)
+    return [(*subset.tests, *own) if times[own] == 1 else None for own in tests]
+
+
 def _documents(
-    corpus: Corpus, units: Array, of_units: Array, column: str | None
-) -> tuple[list[str], Array]:
-    """Return the documents' names in order, and each unit's place among them."""
+    corpus: Corpus, subset: Subset, units: Array, of_units: Array, column: str | None
+) -> tuple[list[str], list[Where], Array]:
+    """Return the documents' names and tests in order, and each unit's place among them."""
     firsts = np.unique(of_units, return_index=True)[1]
     files = corpus.files.codes[units[firsts]]
     are_files = len(np.unique(files)) == len(firsts) and not corpus.in_rows.any()
-    if column is not None and column in corpus.columns:
-        names = list(corpus.column(column).labels.take(corpus.column(column).codes[units[firsts]]))
-    elif are_files:
-        names = [os.path.splitext(name)[0] for name in corpus.files.labels.take(files)]
+    if are_files and column not in corpus.columns:
+        paths = list(corpus.files.labels.take(files))
+        names = [os.path.splitext(path)[0] for path in paths]
+        values = {FILE: paths} if corpus.column(FILE) is corpus.files else {}
     else:
-        names = _names_in_columns(corpus, units, of_units, firsts)
+        named = column is not None and column in corpus.columns
+        naming = [str(column)] if named else _naming_columns(corpus, units, of_units, firsts)
+        values = {name: _values(corpus, name, units[firsts]) for name in naming}
+        names = list(map(", ".join, zip(*values.values(), strict=True)))
+    tests: list[Where] = [None] * len(firsts)
+    if len(firsts) == 1:
+        tests = [subset.tests]
+    elif values and len(firsts) <= MOST_STRIPS:
+        tests = _own_tests(corpus, subset, values)
     if not names:
         several = len(np.unique(files)) > 1
         origins = corpus.origins.locate_all(corpus.unit_starts[units[firsts]])
-        return [
+        names = [
             f"{file}, {noun} {number}" if several else f"{noun} {number}"
             for file, (_, noun, number) in zip(
                 corpus.files.labels.take(files), origins, strict=True
             )
-        ], of_units
+        ]
+        return names, tests, of_units
     places = np.full(corpus.unit_count, len(names))
     places[units] = of_units
     order = in_order(corpus, names, places)
-    return [names[place] for place in order], np.argsort(order)[of_units]
+    return [names[n] for n in order], [tests[n] for n in order], np.argsort(order)[of_units]
 
 
 def _groups(
     corpus: Corpus, subset: Subset, units: Array, options: Sampling
-) -> tuple[list[str], Array]:
-    """Return the groups' names, and each unit's place among them, or -1."""
+) -> tuple[list[str], list[Where], Array]:
+    """Return the groups' names and tests, and each unit's place among them, or -1."""
     groups, places = groups_by(corpus, subset, options), np.full(corpus.unit_count, -1)
     for place, group in enumerate(groups):
         places[group.units] = place
-    return [str(group.label) for group in groups], places[units]
+    return [str(g.label) for g in groups], [g.subset.tests for g in groups], places[units]
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,9 +196,9 @@ def dispersion(
     )[1]
     grouped = options.by is not None or options.step is not None
     if grouped:
-        names, strips = _groups(corpus, subset, units, options)
+        names, where, strips = _groups(corpus, subset, units, options)
     else:
-        names, strips = _documents(corpus, units, of_units, options.document)
+        names, where, strips = _documents(corpus, subset, units, of_units, options.document)
     joined = 1 if len(names) <= MOST_STRIPS else -(-len(names) // JOINED_STRIPS)
     names, strips, inside = names[::joined], strips // joined, strips >= 0
     documents = len(np.unique(of_units[inside]))
@@ -187,4 +219,6 @@ def dispersion(
             rate = None if sizes is None else float(1e6 * count / sizes[key])
             span = 100 * place / bins, 100 * (place + 1) / bins
             marks.append(Mark(text, strip, *span, count, rate))
-    return Dispersion(names, marks, totals, documents, bins, pooled, joined)
+    if joined > 1:
+        where = [None] * len(names)
+    return Dispersion(names, marks, totals, documents, bins, pooled, joined, where)

@@ -141,6 +141,7 @@ class ConcordanceOptions(TypedDict, total=False):
     relation: str | None
     pos: str | None
     match: str | None
+    position: str | None
     sample: bool | None
     skip: int | None
     seed: int | None

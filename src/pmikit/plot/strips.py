@@ -60,12 +60,14 @@ def _rows(found: Dispersion, lone: bool, every: int) -> list[dict[str, Any]]:
     panels = {query: place for place, query in enumerate(found.totals)}
 
     def placed(query: str, strip: int) -> dict[str, Any]:
-        return {"query": query, "panel": panels[query], "line": panels[query] if lone else strip}
+        line = panels[query] if lone else strip
+        return {"query": query, "panel": panels[query], "line": line, "strip": found.strips[strip]}
 
     rows = []
     for query, totals in found.totals.items():
         for strip, (name, total) in enumerate(zip(found.strips, totals, strict=True)):
             row = {**placed(query, strip), "start": 0, "end": 100, "total": total}
+            row["where"] = found.where[strip]
             if lone or (strip % every == 0 and panels[query] % SIDE_BY_SIDE == 0):
                 row["name"] = query if lone else name
             rows.append(row)

@@ -21,6 +21,7 @@ from pmikit.core.signatures import public
 from pmikit.core.wording import flag
 from pmikit.io.columns.where import Comparison, comparisons, parse
 from pmikit.plot.common import BLUE, GREY, POSITION_TITLE, WIDTH, alt, data, titled
+from pmikit.runtime.report import note
 
 # Okabe and Ito's colours, which the colour-blind can tell apart. Shapes do the same in grey print.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
@@ -128,9 +129,23 @@ def _after(label: str, test: Comparison, dates: bool) -> Any:
     return float(test.values[0].text.removesuffix("-01")) if test.sign == "<" else None
 
 
+def _occurring(rows: Results[Trend]) -> set[str]:
+    """Return the queries that have a match. The others' intervals would look like a curve."""
+    found = {row.query for row in rows if row.count}
+    if absent := [query for query in dict.fromkeys(row.query for row in rows) if query not in found]:
+        near = f" near {rows[0].context!r}" if rows[0].context else ""
+        reason = f"nothing in this text matches {' or '.join(map(repr, absent))}{near}"
+        if not found:
+            raise InputError(f"{reason}, so there is no trend to draw. Try another query.")
+        note(f"{reason}, so that is not drawn.")
+    return found
+
+
 @public(Look)
 def trend(rows: Results[Trend], **options: Unpack[option_types.ChartOptions]) -> Any:
     """Draw a trend with its intervals: the rate, or a pair's PMI. A group with no text is a gap.
+
+    A query that never occurs is not drawn.
 
     Parameters
     ----------
@@ -156,9 +171,11 @@ def trend(rows: Results[Trend], **options: Unpack[option_types.ChartOptions]) ->
     (places, x, ordered), context = _along(rows, look), rows[0].context
     value, low, high = ("pmi", "pmi_low", "pmi_high") if context else ("per_million", "low", "high")
     title = printable(f"PMI with {context}, in nats") if context else "per million tokens"
+    drawn = _occurring(rows)
     points = [
         {**row, **places[row["group"]], "where": " and ".join(row["where"])}
         for row in rows.to_dicts()
+        if row["query"] in drawn
     ]
     sizes = Counter((point["query"], point["stretch"]) for point in points)
     for point in points:  # a band needs two points, so a lone one gets a bar
@@ -218,12 +235,13 @@ def change(rows: Results[Change], **options: Unpack[option_types.ChartOptions]) 
     _checked(rows, Change, f"Model.change for one word, with {flag('by')}")
     look = Look.of(options)
     places, x, ordered = _along(rows, look)
+    first = next((row for row in rows if row.collocates is not None), None)
     points = [
         {
             **places[row.group],
             "line": line,
             "where": " and ".join(row.where),
-            "distance": value,
+            "distance": 0 if row is first else value,
             "collocates": ", ".join(row.collocates or ()),
         }
         for row in rows
@@ -236,7 +254,7 @@ def change(rows: Results[Change], **options: Unpack[option_types.ChartOptions]) 
     )
     base = data(points).encode(
         x=x,
-        y=alt.Y("distance:Q", title="distance from the first group"),
+        y=alt.Y("distance:Q", title=printable(f"distance from {(first or rows[0]).group}")),
         color=colour,
         tooltip=["collocates:N"],
     )

@@ -35,7 +35,7 @@ class Trend:
 
     `documents` hold the query, and `where` gives the tests for its lines. With a context, the count
     is the pair's, and `pmi` is None if the pair was not seen. By position, the group runs from
-    `group` to `until` percent of each document, and `where` does not narrow the lines to it.
+    `group` to `until` percent of each document, which a concordance takes as `position`.
     """
 
     group: Label

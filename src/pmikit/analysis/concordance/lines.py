@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -70,6 +71,12 @@ class LineOptions(Matching, Span):
         "TEXT",
         "If the query matches several words or phrases, show only the lines of this one.",
     )
+    position: str | None = option(
+        None,
+        text,
+        "FROM-TO",
+        "Show only the lines in this part of each document, in percent: 90-100 is its last tenth.",
+    )
     sample: bool = option(False, switch, "", "Show a random sample instead of the first lines.")
     skip: int = option(0, whole(0), "N", "Skip this many lines first.")
     seed: int = option(0, whole(0), "N", "The seed of the sample.")
@@ -80,6 +87,16 @@ class LineOptions(Matching, Span):
             raise OptionError(
                 f"{flag('relation')} takes the place of a window. Leave out the span."
             )
+
+    def part(self) -> tuple[int, int]:
+        """Return the two ends of `position`."""
+        ends = re.fullmatch(r"(\d{1,3})%?\s*[-\u2013]\s*(\d{1,3})%?", self.position or "0-100")
+        if not ends or not int(ends[1]) < int(ends[2]) <= 100:
+            raise OptionError(
+                f"{flag('position')} must be two whole percentages, as in 90-100, not "
+                f"{self.position!r}."
+            )
+        return int(ends[1]), int(ends[2])
 
     def has_heading(self, counts: Counts) -> bool:
         """Tell whether `relation` is a sketch's heading, and not a name such as obj."""
@@ -124,6 +141,13 @@ def _inside(tokens: Tokens, units: Array, starts: Array) -> Array:
     return np.repeat(
         np.arange(len(turns) + 1) % 2 == 1, np.diff(turns, prepend=0, append=len(starts))
     )
+
+
+def _in_part(corpus: Corpus, starts: Array, low: int, high: int) -> Array:
+    """Flag the tokens whose middle lies from `low` to `high` percent of their documents."""
+    own, places = corpus.documents.locate(starts)
+    middles, sizes = 100 * places + 50, corpus.documents.lengths[own]
+    return np.asarray((middles >= low * sizes) & (middles < high * sizes))
 
 
 def _spelled(query: Query, matches: Matches, spelling: str) -> Array:
@@ -254,6 +278,8 @@ def listed(
         chosen = np.flatnonzero(_inside(corpus.tokens, units, matches.starts))
     if options.match is not None:
         chosen = chosen[_spelled(query, matches[chosen], options.match)]
+    if options.position is not None:
+        chosen = chosen[_in_part(corpus, matches.starts[chosen], *options.part())]
     total, examples = len(chosen), [key.lower() for key in options.sort] == [EXAMPLE]
     broken = sum(len(np.unique(query.crossed(matches[some])[0])) for _, some in chunks(chosen))
     if options.sample and top is not None and top < total:

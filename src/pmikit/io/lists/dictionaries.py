@@ -97,8 +97,8 @@ def _flat(source: Any, name: str, above: str = "") -> Iterator[tuple[str, list[s
 def read_dictionary(source: Any, encoding: str | None = None) -> dict[str, list[str]]:
     """Return named lists of queries from a file, a mapping or a list of lists."""
     name = "the dictionary"
-    if isinstance(source, str | os.PathLike):
-        file = one_file(source, encoding)
+    if isinstance(source, str | os.PathLike | File):
+        file = source if isinstance(source, File) else one_file(source, encoding)
         name, source = file.name, _read(file)
     if isinstance(source, str) or not isinstance(source, Iterable):
         raise InputError(f"{name} must hold lists of words.")

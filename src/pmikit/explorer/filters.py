@@ -50,6 +50,17 @@ def described(corpus: Corpus, name: str) -> dict[str, Any]:
     return about | {"low": low, "high": high, "step": fine, "wide_step": wide}
 
 
+def steps_of(corpus: Corpus, name: str) -> list[float | int | str]:
+    """List round steps for a column, from that of a comparison down to that of a trend."""
+    about = described(corpus, name)
+    fine, wide = about.get("step"), about.get("wide_step")
+    if wide is None or isinstance(wide, str):
+        return [step for step in (wide, fine) if step]
+    whole = float(wide).is_integer()
+    steps = sorted({_round_step(wide / parts, whole=whole) for parts in (1, 2, 5, 10)})[::-1]
+    return [int(step) if step.is_integer() else step for step in steps]
+
+
 def _parts(test: Test) -> dict[str, Any]:
     if not isinstance(test, Comparison):
         return {"text": str(test)}

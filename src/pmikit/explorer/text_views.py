@@ -11,6 +11,7 @@ from pmikit.analysis.concordance import lines as concordance
 from pmikit.core.errors import InputError
 from pmikit.corpus.unjoining import text_of
 from pmikit.explorer.calls import Call, given
+from pmikit.explorer.dictionaries import dictionary_option
 from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
 from pmikit.exporters.rows import write_csv
@@ -30,6 +31,7 @@ def _lines(served: ServedModel, params: Parameters) -> tuple[ServedModel, Call]:
     options = {"top": params.number("top", 50, MOST_LINES), "width": params.number("width", 10, 50)}
     options |= params.numbers("skip", "seed") | params.options("sort", "relation", "pos", "match")
     options |= given(sample=bool(params.get("sample")), unbroken=bool(params.get("unbroken")))
+    options |= params.options("position") | dictionary_option(params)
     if params.get("sentences"):
         del options["width"]
         options["sentences"] = True

@@ -132,7 +132,9 @@ def _after(label: str, test: Comparison, dates: bool) -> Any:
 def _occurring(rows: Results[Trend]) -> set[str]:
     """Return the queries that have a match. The others' intervals would look like a curve."""
     found = {row.query for row in rows if row.count}
-    if absent := [query for query in dict.fromkeys(row.query for row in rows) if query not in found]:
+    if absent := [
+        query for query in dict.fromkeys(row.query for row in rows) if query not in found
+    ]:
         near = f" near {rows[0].context!r}" if rows[0].context else ""
         reason = f"nothing in this text matches {' or '.join(map(repr, absent))}{near}"
         if not found:

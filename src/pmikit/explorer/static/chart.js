@@ -25,6 +25,7 @@ function config(own = {}) {
     title: { ...own.title, color: ink, subtitleColor: soft, fontSize: 14, fontWeight: 600, subtitlePadding: 5 },
     axis: { ...own.axis, ...labels, gridColor: line, domainColor: line, tickColor: line },
     legend: { ...own.legend, ...labels },
+    header: { labelColor: ink },
     text: { color: ink },
   };
 }

@@ -7,7 +7,7 @@ import { go, link, narrowing, state, tests } from "./state.js";
 
 const MOST_BOXES = 12;
 
-const setTests = (all) => ({ where: all.join("\n"), skip: null, at: null }); // `at` holds the old tests
+const setTests = (all) => ({ where: all.join("\n"), skip: null });
 const testOf = (parts, name, sign) => parts.find((test) => test.column === name && test.sign === sign);
 const put = (name, sign, values) => go(narrowing(name, sign, values));
 

@@ -14,7 +14,7 @@ export function grouping(about, { none, steps = "step", more = [] }) {
   const columns = [...about.filters, ...more.filter(({ name }) => !about.filters.some((one) => one.name === name))];
   const options = columns.map(({ name }) => [name, name]);
   const by = choice("by", "By", none ? [[NONE, none], ...options] : options);
-  const step = field("step", "Step", { size: 6, placeholder: "none" });
+  const step = field("step", "Step", { size: 6 });
   by.node.addEventListener("change", () => go({ step: null, group: null }, { replace: true }));
   return {
     controls: [by, step],
@@ -24,12 +24,16 @@ export function grouping(about, { none, steps = "step", more = [] }) {
       const column = columns.find((one) => one.name === name);
       const width = state().step ?? column?.[steps] ?? "";
       by.sync(name);
-      step.sync(`${width}`);
+      step.sync();
+      step.node.querySelector("input").placeholder = column?.[steps] ?? "each value"; // what an empty field stands for
       step.node.hidden = !column || column.type === "text";
       return name === NONE ? {} : { by: name, step: width };
     },
   };
 }
+
+/** The group that the address names, if a row has it. Another filter or step may have taken it away. */
+export const chosenGroup = (rows) => (rows.some((one) => `${one.group}` === state().group) ? state().group : null);
 
 export const timeline = (about) => about.filters.find((one) => one.type !== "text") ?? about.filters[0];
 

@@ -2,6 +2,7 @@
 
 import { url } from "./api.js";
 import { box, choice, field, numbers, row, sync, text } from "./controls.js";
+import { groupsAsked } from "./dictionary.js";
 import { card, chips, el, empty, heading, refill, reveal, word } from "./dom.js";
 import { allAsCsv, lineTable } from "./lines.js";
 import { brief } from "./numbers.js";
@@ -35,7 +36,7 @@ function help(about) {
   ].filter(Boolean);
   return el("details", { class: "help" }, el("summary", {}, "How to write a query"),
     el("dl", { class: "facts" }, examples.map(([query, meaning]) =>
-      [el("dt", {}, link({ word: query, context: null, relation: null, match: null, skip: null }, {}, el("code", {}, query))), el("dd", {}, meaning)])));
+      [el("dt", {}, link({ word: query, context: null, relation: null, match: null, groups: null, skip: null }, {}, el("code", {}, query))), el("dd", {}, meaning)])));
 }
 
 function pager({ rows, total }, size, then) {
@@ -70,7 +71,7 @@ export function linesView(about) {
   const [lines, matches] = [new Panel(), new Panel()];
   const toTop = () => reveal(lines.node);
   const narrowing = el("p", { class: "chips" });
-  query.node.addEventListener("change", () => go({ relation: null, pos: null, match: null }, { replace: true }));
+  query.node.addEventListener("change", () => go({ relation: null, pos: null, match: null, groups: null }, { replace: true }));
   const side = card("matches", "What fills it", matches.node);
   return {
     nodes: [
@@ -82,10 +83,14 @@ export function linesView(about) {
       const { word: typed = about.suggestions[0], context, relation, pos, match, top = 50, sample, seed, unbroken, sentences, skip, ...now } = state();
       second.node.hidden = [undefined, "text", "example"].includes(now.sort);
       const sort = now.then && !second.node.hidden ? `${now.sort},${now.then}` : now.sort;
-      const asked = { word: typed, context, window: now.span, relation, pos, match, sort, top, sample, seed, unbroken, sentences, width: 12 };
+      const asked = { word: typed, context, window: now.span, relation, pos, match, sort, top, sample, seed, unbroken, sentences, width: 12, position: now.position, ...groupsAsked() };
       query.sync(typed);
-      narrowing.hidden = !relation && !match;
-      refill(narrowing, [[relation, { relation: null, pos: null }], [match, { match: null }]].map(([label, changes]) =>
+      const narrowed = [
+        [relation, { relation: null, pos: null }], [match, { match: null }], [asked.dictionary && "a group of the dictionary", { groups: null }],
+        [now.position && `${now.position}% of each document`, { position: null }],
+      ];
+      narrowing.hidden = !narrowed.some(([label]) => label);
+      refill(narrowing, narrowed.map(([label, changes]) =>
         label && link({ ...changes, skip: null }, { "aria-label": `Remove ${label}` }, word(label), " ×")));
       sync(controls);
       if (span) span.node.hidden = !context || Boolean(relation);
@@ -95,7 +100,7 @@ export function linesView(about) {
         found.rows.length > 20 && pager(found, +top, toTop),
         footer(found, found.total > 0 && allAsCsv(asked)),
       ]);
-      side.hidden = Boolean(context || relation) || !/[*?|["<]/.test(typed);
+      side.hidden = Boolean(context || relation || now.position || asked.dictionary) || !/[*?|["<]/.test(typed);
       if (!side.hidden) showMatches(matches, typed, unbroken);
     },
   };

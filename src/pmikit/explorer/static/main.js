@@ -4,6 +4,7 @@ import { request, url } from "./api.js";
 import { changeView } from "./change_view.js";
 import { el, refill, sentence } from "./dom.js";
 import { applyNarrowing, filterBar } from "./filter.js";
+import { frequenciesView } from "./frequencies_view.js";
 import { keywordsView } from "./keywords_view.js";
 import { linesView } from "./lines_view.js";
 import { startLook } from "./look.js";
@@ -21,8 +22,8 @@ import { startUpload } from "./upload.js";
 import { wordView } from "./word_view.js";
 
 const VIEWS = {
-  word: wordView, lines: linesView, sketch: sketchView, senses: sensesView, trends: trendView,
-  keywords: keywordsView, change: changeView, meaning: meaningView, table: tableView, model: modelView,
+  word: wordView, lines: linesView, sketch: sketchView, senses: sensesView, frequencies: frequenciesView,
+  trends: trendView, keywords: keywordsView, change: changeView, meaning: meaningView, table: tableView, model: modelView,
 };
 const WITHOUT_TEXT = ["word", "meaning", "table", "model"];
 const find = (selector) => document.querySelector(selector);

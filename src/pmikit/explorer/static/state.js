@@ -12,10 +12,10 @@ export const address = (changes) => `?${query({ ...state(), ...changes })}`;
 /** The changes that forget everything. */
 export const cleared = () => Object.fromEntries(Object.keys(state()).map((name) => [name, null]));
 
-/** The changes that open a view afresh. The corpus, the filter and the word stay, unless given. */
+/** The changes that open a view afresh. The corpus, the filter, the word, the queries and the dictionary stay, unless given. */
 export function to(view, values = {}) {
-  const { model, where, layer, word } = state();
-  return { ...cleared(), model, where, layer, word, ...values, view: view === "word" ? null : view };
+  const { model, where, layer, word, queries, dictionary } = state();
+  return { ...cleared(), model, where, layer, word, queries, dictionary, ...values, view: view === "word" ? null : view };
 }
 
 /** The changes that open a word, ranked as the last one was. */

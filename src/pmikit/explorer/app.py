@@ -26,8 +26,8 @@ from pmikit.explorer.access import Access
 from pmikit.explorer.guard import Guard, refusal
 from pmikit.explorer.jobs import PATIENCE, Job, NotReadyError, StoppedError
 from pmikit.explorer.labels import in_the_pages_words, labels_for
-from pmikit.explorer.library_routes import library_routes
-from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache
+from pmikit.explorer.library_routes import checked, library_routes
+from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache, keep_pasted
 from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
 from pmikit.explorer.upload_routes import upload_routes
@@ -160,6 +160,9 @@ def make_app(models: ModelCache, token: str, names: Iterable[str] = ()) -> ASGIA
             raise InputError("the text is not UTF-8. Paste it into the page.") from error
         if len(text) > LONGEST_TEXT:
             return too_long
+        if request.query_params.get("keep"):
+            entry = await run_in_threadpool(keep_pasted, checked(request, models), text)
+            return JSONResponse({"name": entry.id})
         return JSONResponse({"name": await run_in_threadpool(models.paste, text)})
 
     routes = [

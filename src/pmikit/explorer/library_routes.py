@@ -1,4 +1,4 @@
-"""The routes by which the page lists its corpora, and renames, deletes, saves and opens them."""
+"""The routes by which the page lists its corpora, and renames, deletes and downloads them."""
 
 from __future__ import annotations
 
@@ -9,17 +9,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from pmikit.core.errors import InputError, PmikitError, file_error
-from pmikit.core.wording import command_name
-from pmikit.explorer.library import Draft, Entry, Library
+from pmikit.core.errors import InputError, PmikitError
+from pmikit.explorer.library import Entry, Library
 from pmikit.explorer.model_cache import LESSONS, LONGEST_TEXT, ModelCache
-from pmikit.explorer.uploads import MOST_BYTES, TooLargeError
+from pmikit.explorer.uploads import MOST_BYTES
 from pmikit.io.store import packed
 from pmikit.model.model import Model, load
 from pmikit.text.languages import name_of
@@ -79,33 +77,6 @@ def _pieces(file: IO[bytes]) -> Iterator[bytes]:
             yield piece
 
 
-async def _receive(request: Request, path: Path) -> None:
-    try:
-        with path.open("xb") as file:
-            async for piece in request.stream():
-                file.write(piece)
-                if file.tell() > MOST_BYTES:
-                    raise TooLargeError(
-                        f"the page takes up to {MOST_BYTES >> 20:,} MB. Open this model with "
-                        f"{command_name('explore')}."
-                    )
-    except OSError as error:
-        raise file_error("keep", ZIP, error) from error
-
-
-def _adopted(library: Library, draft: Draft, file_name: str) -> Entry:
-    """Keep the model that a draft has received. Errors call its file what the user does."""
-    path = draft.folder / ZIP
-    if not packed.is_packed(path):
-        raise InputError(f"{file_name} holds no model. Choose the file that Download saved.")
-    try:
-        model, title = load(path), packed.title_of(path)
-    except PmikitError as error:
-        raise InputError(str(error).replace(str(path), file_name)) from error
-    path.unlink()
-    return library.keep(draft, model, name=title or Path(file_name).stem)
-
-
 def library_routes(models: ModelCache) -> list[Route]:
     """Make the routes."""
 
@@ -133,18 +104,6 @@ def library_routes(models: ModelCache) -> list[Route]:
             library.rename(id, request.query_params.get("name", ""))
         return JSONResponse({})
 
-    async def adopt(request: Request) -> Response:
-        library, name = checked(request, models), request.query_params.get("file") or ZIP
-        draft = await run_in_threadpool(library.draft)
-        try:
-            await _receive(request, draft.folder / ZIP)
-            entry = await run_in_threadpool(_adopted, library, draft, name)
-        except ClientDisconnect:
-            return Response(status_code=400)
-        finally:
-            draft.discard()
-        return JSONResponse({"name": entry.id})
-
     def download(request: Request) -> Response:
         if not models.teaching:
             raise InputError("this model is on the disk already, in the folder that was named.")
@@ -159,7 +118,6 @@ def library_routes(models: ModelCache) -> list[Route]:
 
     return [
         Route("/api/corpora", corpora),
-        Route("/api/library", adopt, methods=["POST"]),
         Route("/api/library/{id}", change, methods=["PATCH", "DELETE"]),
         Route(f"/api/{ZIP}", download),
     ]

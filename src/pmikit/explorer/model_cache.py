@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from pmikit import examples
-from pmikit.core.errors import InputError, UnknownWordError
+from pmikit.core.errors import InputError, UnknownWordError, file_error
 from pmikit.corpus.corpus import Corpus
 from pmikit.explorer.calls import Origin
 from pmikit.explorer.library import Entry, Library
@@ -37,7 +37,7 @@ TEACHING: dict[str, Callable[[], ServedModel]] = {
     "Python's documentation": lambda: ServedModel(build(examples.python_docs(), dim=100)),
 }
 LESSONS = {
-    "Two topics": "Sentences about cooking and music. See how counts alone tell the two apart.",
+    "Two topics": "Sentences about cooking and sailing. See how counts alone tell the two apart.",
     "Three sentences": "Small enough to check every cell of the table by hand.",
     "Two periods": "Texts with years, in which some words change. For Trends, Keywords and Change.",
     "A small treebank": "Sentences with lemmas, parts of speech and grammar. For Sketch.",
@@ -55,9 +55,21 @@ def _model_of(text: str) -> Model:
     return model
 
 
-def _saved(folder: Path, stamp: int | None) -> ServedModel:
+def keep_pasted(library: Library, text: str) -> Entry:
+    """Put a pasted text in the library, as a file that can be built again."""
+    model, draft = _model_of(text), library.draft()
+    try:
+        (draft.files / "pasted.txt").write_text(text, "utf-8", newline="")
+        return library.keep(draft, model, name="Pasted text")
+    except OSError as error:
+        raise file_error("keep", "the text", error) from error
+    finally:
+        draft.discard()
+
+
+def _saved(folder: Path, stamp: int | None, can_rebuild: bool) -> ServedModel:
     """Open a corpus of the library. Its commands name its folder, so they run from anywhere."""
-    return ServedModel(load(folder), origin=Origin(str(folder)))
+    return ServedModel(load(folder), origin=Origin(str(folder), can_rebuild=can_rebuild))
 
 
 class ModelCache:
@@ -101,7 +113,7 @@ class ModelCache:
             return found
         if entry := self.entry(name):
             with self._opening:
-                return self._saved(entry.model, entry.stamp)
+                return self._saved(entry.model, entry.stamp, entry.has_files)
         if name not in self.names():
             advice = f"There is: {', '.join(self.names())}."
             if name.startswith("Pasted "):

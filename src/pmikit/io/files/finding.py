@@ -16,6 +16,7 @@ from pmikit.io.files.archives import is_archive, members
 from pmikit.io.files.base_folder import base_folder
 from pmikit.io.files.faults import OF_A_FILE, Faults, together
 from pmikit.io.files.file import EXTENSIONS, STDIN, File
+from pmikit.io.files.saved_models import without_models
 from pmikit.io.files.thinning import Thinning
 from pmikit.io.settings import Reading
 from pmikit.io.store import is_model
@@ -160,7 +161,7 @@ def _found(
     files = [member for file in files for member in _unpacked(file, thinning, faults)]
     if not (files or faults):
         raise InputError(f"the archive {next(iter(distinct.values())).name} holds no files.")
-    return files, faults
+    return without_models(files), faults
 
 
 def _kind_if_unreadable(file: File, reading: Reading) -> str | None:

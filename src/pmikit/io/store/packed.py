@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ from pmikit.runtime.workspace import in_workspace
 
 PIECE = 2**22  # bytes
 BROKEN = BadZipFile, EOFError, RuntimeError, ValueError, zlib.error
+FIRST_MEMBER = re.compile(rb"PK\x03\x04.{26}model/[a-z0-9_.]+-[0-9a-f]{8}\.npy", re.DOTALL)
 HEADERS = {1: np.lib.format.read_array_header_1_0, 2: np.lib.format.read_array_header_2_0}
 
 
@@ -45,20 +47,26 @@ def title_of(path: PathLike) -> str:
 
 def _models_in(archive: ZipFile) -> list[str]:
     places = map(posixpath.split, archive.namelist())
-    return sorted({folder for folder, name in places if is_array(name)})
+    return sorted({folder for folder, name in places if is_array(name) and name[0] != "."})
 
 
-def is_packed(path: PathLike) -> bool:
-    """Tell whether a file is a zip file that holds a model, or the start of one."""
+def _holds_only_models(archive: ZipFile) -> bool:
+    names = {posixpath.basename(name) for name in archive.namelist()} - {"", MANIFEST}
+    shown = [name for name in names if not name.startswith(".")]  # macOS adds hidden files
+    return bool(shown) and all(map(is_array, shown))
+
+
+def is_packed(path: PathLike, *, alone: bool = False) -> bool:
+    """Tell whether a zip file holds a model, or the start of one; if `alone`, and nothing else."""
     file = as_path(path)
     if file.suffix.lower() != ".zip" or not os.path.isfile(file):
         return False
     try:
         with ZipFile(file) as archive:
-            return bool(_models_in(archive))
+            return _holds_only_models(archive) if alone else bool(_models_in(archive))
     except BROKEN:  # a download that was cut off has no list of files, but has its first name
         with file.open("rb") as start:
-            return start.read(36)[30:] == b"model/"
+            return bool(FIRST_MEMBER.match(start.read(512)))
     except OSError:
         return False
 

@@ -11,7 +11,7 @@ import click
 
 import pmikit
 from pmikit.core.errors import OptionError
-from pmikit.core.options import Settings, names, several, switch
+from pmikit.core.options import Settings, cells, names, several, switch
 from pmikit.core.wording import as_flag
 from pmikit.io.outputs import sparing
 from pmikit.model.model import only_vectors
@@ -110,13 +110,19 @@ def flags_of(
         kind: dict[str, Any] = {"metavar": about["metavar"]}
         if about["check"] is switch:
             kind = {"is_flag": True, "callback": _unset_is_none}
-        elif about["check"] in (several, names) or about["metavar"].startswith("NAME,..."):
+        elif about["metavar"].startswith("NAME,..."):
+            kind |= {"multiple": True, "callback": _split_at_commas}
+        elif about["check"] in (several, names) or "=" in about["metavar"]:
             kind |= {"multiple": True, "callback": _unset_is_none}
         name = as_flag(field.name)
         decorators.append(
             click.option(name, field.name, cls=Flag, heading=heading, help=help, **kind)
         )
     return together(*decorators)
+
+
+def _split_at_commas(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    return [name for text in value for name in cells(text)] if value else None
 
 
 def _unset_is_none(context: click.Context, parameter: click.Parameter, value: Any) -> Any:

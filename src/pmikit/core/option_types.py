@@ -14,6 +14,7 @@ from typing import TypedDict
 class BuildOptions(TypedDict, total=False):
     format: str | None
     encoding: str | None
+    file_encoding: str | Iterable[str] | Mapping[str, str] | None
     unit: str | None
     tokenizer: str | Callable[[str], Iterable[str]] | None
     language: str | None
@@ -269,6 +270,7 @@ class RankOptions(TypedDict, total=False):
 class ReadOptions(TypedDict, total=False):
     format: str | None
     encoding: str | None
+    file_encoding: str | Iterable[str] | Mapping[str, str] | None
     unit: str | None
     tokenizer: str | Callable[[str], Iterable[str]] | None
     language: str | None
@@ -340,6 +342,7 @@ class TrendOptions(TypedDict, total=False):
 class UpdateOptions(TypedDict, total=False):
     format: str | None
     encoding: str | None
+    file_encoding: str | Iterable[str] | Mapping[str, str] | None
     tokenizer: str | Callable[[str], Iterable[str]] | None
     column: str | int | Iterable[str | int] | None
     keep_columns: str | Iterable[str] | None

@@ -6,6 +6,7 @@ fields as keyword arguments, the command line turns them into flags, and a model
 
 from __future__ import annotations
 
+import csv
 import dataclasses
 import math
 import numbers
@@ -124,6 +125,12 @@ def names(name: str, value: Any) -> tuple[str, ...]:
     """Accept one name or many, which may be joined by commas."""
     parts = (part.strip() for item in several(name, value) for part in item.split(","))
     return tuple(part for part in parts if part)
+
+
+def cells(text: str) -> tuple[str, ...]:
+    """Split names at commas, as in a row of CSV: quotation marks keep a comma in a name."""
+    row = next(csv.reader([text.replace("\n", " ").replace("\r", " ")], skipinitialspace=True))
+    return tuple(filter(None, map(str.strip, row)))
 
 
 ACCEPTED: dict[Check, str] = {

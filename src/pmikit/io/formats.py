@@ -30,6 +30,7 @@ from pmikit.io.tables.baskets import read_baskets
 from pmikit.io.tables.json_rows import json_lines_sheet, json_sheet
 from pmikit.io.tables.rows import read_rows
 from pmikit.io.tables.sheet import Sheet, delimited_sheet
+from pmikit.io.tables.workbooks import text_sheet
 from pmikit.io.transcripts.chat import read_chat
 from pmikit.io.transcripts.subtitles import read_subtitles
 from pmikit.io.transcripts.typed import read_turns
@@ -58,7 +59,7 @@ def _transcript(file: File, reading: Reading) -> Iterator[Batch]:
 SHEETS: dict[str, Callable[[File, Reading], Sheet]] = {
     "csv": delimited_sheet,
     "tsv": delimited_sheet,
-    "excel": delimited_sheet,
+    "excel": text_sheet,
     "jsonl": json_lines_sheet,
     "json": json_sheet,
     "parquet": parquet_sheet,
@@ -94,6 +95,7 @@ ONLY_FOR = {
     "lemmas": _OF_WORDS,
     "lemma_list": _OF_WORDS,
     "mark_pos": MAY_HAVE_LAYERS,
+    "file_encoding": (*RAW_FORMATS, *TOKEN_FORMATS),
     "tagger": RAW_FORMATS,
     "pattern": RAW_FORMATS,
 }

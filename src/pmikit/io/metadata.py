@@ -13,12 +13,14 @@ from pmikit.core.arrays import Array
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.wording import flag
 from pmikit.io.attachments import without_attachments
+from pmikit.io.catalogues import open_catalogue
 from pmikit.io.columns.cells import plain
 from pmikit.io.columns.conditions import Condition, select
 from pmikit.io.columns.dates import day_comes_first
 from pmikit.io.columns.paths import columns_from
 from pmikit.io.columns.where import Comparison, Test, comparisons, parse
 from pmikit.io.file_names import FILE, FILE_HEADINGS, files_passing, names_of
+from pmikit.io.files.encodings import Encodings
 from pmikit.io.files.file import File, one_file
 from pmikit.io.formats import SHEETS
 from pmikit.io.settings import Reading
@@ -47,10 +49,12 @@ class _Table:
         return table
 
 
-def _open(reading: Reading) -> _Table:
-    file = one_file(str(reading.metadata), reading.encoding)
+def _open(reading: Reading, files: list[File]) -> _Table:
+    # Its encoding need not be that of the texts: Excel saves CSV in the system's own.
+    file = replace(one_file(str(reading.metadata), reading.encoding), found=True)
+    (file,) = Encodings(reading).given_to([file])
     options = Reading(sheet=reading.sheet, skip_malformed=reading.skip_malformed)
-    return _Table.of(SHEETS.get(file.format, SHEETS["csv"])(file, options))
+    return _Table.of(open_catalogue(file, files, options))
 
 
 def _rows_of(files: list[File], table: _Table) -> tuple[str, dict[str, int]]:
@@ -70,6 +74,14 @@ def _rows_of(files: list[File], table: _Table) -> tuple[str, dict[str, int]]:
         return next((called[end] for end in ends if end in called), [])
 
     found = {name: list(map(named, cells)) for name, cells in table.columns.items()}
+    if not any(map(any, found.values())):  # it may list the scans or originals of the texts
+        found = {
+            name: [
+                named(stem) if end[1:2].isalpha() else []
+                for stem, end in map(os.path.splitext, cells)
+            ]
+            for name, cells in table.columns.items()
+        }
 
     def fit(name: str) -> tuple[bool, bool, int]:
         """A month or a number may match a file's name by chance, but not with its extension."""
@@ -135,7 +147,7 @@ def describe(files: list[File], reading: Reading) -> Described:
     """Give files their columns, and keep the files that pass the tests on those."""
     files, columns = without_attachments(files, reading), {}
     if reading.metadata:
-        table, itself = _open(reading), os.path.realpath(one_file(reading.metadata).path)
+        table, itself = _open(reading, files), os.path.realpath(one_file(reading.metadata).path)
         if not (files := [file for file in files if os.path.realpath(file.path) != itself]):
             raise InputError(f"{table.name} is the only input. Name the files that it describes.")
         key, rows = _rows_of(files, table)

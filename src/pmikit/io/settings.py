@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pmikit.core.errors import OptionError
 from pmikit.core.folding import Folding
-from pmikit.core.options import Settings, names, one_of, option, path, several, switch, text
+from pmikit.core.options import Settings, cells, names, one_of, option, path, several, switch, text
 from pmikit.core.wording import flag
 from pmikit.io.columns import paths
 from pmikit.io.expressions import MOST_PARTS, TOO_LARGE, written_size
@@ -27,7 +27,8 @@ TOKENIZERS = ("words", "social", "whitespace", "segment")
 USUAL_COLUMNS = "*"  # among the columns to keep: those that are kept unasked
 # The options that find the text in a file. An update has the model's own, where they can apply.
 FINDING = ("column", "keep_columns", "path_columns", "no_header", "basket_column", "attributes")
-OF_ONE_INPUT = ("format", "encoding", "where", "metadata", "delimiter", "sheet", "skip_malformed")
+DECODING = ("encoding", "file_encoding")
+OF_ONE_INPUT = ("format", *DECODING, "where", "metadata", "delimiter", "sheet", "skip_malformed")
 UPDATE_OPTIONS = (*FINDING, *OF_ONE_INPUT, "tokenizer", "tagger")
 
 
@@ -36,10 +37,22 @@ def _encoding(name: str, value: Any) -> str:
         io.TextIOWrapper(io.BytesIO(), str(value))
     except LookupError as error:
         raise OptionError(
-            f"{flag('encoding', value)} is not known. Common ones are utf-8, utf-16, cp1252 and "
-            "latin-1."
+            f"{flag(name, value)} is not known. Common ones are utf-8, utf-16, cp1252 and latin-1."
         ) from error
     return str(value)
+
+
+def _file_encodings(name: str, value: Any) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        value = [f"{file}={encoding}" for file, encoding in value.items()]
+    for item in (items := several(name, value)):
+        file, _, encoding = item.rpartition("=")
+        if not file:
+            raise OptionError(
+                f"{flag(name)} takes a file and its encoding, as in old.txt=cp1252, not {item!r}."
+            )
+        _encoding(name, encoding)
+    return items
 
 
 def _delimiter(name: str, value: Any) -> str:
@@ -52,7 +65,7 @@ def _delimiter(name: str, value: Any) -> str:
 
 
 def _kept_columns(name: str, value: Any) -> tuple[str, ...]:
-    given = names(name, value)
+    given = cells(value) if isinstance(value, str) else tuple(filter(None, several(name, value)))
     return () if [one.lower() for one in given] == ["none"] else given
 
 
@@ -98,6 +111,14 @@ class Reading(Settings):
         f"The format of the input: {', '.join(FORMATS)} (default: chosen by the file's extension).",
     )
     encoding: str = option("utf-8", _encoding, "NAME", "The encoding of the files.")
+    file_encoding: tuple[str, ...] = option(
+        (),
+        _file_encodings,
+        "FILE=NAME",
+        "The encoding of a file that differs from the rest, as in old.txt=cp1252. FILE may be a "
+        "pattern, such as '1790s/*'. Repeatable.",
+        accepts="str | Iterable[str] | Mapping[str, str]",
+    )
     unit: str = option(
         "auto",
         one_of("auto", "line", "paragraph", "sentence", "file"),

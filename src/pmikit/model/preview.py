@@ -29,7 +29,9 @@ from pmikit.io.files.thinning import Thinning
 from pmikit.io.formats import OF_FILES
 from pmikit.io.lists.word_lists import word_list
 from pmikit.io.settings import COUNT_FORMATS, Reading
+from pmikit.io.tables.sheet import FOUND
 from pmikit.model import summary
+from pmikit.runtime.omissions import LeftOut
 from pmikit.runtime.tuning import lone_job
 from pmikit.text.lemmas.fields import gets_lemmas
 
@@ -48,6 +50,9 @@ class Preview(Report, Account):
     tokens: int
     complete: bool
     all_files_listed: bool  # false if there may be more than `files`
+    skipped_files: dict[str, str]  # the reason for each one; `skipped` names only the first few
+    faults: dict[str, dict[str, Any]]  # the message, option and choices of each unreadable file
+    text_columns: list[str]  # those of the first table that are read as text
 
     def __str__(self) -> str:
         files = self.files if self.all_files_listed else f"at least {self.files:,}"
@@ -119,7 +124,7 @@ def preview(
     with closing_archives(), summed_up_later(), lone_job():
         inputs = None if paths is None else Inputs.of(paths, reading, thinning)
         read = partial(read_inputs, inputs) if inputs else partial(read_source, source)
-        corpus = accounted(partial(read, glance=glance), reading)
+        corpus = accounted(partial(read, glance=glance), reading, left_out := list[LeftOut]())
     account = account_of(corpus)
     facts: dict[str, Any] = {one.name: getattr(account, one.name) for one in fields(account)}
     facts["has_lemmas"] |= gets_lemmas(corpus.reading, listed=bool(reading.lemma_list))
@@ -131,7 +136,20 @@ def preview(
         tokens=corpus.token_count,
         complete=glance.whole and thinning.saw_all,
         all_files_listed=thinning.all_listed,
+        skipped_files={one.name: one.reason for one in left_out if one.noun == "file"},
+        faults={
+            name: {"message": str(error), "option": error.option, "choices": list(error.choices)}
+            for name, error in glance.faults.items()
+        },
+        text_columns=_text_columns(corpus, reading),
     )
+
+
+def _text_columns(corpus: Corpus, reading: Reading) -> list[str]:
+    headings = corpus.origins.headings
+    if reading.column:
+        return [headings.get(name, name) for name in reading.column]
+    return [headings[FOUND]] if FOUND in headings else []
 
 
 def _sample(corpus: Corpus, stopwords: tuple[str, ...]) -> list[list[str]]:

@@ -124,9 +124,7 @@ def _unasked(old: Corpus, sheets: list[Sheet], formats: set[str]) -> list[str]:
         return [USUAL_COLUMNS]
     counts = [Counter(map(column_key, sheet.columns)) for sheet in sheets]
     return [USUAL_COLUMNS] + [
-        name
-        for name in old.columns
-        if counts and "," not in name and all(one[column_key(name)] == 1 for one in counts)
+        name for name in old.columns if counts and all(one[column_key(name)] == 1 for one in counts)
     ]
 
 

@@ -63,3 +63,45 @@ def test_one_item_a_row_is_not_taken_for_baskets(tmp_path, header):
 def test_items_that_are_numbers_have_no_header(tmp_path):
     (tmp_path / "a.csv").write_text("0,1,2\n1,2,5\n")
     assert pmikit.read(tmp_path / "a.csv", format="baskets").unit_count == 2
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["1", "2", "3"],
+        ["536365", "17", "536365"],
+        ["T100", "T205", "T7"],
+        ["order 1", "order 2", "order 3"],
+        ["e481f51cbdc54678b7cc", "53cdb2fc8bc7dce0b674", "47770eb9100c2d0c4494"],
+    ],
+)
+def test_a_first_column_of_ids_is_not_items(ids, tmp_path):
+    baskets = [["whole milk", "bread"], ["bread"], ["jam", "bread", "7up"]]
+    rows = [[one, *items] for one, items in zip(ids, baskets, strict=True)]
+    (path := tmp_path / "a.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    for options in ({}, {"no_header": True}):
+        assert list(pmikit.read(path, format="baskets", **options).units()) == baskets
+    if len(set(ids)) == len(ids):  # a frame's rows are of one length, like those of an item a row
+        frame = pytest.importorskip("pandas").DataFrame(rows)
+        assert list(pmikit.read(frame, format="baskets").units()) == baskets
+
+
+def test_row_numbers_before_items_that_are_numbers(tmp_path):
+    baskets = [[str(7 * n % 11), str(20 + n % 3)] for n in range(12)]
+    path = tmp_path / "a.csv"
+    for rows in (baskets, [[str(n), *items] for n, items in enumerate(baskets, 1)]):
+        path.write_text("".join(",".join(row) + "\n" for row in rows))
+        assert list(pmikit.read(path, format="baskets").units()) == baskets
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("", ["sku1,sku2", "sku3,sku1,sku9"]),
+        ("", ["b12,zinc", "b6,iron,b12", "b3,zinc,iron"]),
+        ("item1,item2,item3\n", ["501,belt", "505,belt,socks"]),
+    ],
+)
+def test_items_that_look_like_ids_are_kept(header, rows, tmp_path):
+    (path := tmp_path / "a.csv").write_text(header + "\n".join(rows))
+    assert list(pmikit.read(path, format="baskets").units()) == [row.split(",") for row in rows]

@@ -17,7 +17,7 @@ from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.duplicates import repeated
 from pmikit.corpus.subcorpus import column_of, copy_units
 from pmikit.io.settings import Reading
-from pmikit.runtime.omissions import Omission, added_up, gathering
+from pmikit.runtime.omissions import LeftOut, Omission, added_up, gathering
 from pmikit.runtime.report import LISTED, note
 from pmikit.runtime.workspace import in_workspace
 
@@ -63,8 +63,10 @@ def account_of(corpus: Corpus, units: Array | None = None) -> Account:
     )
 
 
-def accounted(read: Callable[[Reading], Corpus], reading: Reading) -> Corpus:
-    """Read a corpus, and give it its account."""
+def accounted(
+    read: Callable[[Reading], Corpus], reading: Reading, reports: list[LeftOut] | None = None
+) -> Corpus:
+    """Read a corpus, and give it its account. `reports` gets all that the account sums up."""
     with in_workspace():
         try:
             with gathering() as left_out:
@@ -72,6 +74,8 @@ def accounted(read: Callable[[Reading], Corpus], reading: Reading) -> Corpus:
         except PmikitError:
             _tell(added_up(one.omission for one in left_out))  # it may be why there is no text
             raise
+        if reports is not None:
+            reports += left_out
         recorded = {**corpus.reading, "drop_duplicates": reading.drop_duplicates}
         omissions = added_up(one.omission for one in left_out)
         _tell(omissions)

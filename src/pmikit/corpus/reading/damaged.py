@@ -63,6 +63,8 @@ def read_sound_files(
                 raise together(faults, others=not hopeless) from None
         else:
             report_skipped(faults, asked=reading.skip_malformed)
+            if glance:
+                glance.faults = faults
             return corpus, files
 
 

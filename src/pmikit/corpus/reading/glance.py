@@ -15,6 +15,7 @@ from pmikit.corpus.reading.sample import can_be_read_twice
 from pmikit.io import wrapping
 from pmikit.io.batch import Batch
 from pmikit.io.files.archives import closing_archives
+from pmikit.io.files.faults import Faults
 from pmikit.io.files.file import File
 from pmikit.io.formats import READERS, format_of
 from pmikit.io.settings import DOCUMENT_FORMATS, Reading
@@ -35,6 +36,7 @@ class Glance:
 
     def __init__(self, reading: Reading) -> None:
         self._allowed = SLOW_CHARACTERS if reading.tagger else CHARACTERS
+        self.faults: Faults = {}  # of the files that it went on without
         self._tried = self._passed = 0  # files, after a failure
         self._start_again()
 

@@ -29,6 +29,7 @@ class Decoder:
     name: str
     encoding: str
     errors: str
+    among_others: bool = False  # whose encoding may be right, so that it must not change
 
     def pieces(
         self, blocks: Iterable[bytes], line: int, *, midway: bool
@@ -75,8 +76,11 @@ class Decoder:
             what = f"the byte 0x{error.object[error.start]:02x}"
         if b"\0" in block:
             return self._binary(line)
+        option, way = "encoding", flag("encoding")
+        if self.among_others:
+            option, way = "file_encoding", flag("file_encoding", f"{self.name}=cp1252")
         return EncodingError(
             f"{self.name}, line {line:,}: {what} is not valid {self.encoding}. Name the file's "
-            f"encoding with {flag('encoding')} (cp1252 and latin-1 are common), or save it as "
-            "UTF-8."
+            f"encoding with {way} (cp1252 and latin-1 are common), or save it as UTF-8.",
+            option=option,
         )

@@ -27,6 +27,8 @@ def together(faults: Faults, *, others: bool) -> PmikitError:
         lines = list(map(str, errors[:LISTED]))
         if len(errors) > LISTED:
             lines.append(f"So it is with {plural(len(errors) - LISTED, 'other file')}.")
+    if rest and all(error.option == "file_encoding" for error in errors):
+        lines.append(f"If every file has the same encoding, name it with {flag('encoding')}.")
     if rest:
         lines.insert(0, f"{len(errors):,} files cannot be read:")
     error = type(first)(" ".join(lines))

@@ -252,7 +252,7 @@ class File:
         return (piece for piece, _ in self._decoded(blocks))
 
     def _decoded(self, blocks: Iterable[bytes]) -> Iterator[tuple[str, int]]:
-        decoder, line = Decoder(self.name, self.encoding, self.errors), self.first_line
+        decoder, line = Decoder(self.name, self.encoding, self.errors, self.found), self.first_line
         for piece, line in decoder.pieces(blocks, self.first_line, midway=self.midway):
             yield piece, line
         if self.on_end:

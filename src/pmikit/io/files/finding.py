@@ -14,8 +14,9 @@ from pmikit.core.options import PathLike
 from pmikit.core.wording import command_name, if_offered
 from pmikit.io.files.archives import is_archive, members
 from pmikit.io.files.base_folder import base_folder
+from pmikit.io.files.encodings import Encodings
 from pmikit.io.files.faults import OF_A_FILE, Faults, together
-from pmikit.io.files.file import EXTENSIONS, STDIN, File
+from pmikit.io.files.file import EXTENSIONS, STDIN, File, one_file
 from pmikit.io.files.saved_models import without_models
 from pmikit.io.files.thinning import Thinning
 from pmikit.io.settings import Reading
@@ -40,9 +41,23 @@ UNREADABLE = {
     for extension in (f".{name}" for name in extensions.split())
 }
 
+# These may well hold text, so they are read if they are named by themselves.
+BYPRODUCTS = {
+    "a backup or temporary copy": ("~", ".bak", ".wbk", ".asd", ".tmp", ".orig", ".swp"),
+    "a shortcut": (".lnk", ".url", ".webloc", ".desktop", ".gdoc", ".gsheet", ".gslides"),
+    "facts about an image": (".xmp", ".aae"),
+    "an unfinished download": (".crdownload",),
+}
+
 
 def _is_litter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in LITTER
+    name = name.lower()
+    return name.startswith((".", "~$")) or name in LITTER or name.endswith("zone.identifier")
+
+
+def _byproduct(path: str) -> str | None:
+    path = path.lower()
+    return next((kind for kind, endings in BYPRODUCTS.items() if path.endswith(endings)), None)
 
 
 def _walk(top: str) -> Iterator[str]:
@@ -135,7 +150,7 @@ def find_files(inputs: Iterable[PathLike], encoding: str = "utf-8") -> list[File
     files, faults = _found(inputs, encoding, None)
     if faults:
         raise together(faults, others=False)
-    return files
+    return [replace(file, found=False) for file in files]  # they all have one encoding
 
 
 def _found(
@@ -167,6 +182,8 @@ def _found(
 def _kind_if_unreadable(file: File, reading: Reading) -> str | None:
     if file.found and not (file.member or os.path.isfile(file.path)):
         return "a broken link or a device"
+    if file.found and (kind := _byproduct(file.path)):
+        return kind
     if kind := UNREADABLE.get(file.extension):
         return None if reading.format == "text" or (reading.format and not file.found) else kind
     unknown = file.extension not in (*EXTENSIONS, ".txt")
@@ -193,7 +210,12 @@ class Inputs:
         """Find the files. One that cannot be read is skipped, unless it was named by itself."""
         files, skipped = [], {}
         found, faults = _found(paths, reading.encoding, thinning)
-        for file in found:
+        encodings = Encodings(reading)
+        if not thinning or thinning.saw_all:
+            encodings.refuse_unused(
+                [*found, one_file(reading.metadata)] if reading.metadata else found
+            )
+        for file in encodings.given_to(found):
             try:
                 kind = _kind_if_unreadable(file, reading)
             except OF_A_FILE as error:
@@ -208,16 +230,16 @@ class Inputs:
         if not files:
             (name, kind), *rest = skipped.items()
             others = f" Nor can it read {plural(len(rest), 'other file')}." if rest else ""
+            fault = "" if kind in BYPRODUCTS else ", in a format that pmikit cannot read"
             raise InputError(
-                f"{name} is {kind}, in a format that pmikit cannot read.{others} Save the text as "
-                ".txt, .docx, .html or .pdf."
+                f"{name} is {kind}{fault}.{others} Save the text as .txt, .docx, .html or .pdf."
             )
         passed_over = 0
         for path in thinning.passed_over if thinning else ():
             folder, name = os.path.split(path)
             if _is_litter(name) or "__MACOSX" in folder:
                 continue
-            if kind := UNREADABLE.get(name[name.rfind(".") :].lower()):
+            if kind := _byproduct(name) or UNREADABLE.get(name[name.rfind(".") :].lower()):
                 skipped[File(path).name] = kind
             else:
                 passed_over += 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any, TypeAlias
 
 from pmikit.core.errors import InputError, OptionError
@@ -30,6 +30,8 @@ _BASKET = (
     r"(order|transaction|invoice|basket|receipt|bill|member|session|customer|user)"
     r" ?(id|no|number)?|t?id"
 )
+_ID = re.compile(r"([^\W\d]{,12}[ _#-]{,2})\d[\d./:-]*|[\da-f]{8}[\da-f-]{8,}", re.IGNORECASE)
+NUMBERED_ROWS = 10  # fewer may count up by chance, where the items are numbers too
 _ABSENT = r"|0(\.0*)?|false|f|no|n|\?"
 _PRESENT = r"\d+(\.\d*)?|true|t|yes|y|x"
 
@@ -39,7 +41,9 @@ def _filled(cells: Iterable[str]) -> list[str]:
 
 
 def _names_baskets(heading: str) -> bool:
-    return bool(re.fullmatch(rf"{_BASKET}|item\(s\)|(unnamed: 0)?", column_key(heading)))
+    return bool(
+        re.fullmatch(rf"{_BASKET}|item\(s\)|row|nr|index|#|(unnamed: 0)?", column_key(heading))
+    )
 
 
 def _is_header(cells: list[str], rows: list[Row]) -> bool:
@@ -52,6 +56,30 @@ def _is_header(cells: list[str], rows: list[Row]) -> bool:
     counted = numbers in (list(range(len(keys))), list(range(1, len(keys) + 1)))
     counted = counted or (not cells[0].strip() and min(numbers, default=-1) >= 0)
     return bool(keys) and counted and not (coded and cells[0].strip())
+
+
+def _id_kind(cell: str) -> str | None:
+    """Return what stands before the digits of a cell that looks like an id, such as T in T17."""
+    match = _ID.fullmatch(cell.strip())
+    return (match[1] or "") if match else None
+
+
+def _starts_with_ids(rows: list[list[str]]) -> bool:
+    """Tell whether the first cells number or name the baskets, and so are not items."""
+    firsts = [row[0].strip() for row in rows]
+    others = [cell for row in rows for cell in _filled(row[1:])]
+    if len(rows) < 2 or not others or None in (kinds := set(map(_id_kind, firsts))):
+        return False
+    if len(kinds) > 1 and min(map(len, firsts)) < 16:  # a long hash may start with any letters
+        return False
+    is_distinct = len(set(firsts)) == len(firsts)
+    if 2 * sum(_id_kind(cell) in kinds for cell in others) < len(others):  # unlike the items
+        return kinds == {""} or (is_distinct and set(firsts).isdisjoint(others))
+    digits = [re.sub(r"\D", "", cell) for cell in firsts]
+    if len(rows) < NUMBERED_ROWS or not is_distinct or not all(0 < len(n) < 19 for n in digits):
+        return False
+    numbers = list(map(int, digits))
+    return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 def _marked_columns(header: list[str], rows: list[Row]) -> list[int]:
@@ -114,7 +142,7 @@ def _in_rows(file: File, reading: Reading) -> Baskets:
             f"{flag('column')} names the items for {flag('basket_column')}. Give both, or neither."
         )
     rows = (r for r in read_cells(file, reading, ragged=True) if not r.cells[0].startswith("# "))
-    sample, skip = list(islice(rows, SAMPLE_ROWS)), 0
+    sample, skip, has_header = list(islice(rows, SAMPLE_ROWS)), False, False
     for at, row in enumerate([] if reading.no_header else sample[:TITLE_ROWS]):
         one_hot = _marked_columns(row.cells, below := sample[at + 1 :])
         if not one_hot:
@@ -126,10 +154,17 @@ def _in_rows(file: File, reading: Reading) -> Baskets:
             )
             if one_hot:
                 return _one_hot(file.name, row.cells, one_hot, chain(below, rows))
-            sample, skip = below, _names_baskets(row.cells[0])
+            sample, skip, has_header = below, _names_baskets(row.cells[0]), True
             break
         if len(_filled(row.cells)) > 1:  # a title has one cell
             break
+    body = list(dropwhile(lambda row: len(_filled(row.cells)) < 2, sample))  # under any title
+    if not (skip or has_header) and _starts_with_ids([row.cells for row in body]):
+        note(
+            f"{file.name}: took the first column for the baskets' ids. If it holds items, put a "
+            "header such as item1,item2 above it."
+        )
+        skip = True
     return ((row.number, row.cells[skip:]) for row in chain(sample, rows))
 
 
@@ -195,6 +230,13 @@ def _in_cells(sheet: Sheet, reading: Reading) -> Baskets:
         return _one_hot(sheet.name, header, marked, written(chain(sample, rows)))
     if not reading.column and all(len(cells(row[1 + at])) < 2 for row in sample for at in places):
         _refuse_an_item_a_row(sheet.name, header, list(written(sample)))
+        plain = [[row.cells[at] for at in places] for row in written(sample)]
+        if places and header[places[0]].isdecimal() and _starts_with_ids(plain):  # it had no header
+            note(
+                f"{sheet.name}: took the first column for the baskets' ids. If it holds items, "
+                f"name every column with {flag('column')}."
+            )
+            places = places[1:]
     return (
         (number, [item for at in places for item in cells(values[asked.index(at)])])
         for number, *values in chain(sample, rows)

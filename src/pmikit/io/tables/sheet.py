@@ -52,6 +52,8 @@ def find_column(name: str, columns: Sequence[str], where: str) -> int:
     if len(places) == 1 and not name.isdecimal():
         return places[0]
     remedy = f"Its columns: {listed(columns)}."
+    if cut := [one for one in columns if name in map(str.strip, one.split(","))]:
+        remedy += f""" In a list of names, keep its comma with quotation marks: '"{cut[0]}"'."""
     raise OptionError(f"{where} has no column {name!r}.", remedy=remedy, typed=name, known=columns)
 
 

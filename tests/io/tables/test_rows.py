@@ -180,7 +180,7 @@ def test_workbooks(tmp_path, monkeypatch):
     book.save(path)
     assert units(path, sheet="data", where="day>=1950-01-01") == ["in 1951"]
     with pytest.raises(PmikitError, match=r"Sheet, Data\. Choose with sheet="):
-        pmikit.read(path)
+        pmikit.read(path, column="1")
     monkeypatch.setattr(limits, "EXCEL_BYTES", 100)
     with pytest.raises(PmikitError, match="the limit for a workbook"):
         pmikit.read(path)

@@ -24,9 +24,12 @@ ROWS = [
     "sketch?word=seed&other=oats",
     "senses?word=broadcast&senses=2&by=year&step=20",
     "trend?queries=wire%0Aseed sow&by=year&step=10",
+    "lines?word=seed&position=0-50",
+    "frequencies?word=seed&length=2&min_documents=2",
     "keywords?by=year&step=20",
     "keywords?by=year&step=20&min_documents=3&negative=yes",
     "change?by=year&step=20&min_count=10",
+    "change?word=broadcast&by=year&step=20&any_step=yes",
     "neighbours?word=seed",
     "neighbours?word=seed&space=ppmi",
     "network?word=seed&measure=pmi",
@@ -46,7 +49,7 @@ CHARTS = [
 ]
 REFIT = "refit?dim=3&power=1&window=2"
 # These only help the page along. It shows no command for them.
-UNCITED = {"axes", "complete", "passage", "ready", "tests", "word"}
+UNCITED = {"axes", "complete", "dictionary", "passage", "ready", "tests", "word"}
 
 whole_and_part = pytest.mark.parametrize("where", ["", "year>=1910\nyear<1935"], ids=["", "part"])
 
@@ -93,6 +96,7 @@ def arguments(command):
 
 def test_every_question_is_tried_here():
     tried = {asked.partition("?")[0] for asked in [*ROWS, *REPORTS, *CHARTS, REFIT]}
+    tried.add("dispersion")  # in test_studies.py, for it has a table beside its chart
     assert tried | UNCITED == set(QUESTIONS)
 
 

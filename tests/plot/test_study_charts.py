@@ -4,6 +4,7 @@ import pytest
 
 import pmikit
 from pmikit import PmikitError, plot
+from pmikit.runtime.report import keeping_notes
 from tests.plot.test_charts import GROUPS, rows, texts
 
 
@@ -55,6 +56,22 @@ def test_a_dictionary_is_drawn_by_its_groups(tmp_path, cli):
     for name in ("trend", "dispersion"):
         given = "--dictionary", tmp_path / "d.txt", "--by", "title", "-o", f"{name}.html"
         assert cli("plot", "m", name, *given).status == 0
+
+
+def test_a_query_with_no_match_has_no_curve(reports):
+    with keeping_notes() as notes:
+        chart = plot.trend(reports.trend("wire", "wire wire wire", by="year", step=10))
+    assert {row["query"] for row in rows(chart)} == {"wire"}
+    assert "'wire wire wire'" in str(notes[0])
+    with pytest.raises(PmikitError, match="nothing in this text matches 'wire'"):
+        plot.trend(reports.trend("wire", where="year<1920", by="year"))
+
+
+def test_a_path_starts_from_the_first_group_that_has_the_word(reports):
+    points = rows(plot.change(reports.change("wire", by="year", step=10)))
+    observed = {one["x"]: one["distance"] for one in points if one["line"] == "observed"}
+    assert (observed[1900], observed[1920]) == (None, 0)
+    assert observed[1930] > 0
 
 
 def test_a_trend_has_one_legend(reports, tmp_path):

@@ -64,6 +64,7 @@ _SLIDERS = {"add": "Add-k", "alpha": "\u03b1", "shift": "Shift"}
 QUESTIONS = {
     "cell": _SLIDERS,
     "change": _COMPARING,
+    "frequencies": {"removed": "Rare words and stop words"},
     "heatmap": _SLIDERS,
     "keywords": _COMPARING,
     "refit": {"dim": "Width", "power": "Power", "window": "Window"},

@@ -103,9 +103,12 @@ def dispersion(served: ServedModel, params: Parameters) -> Any:
         for row in chart.data["values"]
         if "total" in row
     ]
-    if not any(row["count"] for row in rows):
-        names = " or ".join(map(repr, dict.fromkeys(row["query"] for row in rows)))
-        raise InputError(f"nothing in this text matches {names}. Try another query.")
+    drawn = dict.fromkeys(row["query"] for row in rows)
+    found = {row["query"] for row in rows if row["count"]}
+    if absent := " or ".join(repr(query) for query in drawn if query not in found):
+        if not found:
+            raise InputError(f"nothing in this text matches {absent}. Try another query.")
+        note(f"nothing in this text matches {absent}.")
     return {
         "rows": rows,
         "caption": " ".join(chart.title.subtitle),
@@ -151,7 +154,8 @@ def _path(served: ServedModel, params: Parameters) -> dict[str, Any]:
     if params.get("any_step") and "step" in options:
         for step in _path_steps(served, word, options):
             with suppress(InputError):  # a narrow group may have too few documents
-                return served.listed(Call("change", [word], options | {"step": step}))
+                listed = served.listed(Call("change", [word], options | {"step": step}))
+                return listed | {"step": step}
     return served.listed(Call("change", [word], options))
 
 

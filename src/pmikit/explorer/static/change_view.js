@@ -60,6 +60,8 @@ export function changeView(about) {
     const node = found.chart && await chart(found.chart, { width: path.node.clientWidth, height: 220, title: undefined, onClick, describe });
     return [
       el("p", { class: "pair" }, link(opening(first.word), {}, word(first.word))), node,
+      found.step != null && `${found.step}` !== `${asked.step}`
+        && hint(`The step here is ${found.step}, which suits this word's count. Set Step to give the list and the chart the same groups.`),
       !asked.by && verdict(first),
       scroller("Its company in each group", [
         found.rows.map((one) => [side(one, one.where.join(" and "), one.where, one.count, one.collocates, one.neighbours),

@@ -15,7 +15,7 @@ import { linesOf, link, opening, state } from "./state.js";
 const LOG_RATIO = "A log ratio of 1 means twice as frequent as on the other side, and 2 means four times. Its 95% interval follows it.";
 
 const choosing = (one) => ({ row: one.word, at: one.group });
-const isChosen = (one) => one.word === state().row && `${one.group ?? ""}` === (state().at ?? "");
+const isChosen = (one) => one.word === state().row && (one.group == null || `${one.group}` === state().at);
 
 export function keywordsView(about) {
   const title = heading("Keywords", "What marks a subcorpus, with documents as the evidence. A row opens its lines.");

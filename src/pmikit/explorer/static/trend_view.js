@@ -5,7 +5,7 @@ import { chart } from "./chart.js";
 import { chosenLines } from "./chosen_lines.js";
 import { choice, row, text } from "./controls.js";
 import { dictionaryControl, groupsAsked } from "./dictionary.js";
-import { card, el, heading, reveal, word } from "./dom.js";
+import { card, el, heading, reveal, scroller, word } from "./dom.js";
 import { grouping, timeline } from "./grouping.js";
 import { brief } from "./numbers.js";
 import { Panel } from "./panel.js";
@@ -57,16 +57,16 @@ export function trendView(about) {
     const look = name === "trend" ? { width: drawing.node.clientWidth, height: 300, describe } : {};
     const node = await chart(found.chart, { ...look, title: undefined, onClick: found.rows.some((one) => one.where) ? onClick : undefined });
     node.classList.add(name);
-    return [node, footer(found, images(node, name))];
+    return [name === "trend" ? node : scroller("The dispersion plot", node, "whole"), footer(found, images(node, name))];
   }
 
-  function list({ rows, cite }, name) {
+  function list({ rows, cite }, name, by) {
     const one = rows.find(isChosen);
     const position = one?.until == null ? null : `${one.group}-${one.until}`;
     lines.show(one, one?.query, { where: one?.where, context: one?.context, position, ...groupsAsked() });
     const numeric = { to: (each) => each.where && choosing(each), then: () => reveal(lines.node) };
     const { node, shown } = table(rows, [
-      { name: "group", title: name === "trend" ? "Group" : "Strip", ...numeric, show: (each) => word(groupName(each)), chosen: isChosen },
+      { name: "group", title: by ? "Group" : "Document", ...numeric, show: (each) => word(groupName(each)), chosen: isChosen },
       { name: "query", title: "Query", to: (each) => !groupsAsked().dictionary && opening(each.query) },
       { name: "count", title: "Count", ...numeric },
       ...(name === "trend" ? [
@@ -94,14 +94,14 @@ export function trendView(about) {
       context.node.hidden = name !== "trend" || Boolean(asked.dictionary);
       queries.sync(typed);
       for (const control of [named, context, kind]) control.sync();
+      const parts = groups[name].sync(name === "trend" ? timeline(about) ?? POSITION : null);
       const address = url(name, {
         ...asked, queries: asked.dictionary ? now.named : typed, context: context.node.hidden ? null : now.context,
-        ...groups[name].sync(name === "trend" ? timeline(about) ?? POSITION : null),
-        width: name === "trend" ? null : Math.max(drawing.node.clientWidth - BESIDE_STRIPS, BESIDE_STRIPS),
+        ...parts, width: name === "trend" ? null : Math.max(drawing.node.clientWidth - BESIDE_STRIPS, BESIDE_STRIPS),
       });
       lines.follow(address);
       drawing.show(address, (found) => draw(found, name));
-      figures.show(address, (found) => list(found, name), [sort, point, group]);
+      figures.show(address, (found) => list(found, name, parts.by), [sort, point, group]);
     },
   };
 }

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import time
 import urllib.request
+from itertools import pairwise
 
 from harness import PMIKIT, Bench, against_import, job, median_of, report, run
 
@@ -90,10 +91,19 @@ def subcorpora(bench):
             report(f"pmikit {command} --where {test}", detail, part / whole, at_most=1)
 
 
+def keep_in_library(model, folder):
+    import pmikit
+    from pmikit.explorer.library import Library
+
+    library = Library(folder)
+    library.keep(library.draft(), pmikit.load(model), name="wiki")
+
+
 def explorer(bench):
     from explorer_requests import LONGER, READY, REQUESTS
 
-    command = [*PMIKIT, "explore", bench.model, "--port", "0", "--no-browser"]
+    library = bench.made("library", lambda folder: keep_in_library(bench.model, folder))
+    command = [*PMIKIT, "explore", bench.model, "--library", library, "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             printed = server.stderr.readline()
@@ -114,8 +124,9 @@ def explorer(bench):
                 while status == 202:
                     status = fetch(asked).status
                     replies.append(1000 * (time.perf_counter() - began))
-                detail = f"done in {replies[-1]:.0f} ms; first reply"
-                report(f"explorer, {name}", detail, replies[0], at_most=200)
+                longest = max(later - earlier for earlier, later in pairwise([0, *replies]))
+                detail = f"done in {replies[-1]:.0f} ms; longest wait for a reply"
+                report(f"explorer, {name}", detail, longest, at_most=200)
         finally:
             server.terminate()
 

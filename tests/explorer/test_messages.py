@@ -52,7 +52,7 @@ ONLY_WHERE_SET = {
     "analysis/collocations/ranking.py": "pos relation totals",
     "analysis/collocations/relations.py": "relation",
     "analysis/comparison/keywords.py": "document keep_corpus",
-    "analysis/concordance/lines.py": "pos relation width",
+    "analysis/concordance/lines.py": "pos position relation width",
     "analysis/sketches/grammar.py": "pos",
     "analysis/sketches/sketch.py": "pos",
     "analysis/words.py": "removed",
@@ -80,6 +80,7 @@ ONLY_WHERE_SET = {
 # These say how a model was made, or belong to text that the page does not print.
 NO_ADVICE = {
     "analysis/diagnostics/diagnose.py": "embed refit",
+    "explorer/library_routes.py": "explore host",
     "io/store/reading.py": "build",
     "model/model.py": "positions similar",
     "model/parts.py": "keep_corpus max_words pos",
@@ -155,3 +156,11 @@ def test_an_answer_speaks_only_of_the_page(model, asked, way_out):
 def test_a_setting_of_the_build_is_advised_where_the_page_can_rebuild(model):
     message = said(model, "cell?word=quokka&context=sat", can_rebuild=True)
     assert "Build with Rebuild's Min. count 1, or see its lines" in message
+
+
+def test_lemmas_are_named_as_the_page_offers_them():
+    lines = ["the cats were sitting on the mats", "a cat sat on a mat"] * 6
+    plain = pmikit.build(pmikit.Corpus.from_texts(lines, language="en"), vectors=False)
+    assert "use the Lemmas box, unticked" in said(plain, "sketch?word=cat&layer=lemma")
+    tagged = pmikit.build(pmikit.examples.treebank(), min_count=1, vectors=False)
+    assert "use Layer 'word'" in said(tagged, "sketch?word=be&layer=lemma")

@@ -67,7 +67,10 @@ class Flags(Wording):
 
 @dataclass(frozen=True)
 class Controls(Wording):
-    """The explorer's names. `labels` has those of the options and commands that it offers."""
+    """The explorer's names. `labels` has those of the options and commands that it offers.
+
+    A key such as `layer=lemma` has the words for one value of an option.
+    """
 
     labels: Mapping[str, str]
 
@@ -77,6 +80,8 @@ class Controls(Wording):
 
     def option(self, name: str, value: object = None) -> str:
         """Name an option by its label, or else say where it is to be found."""
+        if f"{name}={value}" in self.labels:
+            return self.labels[f"{name}={value}"]
         if (label := self.labels.get(name)) is None:
             return f"the command line's {Flags().option(name, value)}"
         return label if value is None or isinstance(value, bool) else f"{label} {value!r}"

@@ -25,7 +25,7 @@ from pmikit.explorer import model_view, study_views, table_view, text_views, wor
 from pmikit.explorer.access import Access
 from pmikit.explorer.guard import Guard, refusal
 from pmikit.explorer.jobs import PATIENCE, Job, NotReadyError, StoppedError
-from pmikit.explorer.labels import in_the_pages_words, labels_for
+from pmikit.explorer.labels import in_the_pages_words
 from pmikit.explorer.library_routes import checked, library_routes
 from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache, keep_pasted
 from pmikit.explorer.parameters import Parameters
@@ -104,8 +104,7 @@ class Answers:
         with self._lock:
             job = self._jobs.pop(key, None)
             if job is None or (job.failed and isinstance(job.future.exception(), AGAIN)):
-                labels = labels_for(question, can_rebuild=served.origin.can_rebuild)
-                job = Job(work, "Working.", labels, fleeting=True)
+                job = Job(work, "Working.", served.labels(question), fleeting=True)
             self._jobs = dict([*self._jobs.items(), (key, job)][-KEPT_ANSWERS:])
         answer = job.result(patience)
         notes = [{"text": str(note), **_offer(note)} for note in job.notes]

@@ -5,6 +5,8 @@ An option that is not here has no control, so a message does not advise it (`cor
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pmikit.core.wording import Controls, worded_by
@@ -71,12 +73,19 @@ QUESTIONS = {
     "senses": {"top": "Lines"},
     "sketch": {"pos": "Part of speech"},
 }
+# Where lemmas are the only other layer, a box takes the place of the list of layers.
+LEMMAS = {
+    "layer": "Lemmas",
+    "layer=lemma": "the Lemmas box",
+    "layer=word": "the Lemmas box, unticked",
+}
 
 
-def labels_for(question: str, *, can_rebuild: bool) -> dict[str, str]:
-    """Return the controls that the reader of an answer can reach."""
+def labels_for(question: str, layers: Collection[str], *, can_rebuild: bool) -> dict[str, str]:
+    """Return the controls that the reader of an answer can reach, in a corpus with some layers."""
     rebuilding = {name: f"Rebuild's {label}" for name, label in DIALOG.items() if can_rebuild}
-    return rebuilding | VIEWS | QUESTIONS.get(question, {})
+    lemmas = LEMMAS if set(layers) <= {"word", "lemma"} else {}
+    return rebuilding | VIEWS | lemmas | QUESTIONS.get(question, {})
 
 
 def in_the_pages_words(app: ASGIApp) -> ASGIApp:

@@ -79,6 +79,11 @@ class ServedModel:
         """The counts, with the rows that were asked for kept."""
         return replace(self.model.counts, table=KeptRows(self.model.counts.table))
 
+    def labels(self, question: str) -> dict[str, str]:
+        """Return what the messages of a question call each option."""
+        layers = self.whole.info.layers
+        return labels_for(question, layers, can_rebuild=self.origin.can_rebuild)
+
     def _narrowed(self, where: tuple[str, ...], layer: str | None) -> ServedModel:
         model = self.model.layer(layer).where(where)
         if stages_of(model).is_whole:
@@ -123,8 +128,7 @@ class ServedModel:
         work, what = jobs.get(name, (partial(self._hold, name), READING))
         with self._lock:
             if name not in self._jobs:
-                labels = labels_for(name, can_rebuild=self.origin.can_rebuild)
-                self._jobs[name] = Job(work, what, labels)
+                self._jobs[name] = Job(work, what, self.labels(name))
             return self._jobs[name]
 
     def result(self, name: str) -> Any:

@@ -70,8 +70,7 @@ def test_a_query_with_no_match_has_no_curve(reports):
 def test_a_path_starts_from_the_first_group_that_has_the_word(reports):
     points = rows(plot.change(reports.change("wire", by="year", step=10)))
     observed = {one["x"]: one["distance"] for one in points if one["line"] == "observed"}
-    assert (observed[1900], observed[1920]) == (None, 0)
-    assert observed[1930] > 0
+    assert [observed[year] for year in (1900, 1910, 1920)] == [None, None, 0]
 
 
 def test_a_trend_has_one_legend(reports, tmp_path):

@@ -176,6 +176,11 @@ def test_partial_fit_leaves_given_vectors_alone_and_fit_forgets(topics_model, tm
         assert "saffron" not in vectoriser.fit(TEXTS).vectors_
 
 
+def test_the_first_partial_fit_adds_to_given_vectors(topics_model):
+    vectoriser = TextVectorizer(vectors=topics_model).partial_fit(iter(LATER))
+    assert "saffron" in vectoriser.vectors_
+
+
 def test_a_stop_word_is_no_wording_and_is_never_learnt():
     first = TextVectorizer(stopwords=["saffron", "sugar"])
     for vectoriser in (clone(first), pickle.loads(pickle.dumps(first))):

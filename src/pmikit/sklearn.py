@@ -210,13 +210,15 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         return self
 
     def partial_fit(self, X: Iterable[str], y: Any = None) -> Self:
-        """Learn the new words of more texts, and keep the space. The first call is a `fit`.
+        """Learn the new words of more texts, and keep the space. If there is none yet, `fit`.
 
         Known words keep their vectors and weights, so a trained classifier goes on working. A word
         that occurs `min_count` times in these texts gets a vector from the words around it.
         """
         if not hasattr(self, "vectors_"):
-            return self.fit(X)
+            if self.vectors is None:
+                return self.fit(X)
+            self.fit([])  # which takes the given vectors, and reads no text
         least = whole(1)("min_count", self.min_count)
         self.vectors_ = with_new_words(self.vectors_, self._to_encode(_texts(X)), least)
         return self

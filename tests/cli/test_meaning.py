@@ -70,7 +70,7 @@ def test_a_rare_word_is_offered_fold_in(run):
 
 def test_a_text(run):
     rows = run("similar", "notes", "Whisk the eggs, please.", "--text", "--top", 3, *JSON).json
-    assert {row["word"] for row in rows} <= {*COOKING, "the"}
+    assert {row["word"] for row in rows} <= set(COOKING)
 
 
 def test_resamples_are_kept_only_on_request(run, topics_model):

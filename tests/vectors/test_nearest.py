@@ -38,7 +38,7 @@ def test_a_model_takes_what_its_vectors_take():
 def test_words_vectors_texts_and_guesses_are_added_as_directions(model, of_vectors):
     asked, v = model.vectors if of_vectors else model, model.vectors
     flour, deck, oven = (unit(v[word]) for word in ("flour", "deck", "oven"))
-    text = model.encode(["Whisk the egsg."])[0]
+    text, small = model.encode(["Whisk the egsg."])[0], ["the", "we", "and"]
     for word, options, target, left_out in [
         (7 * flour, {}, flour, []),
         (flour.tolist(), {}, flour, []),
@@ -46,8 +46,8 @@ def test_words_vectors_texts_and_guesses_are_added_as_directions(model, of_vecto
         (np.stack([flour, 3 * deck]), {"minus": "oven"}, flour + deck - oven, ["oven"]),
         (["Flour", deck], {"minus": 2 * oven}, flour + deck - oven, ["flour"]),
         (["harbor", "flour"], {"guess": True}, unit(v["harbour"]) + flour, ["flour"]),
-        ("Whisk the egsg.", {"text": True, "minus": ["deck"]}, text - deck, ["deck"]),
-        (["whisk", "the", "egsg"], {"text": True}, text, []),
+        ("Whisk the egsg.", {"text": True, "minus": ["deck"]}, text - deck, ["deck", *small]),
+        (["whisk", "the", "egsg"], {"text": True}, text, small),
     ]:
         expected = {w: unit(v[w]) @ unit(target) for w in v if w not in left_out}
         assert cosines(asked.similar(word, None, **options)) == pytest.approx(expected, abs=1e-5)
@@ -116,3 +116,11 @@ def test_a_file_of_vectors_has_axes_as_its_model_does(model, tmp_path):
     assert vectors.axis("oven", "mast", **poles) == model.axis("oven", "mast", **poles)
     sets = "tide,deck,boat", "oven,pan,eggs"
     assert vectors.weat(*sets, **poles) == model.weat(*sets, **poles)
+
+
+def test_function_words_are_near_a_text_only_if_it_has_no_others(topics_model):
+    def listed(text):
+        return {row.word for row in topics_model.similar(text, None, text=True)}
+
+    assert listed("we the") == set(topics_model.vectors)
+    assert listed("we whisk the eggs") == set(topics_model.vectors) - {"the", "we", "and"}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
-from typing import Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from pmikit.core.wording import flag, if_offered
 from pmikit.runtime.report import note
 from pmikit.vectors.inflections import Lemmas, distinct_from, without_forms
 from pmikit.vectors.phrases import Directions
+
+if TYPE_CHECKING:
+    from pmikit.vectors.texts.reader import Encoder
 
 Words: TypeAlias = str | Iterable[str]
 
@@ -40,6 +43,10 @@ class WordVectors(Protocol):
     @property
     def dim(self) -> int:
         """The width of a vector."""
+
+    @property
+    def encoder(self) -> Encoder:
+        """What reads a text."""
 
     def cosines(self, vector: Array) -> Array:
         """Return each word's cosine with a vector."""
@@ -167,19 +174,23 @@ def similar(
     def direction(term: Any) -> Array:
         return directions(term) if isinstance(term, str) else _at_length_one(term, vectors.dim)
 
-    top, added, taken, typed = check_top(top), _terms(word), _terms(minus), list[str]()
+    top, added, taken = check_top(top), _terms(word), _terms(minus)
+    typed, unlisted = list[str](), list[str]()
     if switch("text", text):
         if not all(isinstance(term, str) for term in added):
             raise InputError(f"{flag('text', True)} was given what is not a string. Leave it out.")
         whole = " ".join(added)
         remark_on_minus(whole, f" To take a word away, use {flag('minus')}.")
         typed = re.findall(r"[\w']+", whole)
-        added = [vectors.text_vector(word if isinstance(word, str) else added)]
+        given = word if isinstance(word, str) else added
+        added = [vectors.text_vector(given)]
+        unlisted = vectors.encoder.beside_the_point(given)
     total = sum(map(direction, added), np.zeros(vectors.dim)) - sum(map(direction, taken))
     if not added or np.allclose(total, 0):
         raise InputError("these words add up to nothing. Name one that is not taken away.")
     named = [_as_listed(vectors.words, t) for t in (*added, *taken) if isinstance(t, str)]
-    found = partial(nearest, vectors.words, vectors.cosines(total), _others(vectors, named))
+    usable = _others(vectors, [*named, *unlisted])
+    found = partial(nearest, vectors.words, vectors.cosines(total), usable)
     inner = directions.inner_words(named)
     if not switch("distinct", distinct):
         return without_forms(inner, found, top, lemmas)

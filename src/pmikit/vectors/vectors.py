@@ -201,7 +201,8 @@ class Vectors:
         minus : str or numpy.ndarray or list, default=()
             Words or vectors whose directions are taken away.
         text : bool, default=False
-            Take `word` as one text, with the vector that `text_vector` gives it.
+            Take `word` as one text, with the vector that `text_vector` gives it. Function words
+            are then not listed.
         guess : bool, default=False
             Give an unknown word a vector from words that are spelled like it.
         distinct : bool, default=False

@@ -141,8 +141,10 @@ def test_a_subcorpus_gives_its_own_passages(periods, cli):
 
 
 def test_a_query_with_no_known_word_is_an_error_unless_it_is_in_a_list(periods):
-    with pytest.raises(pmikit.NoDirectionError, match="no word of 'qqq'"):
-        periods.search("qqq")
+    with pytest.raises(pmikit.NoDirectionError, match="has no form of 'qqq'"):
+        periods.search("what is the qqq")
+    with pytest.raises(pmikit.NoDirectionError, match="has no word to search for"):
+        periods.search("???")
     assert [len(hits) for hits in periods.search(["qqq", "", "barley"], 2)] == [0, 0, 2]
     assert periods.search([]) == []
     with pytest.raises(TypeError, match="index 1 is None"):
@@ -190,3 +192,43 @@ def test_a_query_to_baskets_is_a_list_of_items(tmp_path):
     (tmp_path / "b.csv").write_text("whole milk,tea\ndog food,jam,whole milk\ncat food,jam\n")
     model = pmikit.build(tmp_path / "b.csv", format="baskets", vectors=False, min_count=1)
     assert model.search("whole milk, dog food")[0].matched == ("dog food", "whole milk")
+    assert model.search("tea")[0].text == "whole milk, tea"
+    with pytest.raises(pmikit.NoDirectionError, match="no basket has 'milk'"):
+        model.search("milk")
+
+
+def test_a_capital_at_the_start_makes_no_name_of_an_article():
+    texts = ["the cat saw the dog"] * 5 + ["the internet", "Will Smith sang", "a smith"]
+    model = plain([*texts, "Theresa May spoke"], language="en")
+    assert [hit.matched for hit in model.search("The Internet")] == [("internet",)]
+    assert model.search("Will Smith")[0].matched == ("will", "smith")
+    assert model.search("Theresa May")[0].matched == ("theresa", "may")
+    with pytest.raises(pmikit.NoDirectionError, match="'zebra'"):
+        model.search("The Zebra")
+
+
+def test_the_keys_of_a_dict_are_not_taken_for_queries(periods):
+    queries = {"1930": "barley"}
+    with pytest.raises(TypeError, match="values"):
+        periods.search(queries)
+    assert periods.search(queries.values()) == [periods.search("barley")]
+
+
+def test_a_wildcard_is_not_dropped_in_silence(periods, caplog):
+    with caplog.at_level(logging.INFO, "pmikit"):
+        periods.search("barley*")
+    assert "'barley*' is read without its star" in caplog.text
+
+
+@pytest.mark.parametrize("query", ["dame", "lo", "dame lo"])
+def test_the_part_of_a_contraction_marks_the_typed_word(tmp_path, query):
+    rows = [("1-2", "Dámelo"), ("1", "dame"), ("2", "lo"), ("3", "ahora")]
+    lines = ["\t".join([*row, *"_" * 8]) for row in rows]
+    (tmp_path / "a.conllu").write_text("\n".join(lines) + "\n\n", "utf-8")
+    [hit] = pmikit.build(tmp_path / "a.conllu", vectors=False, min_count=1).search(query)
+    assert (hit.text, spans(hit)) == ("Dámelo ahora", ["Dámelo"])
+
+
+def test_an_excerpt_does_not_cut_the_last_word():
+    hits = plain(["tea " + "and so on " * 25 + "interminably"]).search("tea")
+    assert "interminably" in str(hits)

@@ -83,7 +83,7 @@ def _excerpt(hit: Passage) -> Iterator[tuple[str, str]]:
     if first:
         first = text.rfind(" ", max(first - 20, 0), first) + 1 or first
         yield "...", ""
-    if (space := text.find(" ", end, end + 20)) > 0:
+    if (space := f"{text} ".find(" ", end, end + 20)) > 0:
         end = space
     for start, stop, kind in marks:
         if first <= start and stop <= end:

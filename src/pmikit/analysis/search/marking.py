@@ -57,6 +57,16 @@ def _written(forms: list[str], marks: list[int]) -> tuple[str, list[tuple[int, i
     return ("".join(pieces) + _single_spaced(rest + "".join(forms[done:]))).strip(), spans
 
 
+def _on_typed_words(forms: list[str], marks: dict[int, bool]) -> dict[int, bool]:
+    """Move each mark to the token that holds its letters: *zum* is typed once, for two tokens."""
+    moved: dict[int, bool] = {}
+    for place, match in marks.items():
+        typed = next((at for at in range(place, -1, -1) if forms[at].strip()), None)
+        if typed is not None:
+            moved[typed] = match or moved.get(typed, False)
+    return moved
+
+
 def _marks(query: Query, sample: Sample, meaning: Meaning) -> list[dict[int, bool]]:
     """Return the tokens to mark in each span, and whether each is a match or only near."""
     nearest = meaning.nearest.take(sample.cell_spans, axis=0)
@@ -88,8 +98,12 @@ def _marked(collection: Collection, query: Query, starts: Array, stops: Array) -
     known = np.logical_and(meaning.directions.any(axis=1), meaning.asked.any()).tolist()
     closeness = np.vecdot(meaning.directions, meaning.asked).clip(-1, 1).tolist()
     typed = list(forms.labels.take(forms.codes.take(sample.positions)))
-    for span, marks in enumerate(_marks(query, sample, meaning)):
-        text, found = _written(typed[bounds[span] : bounds[span + 1]], list(marks))
+    are_baskets = collection.corpus.reading.get("format") == "baskets"
+    for span, of_tokens in enumerate(_marks(query, sample, meaning)):
+        own = typed[bounds[span] : bounds[span + 1]]
+        marks = _on_typed_words(own, of_tokens)
+        text, found = _written(own, list(marks))
+        text = text.removesuffix(",") if are_baskets else text  # each item's form ends in one
         both = list(zip(found, marks.values(), strict=True))
         yield Marked(
             text,

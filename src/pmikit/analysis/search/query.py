@@ -20,6 +20,7 @@ from pmikit.text.languages import UNSPACED
 from pmikit.text.words.rules import mark_elisions, tokeniser
 
 COMMON = 0.5  # occurrences for each section; a function word with more says too little
+NAME_RATE = 0.005  # of the tokens; articles are more frequent, and *will* and *may* mostly less
 SURE_GUESS = 0.5  # the share of the one word that may stand in for a typo
 _CAPITALS = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b|\b[A-Z]{2,}\b")
 _PUNCTUATION = "\"'.,;:!?()[]"
@@ -41,7 +42,7 @@ class Query:
 
     `exact` holds the terms' words as they were typed, unless the corpus lacks one. `pairs` holds
     the terms that stand side by side. `spelled` holds the tokens that spell the query in a text
-    that a segmenter has cut in another way.
+    that a segmenter has cut in another way. `absent` holds the words that were left out.
     """
 
     text: str
@@ -50,6 +51,7 @@ class Query:
     exact: tuple[int, ...] = ()
     pairs: tuple[tuple[int, int], ...] = ()
     spelled: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    absent: tuple[str, ...] = ()
 
     @property
     def ids(self) -> list[int]:
@@ -141,15 +143,27 @@ class QueryReader:
         tokens = [cut.starts + place for cut in cuts for place in range(len(cut.places))]
         return union(np.empty(0, np.int64), *tokens)
 
+    def _starts_a_name(self, first: str, second: str) -> bool:
+        """Tell *Will Smith* from *The Internet*, where the capital only starts the query."""
+        one, other = map(self._corpus.words.find, (first, second))
+        frequencies = self._corpus.frequencies
+        if one is None or other is None:
+            return False
+        return bool(
+            frequencies[one] <= max(NAME_RATE * self._corpus.token_count, frequencies[other])
+        )
+
     def _parts(self, text: str) -> tuple[list[str], list[str]]:
         """Part the words that say something from the function words."""
         words = [word for word in self._words(text) if word]
         function_words = self._collection.terms.function_words
-        # Capitals tell *US* from *us*, and *Theresa May* from *may*, unless all words have them.
-        if not (text.isupper() or text.istitle()):
+        # Capitals tell *US* from *us*, and *Theresa May* from *may*, but not in a heading.
+        if not (text.isupper() or (text.istitle() and len(words) > 2)):
             function_words -= {name.lower() for name in _CAPITALS.findall(text)}
+        if text.istitle() and len(words) == 2 and self._starts_a_name(*words):
+            return words, []
         content = [word for word in words if word.lower() not in function_words]
-        if not content or (text.istitle() and len(words) == 2):
+        if not content:
             return words, []
         return content, [word for word in words if word.lower() in function_words]
 
@@ -160,13 +174,8 @@ class QueryReader:
         terms = {word: term for word in distinct if (term := self._term(word))}
         terms |= self._guesses([word for word in distinct if word not in terms])
         queries = [self._query(text, *own, terms) for text, own in zip(texts, parts, strict=True)]
-        absent = {
-            word: None
-            for query, (content, _) in zip(queries, parts, strict=True)
-            for word in content
-            if word not in terms and query.terms and not len(query.spelled)
-        }
-        if absent:
+        answered = (query for query in queries if query.terms and not len(query.spelled))
+        if absent := dict.fromkeys(word for query in answered for word in query.absent):
             note(f"left out the words that the corpus lacks: {first_few(list(absent))}.")
         return queries
 
@@ -189,4 +198,5 @@ class QueryReader:
             tuple(dict.fromkeys(typed)) if len(typed) == len(content) else (),
             tuple(dict.fromkeys(zip(order, order[1:], strict=False))),
             self._spelled(text),
+            tuple(dict.fromkeys(word for word in content if word not in known)),
         )

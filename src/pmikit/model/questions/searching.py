@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack, overload
 
 from pmikit.analysis.search.collection import Collection
 from pmikit.analysis.search.hits import Hits
-from pmikit.analysis.search.query import QueryReader
+from pmikit.analysis.search.query import Query, QueryReader
 from pmikit.analysis.search.searcher import Search, SearchOptions
 from pmikit.core import option_types
 from pmikit.core.errors import ArgumentTypeError, NoDirectionError
 from pmikit.core.options import check_top
 from pmikit.core.signatures import public
+from pmikit.core.wording import command_name
 from pmikit.model.stages import HasStages, Stages, Tests, stages_of
 from pmikit.runtime.blas import one_blas_thread
 from pmikit.runtime.report import first_few, note
@@ -40,6 +42,11 @@ def _texts(given: Any) -> list[str]:
         return [given]
     if hasattr(given, "to_pylist"):  # a column of Arrow
         given = given.to_pylist()
+    if isinstance(given, Mapping):
+        raise ArgumentTypeError(
+            "text must be a string or a list of strings, not a dict. Pass its values(), and the "
+            "lists of hits come in that order."
+        )
     if isinstance(given, bytes) or hasattr(given, "columns") or not isinstance(given, Iterable):
         raise ArgumentTypeError(
             f"text must be a string or a list of strings, not {type(given).__name__}."
@@ -51,6 +58,27 @@ def _texts(given: Any) -> list[str]:
                 f"the query at index {place} is {text!r:.60}, not a string. Leave it out."
             )
     return list(map(str, texts))
+
+
+def _remark_on_operators(text: str) -> None:
+    remark_on_minus(text)
+    if pattern := re.search(r"(?<![\w*])\w{1,40}\*(?!\S)", text):
+        note(
+            f"a search has no wildcards, so {pattern[0]!r} is read without its star. "
+            f"{command_name('concordance')} takes them."
+        )
+
+
+def _nothing_to_find(query: Query, collection: Collection) -> NoDirectionError:
+    if not query.absent:
+        return NoDirectionError(f"{query.text[:60]!r} has no word to search for. Use words.")
+    absent = first_few([repr(word[:60]) for word in query.absent])
+    if collection.corpus.reading.get("format") == "baskets":
+        return NoDirectionError(
+            f"no basket has {absent}. Name whole items, with commas between them. "
+            f"{command_name('words')} lists them."
+        )
+    return NoDirectionError(f"the corpus has no form of {absent}. Use other words.")
 
 
 @overload
@@ -118,15 +146,16 @@ def search(
     """
     stages, least = stages_of(self, where, layer), SearchOptions.of(options).min_length
     top, texts = check_top(top), _texts(text)
-    remark_on_minus(" ".join(texts))
+    _remark_on_operators(" ".join(texts))
     with in_workspace():
         collection = _collection(stages)
         queries = QueryReader(collection).read(texts)
-        lost = [query.text[:60] for query in queries if not (query.terms or len(query.spelled))]
+        lost = [query for query in queries if not (query.terms or len(query.spelled))]
         if lost and isinstance(text, str):
-            raise NoDirectionError(f"no word of {lost[0]!r} is in the corpus. Use other words.")
+            raise _nothing_to_find(lost[0], collection)
         if lost:
-            note(f"no word of these queries is in the corpus: {first_few(lost)}.")
+            named = first_few([repr(query.text[:60]) for query in lost])
+            note(f"the corpus lacks the words of these queries, so they have no hits: {named}.")
         with one_blas_thread():
             answers = list(Search(collection, stages.units, least, top).answers(queries))
     return answers[0] if isinstance(text, str) else answers

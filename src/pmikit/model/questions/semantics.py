@@ -59,7 +59,8 @@ def similar(
     minus : str or numpy.ndarray or list, default=()
         Words or vectors whose directions are taken away.
     text : bool, default=False
-        Take `word` as one text, with the vector that `text_vector` gives it.
+        Take `word` as one text, with the vector that `text_vector` gives it. Function words are
+        then not listed.
     guess : bool, default=False
         Give a word that has no vector the one that `vector` guesses for it.
     distinct : bool, default=False

@@ -54,11 +54,22 @@ class Encoder:
         """The words that were removed from the corpus."""
         return HiddenWords.in_reading(self._reading, self.words.folding)
 
+    @cached_property
+    def _function_words(self) -> set[str]:
+        language = self._reading.get("language") if self.words.folding.has_function_words else None
+        return set(function_words_of(language or "en"))
+
+    def beside_the_point(self, text: Any) -> list[str]:
+        """List the function words, which tell nothing of a text unless it has no other words."""
+        listed = self._function_words
+        if self._separator or listed.issuperset(map(str.lower, self.words_of(text))):
+            return []
+        return [*listed, *map(str.capitalize, listed)]
+
     def guess(self, words: list[str]) -> tuple[Array, Array]:
         """Return the rows that stand in for each of some unknown words, and their shares."""
         # A stop word is absent by choice, and a function word is no slip: *would* is not *world*.
-        language = self._reading.get("language") if self.words.folding.has_function_words else None
-        never = set(function_words_of(language or "en"))
+        never = self._function_words
         return self._guesser(["" if w in never or w in self.stopwords else w for w in words])
 
     def guessed_vector(self, word: str, matrix: Array) -> Array:

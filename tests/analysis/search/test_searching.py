@@ -232,3 +232,9 @@ def test_the_part_of_a_contraction_marks_the_typed_word(tmp_path, query):
 def test_an_excerpt_does_not_cut_the_last_word():
     hits = plain(["tea " + "and so on " * 25 + "interminably"]).search("tea")
     assert "interminably" in str(hits)
+
+
+def test_a_chinese_name_is_found_inside_a_longer_word():
+    model = plain(["今天下雨。", "他住在北京市。", "我们在北京学习。"], language="zh")
+    assert [spans(hit) for hit in model.search("北京")] == [["北京"], ["北京市"]]
+    assert plain(["今天下雨。", "他住在北京市。"], language="zh").search("北京")[0].row == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,6 +17,7 @@ from pmikit.io.lists.stop_lists import function_words_of
 
 _SNOWBALL_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
 _NOT_ASCII = 128
+_HAN_WORD = re.compile(r"[\u3400-\u9fff]{2,}")
 
 
 def _stemmer(language: str) -> Stemmer.Stemmer | None:
@@ -84,5 +86,7 @@ class Terms:
 
     def forms(self, word: str, id: int | None) -> tuple[int, ...]:
         """Return the ids of a word's forms, most frequent first. `id` is its own, if it has one."""
+        if _HAN_WORD.fullmatch(word):  # a segmenter joins a name to what follows, as in 北京市
+            return tuple(np.unique(self._corpus.words.search(word)).tolist())
         base = self._lemmas[id] if self._lemmas and id is not None else word
         return tuple(self._shelf(word).get(self._stems([base])[0], ()))

@@ -1,96 +1,87 @@
-"""The routes by which the page sends files, builds a model of them and downloads it."""
+"""The routes by which the page sends files, previews them and builds a corpus of them."""
 
 from __future__ import annotations
 
-import secrets
-import shutil
-import tempfile
-from pathlib import Path
-from zipfile import ZipFile
-
-from starlette.background import BackgroundTask
-from starlette.concurrency import run_in_threadpool
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pmikit.core.errors import InputError
-from pmikit.explorer.jobs import Job
+from pmikit.explorer.jobs import PATIENCE
+from pmikit.explorer.library_routes import checked
 from pmikit.explorer.model_cache import ModelCache
-from pmikit.explorer.parameters import LABELS, Parameters
+from pmikit.explorer.upload_choices import OFFERED, Choices
 from pmikit.explorer.uploads import Upload, Uploads
-
-OFF = "this explorer takes no files. Start it with no MODEL and no --host."
 
 
 def upload_routes(models: ModelCache) -> list[Route]:
     """Make the routes."""
-
-    def checked(request: Request) -> Uploads:
-        if models.uploads is None:
-            raise HTTPException(403, OFF)
-        token = request.headers.get("x-pmikit-token", "").encode()
-        if not secrets.compare_digest(token, models.uploads.token.encode()):
-            raise HTTPException(403, "only the explorer's own page may send files. Reload it.")
-        return models.uploads
+    uploads = Uploads()
 
     def named(request: Request) -> Upload:
-        return checked(request)[request.path_params["name"]]
+        checked(request, models)
+        return uploads[request.path_params["name"]]
+
+    def offered(request: Request) -> Response:
+        checked(request, models)
+        return JSONResponse(OFFERED)
 
     def begin(request: Request) -> Response:
-        return JSONResponse({"name": checked(request).begin()})
+        asked = request.query_params
+        upload = Upload(
+            checked(request, models),
+            asked.get("corpus"),
+            adding="adding" in asked,
+            folder=asked.get("folder", ""),
+        )
+        return JSONResponse(
+            {
+                "name": uploads.add(upload),
+                "folder": upload.folder,
+                "options": upload.options,
+                "left_out": sorted(upload.files.left_out),
+                "lemma_list": upload.files.lemma_list,
+            }
+        )
 
-    async def files(request: Request) -> Response:
-        if request.method == "DELETE":
-            await run_in_threadpool(checked(request).remove, request.path_params["name"])
-            return JSONResponse({})
-        upload = named(request)
-        keep = upload.set_lemma_list if request.query_params.get("lemma_list") else upload.add
+    async def receive(request: Request) -> Response:
+        (upload := named(request)).cancel()
+        files, asked = upload.files, request.query_params
+        keep = files.set_lemma_list if "lemma_list" in asked else files.add
         try:
-            await keep(request.query_params.get("file", ""), request.stream())
+            return JSONResponse({"path": await keep(asked.get("file", ""), request.stream())})
         except ClientDisconnect:
             return Response(status_code=400)
+
+    def remove(request: Request) -> Response:
+        checked(request, models)
+        uploads.remove(request.path_params["name"])
         return JSONResponse({})
 
-    def preview(request: Request) -> Response:
-        upload, params = named(request), Parameters.of(request.query_params)
-        return JSONResponse(Job(lambda: upload.preview(params), "", LABELS).result(None))
-
-    def build(request: Request) -> Response:
+    async def preview(request: Request) -> Response:
         upload = named(request)
-        if request.method == "POST":
-            upload.start(Parameters.of(request.query_params))
-        if upload.job is None:
-            raise InputError("nothing is being built. Press Build.")
-        if request.method == "DELETE":
-            upload.cancel()
-            return JSONResponse({})
-        name = models.add(
-            f"{upload.title} ({request.path_params['name'][:4]})", upload.job.result()
-        )
-        return JSONResponse({"name": name, "notes": upload.notes})
+        upload.start(upload.preview, Choices.of(await request.body()), "Looking at the files.")
+        return JSONResponse({})
 
-    def download(request: Request) -> Response:
-        if not models.teaching:
-            raise InputError("this model is on the disk already, in the folder that was named.")
-        model, folder = models.open(request.query_params.get("model")).model, tempfile.mkdtemp()
-        try:
-            model.save(Path(folder, "model"))
-            with ZipFile(packed := Path(folder, "model.zip"), "w") as archive:  # stored, for speed
-                for path in sorted(Path(folder, "model").rglob("*")):
-                    archive.write(path, path.relative_to(folder))
-        except BaseException:
-            shutil.rmtree(folder)
-            raise
-        return FileResponse(
-            packed, filename="model.zip", background=BackgroundTask(shutil.rmtree, folder)
-        )
+    async def build(request: Request) -> Response:
+        upload = named(request)
+        upload.start(upload.build, Choices.of(await request.body()), "Building.")
+        return JSONResponse({})
+
+    def outcome(request: Request) -> Response:
+        patience = PATIENCE if "x-pmikit-asks-again" in request.headers else None
+        return JSONResponse(named(request).outcome(patience))
+
+    def cancel(request: Request) -> Response:
+        named(request).cancel()
+        return JSONResponse({})
 
     return [
+        Route("/api/uploads", offered),
         Route("/api/uploads", begin, methods=["POST"]),
-        Route("/api/uploads/{name}", files, methods=["PUT", "DELETE"]),
-        Route("/api/uploads/{name}/preview", preview),
-        Route("/api/uploads/{name}/build", build, methods=["GET", "POST", "DELETE"]),
-        Route("/api/model.zip", download),
+        Route("/api/uploads/{name}", receive, methods=["PUT"]),
+        Route("/api/uploads/{name}", remove, methods=["DELETE"]),
+        Route("/api/uploads/{name}/preview", preview, methods=["POST"]),
+        Route("/api/uploads/{name}/build", build, methods=["POST"]),
+        Route("/api/uploads/{name}/outcome", outcome),
+        Route("/api/uploads/{name}/outcome", cancel, methods=["DELETE"]),
     ]

@@ -1,245 +1,193 @@
-"""The user's own files: taking them, showing their columns, and building a model of them."""
+"""Files on their way into the library: `preview` and `build`, as if run in their folder."""
 
 from __future__ import annotations
 
-import os
-import re
 import secrets
-import shutil
 import threading
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from itertools import islice
-from pathlib import Path
+from collections.abc import Callable
+from concurrent.futures import wait
 from typing import Any
 
 import pmikit
-from pmikit.core.errors import InputError, PmikitError, UnknownWordError, file_error
-from pmikit.core.labels import Labels
-from pmikit.core.wording import command_name
-from pmikit.corpus.reading.accounting import account_of
-from pmikit.explorer.calls import given
-from pmikit.explorer.jobs import Job
-from pmikit.explorer.parameters import LABELS, Parameters
-from pmikit.io.catalogues import without_catalogues
-from pmikit.io.files.faults import OF_A_FILE, Faults, together
-from pmikit.io.files.file import File
-from pmikit.io.files.finding import Inputs
-from pmikit.io.formats import SHEETS
-from pmikit.io.settings import Reading
-from pmikit.io.tables.delimited import as_text
-from pmikit.io.tables.keeping import usual_columns
-from pmikit.io.tables.nested import where_the_text_is
-from pmikit.io.tables.rows import TEXT_NAMES
-from pmikit.runtime.report import keeping_notes, note
+from pmikit.core.errors import InputError, PmikitError, UnknownWordError
+from pmikit.core.wording import flag
+from pmikit.explorer.jobs import Job, StoppedError
+from pmikit.explorer.library import Library
+from pmikit.explorer.parameters import LABELS
+from pmikit.explorer.source_files import SourceFiles
+from pmikit.explorer.upload_choices import OPTIONS, Choices
+from pmikit.explorer.upload_preview import listing, shown
+from pmikit.io.files.base_folder import reading_from
+from pmikit.io.store import is_model
+from pmikit.runtime.report import keeping_notes, note, progress
 
-MOST_BYTES, MOST_FILES = 2**30, 5000  # of one upload
-KEPT_UPLOADS = 5
-PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 120
-READING = ("unit", "tokenizer", "language", "column", "path_columns")
+KEPT_UPLOADS = 20  # whose dialogs were never closed
+UTF8 = "utf-8"
+Step = Callable[[Choices, list[Any]], dict[str, Any]]  # it also gets the notes, as they come
 
 
-class TooLargeError(InputError):
-    """An upload is past its limit."""
+class _Labels(dict[str, str]):
+    """The labels of the controls. It remembers which were `named`, so the dialog can show them."""
+
+    def __init__(self) -> None:
+        super().__init__(LABELS)
+        self.named: list[str] = []
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        self.named.append(name)
+        return super().get(name, default)
 
 
-def safe_name(name: str, taken: set[str]) -> str:
-    """Keep the last part of a name, without what a file system or a glob would obey."""
-    last = re.sub(r'[\x00-\x1f<>:"|?*\[\]\ud800-\udfff]', "_", re.split(r"[/\\]", name)[-1])
-    last = last.encode()[-200:].decode(errors="ignore").strip(". ~") or "file"
-    if os.path.splitext(last)[0].upper() in ("CON", "PRN", "AUX", "NUL") or re.match(
-        r"(?i)(COM|LPT)\d\b", last
-    ):
-        last = f"_{last}"
-    numbered = (f"{n}-{last}" if n > 1 else last for n in range(1, len(taken) + 2))
-    return next(one for one in numbered if one.casefold() not in taken)
+def _problem(error: PmikitError) -> dict[str, Any]:
+    lines = error.lines or [str(error)]
+    return {"lines": lines, "option": error.option, "choices": error.choices}
 
 
 class Upload:
-    """Some files in a folder of their own, and the build that is made of them."""
+    """A draft of a corpus, and the one preview or build that is being made of it.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._files, self._bytes = folder, folder / "files", 0
-        self._names: dict[str, str] = {}
-        self._lists = folder / "lists"
-        self._lemma_list: Path | None = None
-        self.job: Job | None = None
-        folder.mkdir(0o700, parents=True)
-        self._files.mkdir()
-        self._lists.mkdir()
+    A corpus remembers the encoding of each file. So one that is chosen while `adding` is for the
+    new files alone, and an earlier one cannot garble them.
+    """
 
-    async def add(self, name: str, body: AsyncIterator[bytes]) -> None:
-        """Write a file as it arrives."""
-        if len(self._names) >= MOST_FILES:
-            raise TooLargeError(f"an upload takes up to {MOST_FILES:,} files. Pack them in a zip.")
-        own = safe_name(name, set(self._names))
-        self._names[own.casefold()] = own
-        try:
-            await self._write(self._files / own, body)
-        except BaseException:
-            del self._names[own.casefold()]
-            raise
+    def __init__(self, library: Library, of: str | None, *, adding: bool, folder: str) -> None:
+        self._library, self._draft = library, library.draft(of)
+        self.files = SourceFiles(self._draft)
+        saved = self._draft.of.options if self._draft.of else {}
+        if self._draft.of and not self.files.paths:
+            self._draft.discard()
+            raise InputError("this corpus came as a model, without its files. Open those instead.")
+        self.folder: str = saved.get("folder", folder)  # the name of the one that was chosen
+        self.options = {name: value for name, value in saved.items() if name in OPTIONS}
+        self._encodings: dict[str, str] = saved.get("encodings", {})
+        self._adding = adding
+        if adding:
+            earlier = filter(None, [*self.files.paths, self.files.lemma_list_path])
+            usual = self.options.pop("encoding", UTF8)
+            self._encodings = dict.fromkeys(earlier, usual) | self._encodings
+        self._job: Job | None = None
+        self._kept = False
 
-    async def set_lemma_list(self, name: str, body: AsyncIterator[bytes]) -> None:
-        """Keep a table of lemmas apart from the texts, in place of any earlier one."""
-        if self._lemma_list:
-            self._bytes -= self._lemma_list.stat().st_size
-            self._lemma_list.unlink()
-        self._lemma_list, path = None, self._lists / safe_name(name, set())
-        await self._write(path, body)
-        self._lemma_list = path
+    def _own_encodings(self, choices: Choices) -> dict[str, str]:
+        """Return those that differ from the chosen one. A rebuild with another gives it to all."""
+        chosen = choices.options.get("encoding", UTF8)
+        if not self._adding and chosen != self.options.get("encoding", UTF8):
+            return {}
+        return {path: own for path, own in self._encodings.items() if own != chosen}
 
-    async def _write(self, path: Path, body: AsyncIterator[bytes]) -> None:
-        try:
-            with path.open("xb") as file:
-                async for piece in body:
-                    self._bytes += len(piece)
-                    if self._bytes > MOST_BYTES:
-                        raise TooLargeError(
-                            f"an upload takes up to {MOST_BYTES >> 20:,} MB. Use "
-                            f"{command_name('build')}."
-                        )
-                    file.write(piece)
-        except BaseException as error:
-            path.unlink(missing_ok=True)
-            if isinstance(error, OSError):
-                raise file_error("keep", path.name, error) from error
-            raise
+    def _reading(self, choices: Choices) -> dict[str, Any]:
+        """Arrange the folder, and return the options of reading it."""
+        files, options = self.files, dict(choices.options)
+        files.leave_out(choices.left_out)
+        if not files.paths:
+            raise InputError("there are only hidden or temporary files here. Choose others.")
+        if not (read := files.paths - files.left_out):
+            raise InputError("every file is left out. Tick at least one.")
+        if is_model(files.folder):
+            raise InputError("this folder is a model, not text. Pack it in a zip, and choose that.")
+        if "metadata" in options and options["metadata"] not in read:
+            raise InputError(f"{flag('metadata')} is none of the ticked files. Choose another.")
+        if options.pop("lemma_list", False) and files.lemma_list:
+            options["lemma_list"] = files.lemma_list_path
+        return options
 
-    def _unplaced(self, text: str) -> str:
-        for folder in (self._files, self._lists):
-            text = text.replace(f"{folder}{os.sep}", "")
-        return text.replace(str(self._files), "the upload")
+    def preview(self, choices: Choices, notes: list[Any]) -> dict[str, Any]:
+        """Show what a build would read."""
+        options = self._reading(choices)
+        options.pop("min_count", None)
+        seen = pmikit.preview(self.files.folder, **options)
+        return {"preview": shown(seen), "notes": list(dict.fromkeys(map(str, notes)))}
 
-    def _restating(self, work: Callable[[], Any]) -> Any:
-        """Do some work whose errors name files as the user knows them."""
-        try:
-            return work()
-        except PmikitError as error:
-            raise InputError(self._unplaced(str(error))) from error
-
-    def _preview(self, reading: Reading) -> dict[str, Any]:
-        with keeping_notes():  # the build will give them
-            files = without_catalogues(Inputs.of([self._files], reading).files, reading)
-            faults: Faults = {}
-            for file in sorted(files, key=lambda file: file.format not in SHEETS):
-                try:
-                    shown = self._start_of(file, reading)
-                except OF_A_FILE as error:  # the build will name it, or skip it
-                    faults[file.name] = error
-                else:
-                    return {"files": len(files), "name": self._unplaced(file.name), **shown}
-        raise together(faults, others=False)
-
-    def _start_of(self, file: File, reading: Reading) -> dict[str, Any]:
-        if file.format not in SHEETS or reading.format:
-            plain = file.format in ("text", "conllu", "vertical", "csv", "tsv")
-            return {"text": next(file.text(), "")[:600] if plain else None}
-        sheet = SHEETS[file.format](file, reading)
-        if not any(name.casefold() in TEXT_NAMES for name in sheet.columns):
-            sheet = where_the_text_is(sheet)
-        places = [place for place, name in enumerate(sheet.columns) if name]
-        usual = usual_columns(sheet, ())[0].values()
-        _, columns = next(iter(sheet.blocks(places)), ((), []))
-        rows = islice(zip(*columns, strict=True), PREVIEW_ROWS)
-        return {
-            "columns": [sheet.columns[place] for place in places],
-            "usual": [place in usual for place in places],  # what the command would keep
-            "rows": [[_cell(value) for value in row] for row in rows],
-        }
-
-    def preview(self, params: Parameters) -> Any:
-        """Return the first rows of the first table, or the start of the first text."""
-        return self._restating(partial(self._preview, Reading.of(_of_the_file(params))))
-
-    def _build(self, params: Parameters) -> pmikit.Model:
-        options = params.options(*READING) | given(keep_columns=params.lines("keep") or None)
-        options |= _of_the_file(params) | _switches(params, "drop_duplicates", "keep_boilerplate")
-        if params.get("lemma_list"):  # it says only that there is one
-            options |= given(lemma_list=self._lemma_list)
-        corpus = pmikit.read(self._files, **options)
-        names = Labels.of(map(self._unplaced, corpus.origins.names))
-        account = account_of(corpus).with_places(lambda places: tuple(map(self._unplaced, places)))
-        corpus = replace(corpus, origins=replace(corpus.origins, names=names), account=account)
-        model = pmikit.build(corpus, vectors=False, **params.numbers("min_count"))
+    def build(self, choices: Choices, notes: list[Any]) -> dict[str, Any]:
+        """Build, and put the corpus in the library."""
+        model = pmikit.build(self.files.folder, vectors=False, **self._reading(choices))
         try:
             model = model.embed()
         except InputError:
             note("no pair occurs more often than chance predicts, so there are no vectors.")
-        model.save(self.folder / "model", overwrite=True)
-        return pmikit.load(self.folder / "model")
+        remembered = {"folder": self.folder, "encodings": self._own_encodings(choices)}
+        with progress("Saving") as advance:
+            advance(0)  # a build that was cancelled stops here at the latest
+            entry = self._library.keep(
+                self._draft,
+                model,
+                name=choices.name or self.folder or min(self.files.paths),
+                options=choices.options | {name: one for name, one in remembered.items() if one},
+                notes=dict.fromkeys(map(str, notes)),
+            )
+        self._kept = True
+        return {"built": entry.id}
 
-    def start(self, params: Parameters) -> None:
-        """Build, in place of any build that is going on."""
+    def start(self, step: Step, choices: Choices, what: str) -> None:
+        """Begin a step, in place of any that is going on."""
+        earlier, labels = self._job, _Labels()
+
+        def work() -> dict[str, Any]:
+            if earlier:  # it may still be reading a file that is now to be moved
+                wait([earlier.future])
+            encodings = self._own_encodings(choices)
+            try:
+                if self._kept:
+                    raise InputError("these files are in the library now. Close this dialog.")
+                with reading_from(self.files.folder, encodings), keeping_notes() as notes:
+                    outcome = step(choices, notes)
+            except PmikitError as error:
+                outcome = {"problem": _problem(error)}
+            except StoppedError:
+                outcome = {"stopped": True}
+            return outcome | {"named": sorted(set(labels.named)), "files": listing(self.files)}
+
         self.cancel()
-        self.job = Job(partial(self._restating, partial(self._build, params)), "Building.", LABELS)
+        self._job = Job(work, what, labels)
+
+    def outcome(self, patience: float | None) -> Any:
+        """Return what the last step came to. A `problem` is an answer like any other."""
+        if self._job is None:
+            raise InputError("nothing is being built. Press Build.")
+        return self._job.result(patience)
 
     @property
-    def title(self) -> str:
-        """What the user would call these files."""
-        first, *others = list(self._names.values()) or ["no file"]
-        return f"{first} and {len(others):,} more" if others else first
-
-    @property
-    def notes(self) -> list[str]:
-        """What the build has remarked."""
-        return [self._unplaced(str(one)) for one in self.job.notes] if self.job else []
+    def busy(self) -> bool:
+        """Whether a step is going on."""
+        return bool(self._job and not self._job.future.done())
 
     def cancel(self) -> None:
-        """Stop the build."""
-        if self.job:
-            self.job.cancel()
+        """Stop the step that is going on."""
+        if self._job:
+            self._job.cancel()
 
     def remove(self) -> None:
-        """Stop, and delete the files once nothing reads them."""
+        """Stop, and discard the draft once nothing reads it."""
         self.cancel()
-        delete = partial(shutil.rmtree, self.folder, ignore_errors=True)
-        if self.job:
-            self.job.future.add_done_callback(lambda _: delete())
+        if self._job:
+            self._job.future.add_done_callback(lambda _: self._draft.discard())
         else:
-            delete()
-
-
-def _switches(params: Parameters, *names: str) -> dict[str, Any]:
-    return {name: True for name in names if params.get(name)}
-
-
-def _of_the_file(params: Parameters) -> dict[str, Any]:
-    switches = _switches(params, "no_header", "skip_malformed")
-    return params.options("encoding", "delimiter", "format") | switches
-
-
-def _cell(value: Any) -> str:
-    with suppress(InputError):
-        return as_text(value)[:PREVIEW_CHARACTERS]
-    return "(not text)"
+            self._draft.discard()
 
 
 class Uploads:
-    """The last few uploads. Only the page knows the `token`, which each of its requests carries."""
+    """The uploads of the dialogs that are open."""
 
-    def __init__(self, folder: Path) -> None:
-        self.token, self._folder = secrets.token_urlsafe(), folder
+    def __init__(self) -> None:
         self._uploads: dict[str, Upload] = {}
         self._lock = threading.Lock()
 
-    def begin(self) -> str:
-        """Make an empty upload, and return its name."""
+    def add(self, upload: Upload) -> str:
+        """Hold an upload, and return its name."""
         with self._lock:
-            name = secrets.token_hex(5)
-            self._uploads[name] = Upload(self._folder / name)
-            if len(self._uploads) > KEPT_UPLOADS:
-                self.remove(next(iter(self._uploads)))
+            idle = [name for name, one in self._uploads.items() if not one.busy]
+            for name in idle[:-KEPT_UPLOADS]:
+                self._uploads.pop(name).remove()
+            self._uploads[name := secrets.token_hex(5)] = upload
         return name
 
     def __getitem__(self, name: str) -> Upload:
         if name not in self._uploads:
-            raise UnknownWordError("these files are no longer here. Open them again.")
+            raise UnknownWordError("these files are no longer here. Choose them again.")
         return self._uploads[name]
 
     def remove(self, name: str) -> None:
-        """Delete an upload."""
-        self[name].remove()
-        del self._uploads[name]
+        """Discard an upload, if it is still here."""
+        with self._lock:
+            if upload := self._uploads.pop(name, None):
+                upload.remove()

@@ -1,127 +1,175 @@
-// The dialogue that takes the user's files, shows their columns and builds a model.
+// The dialog that takes the user's files, shows their preview and builds a corpus of them.
 
-import { answer, request } from "./api.js";
-import { el, hint, refill, scroller, word } from "./dom.js";
-import { notes, problem, waiting } from "./messages.js";
-import { brief, plural } from "./numbers.js";
-import { cleared, go, query } from "./state.js";
+import { request } from "./api.js";
+import { el, hint, refill, word } from "./dom.js";
+import { problem, waiting } from "./messages.js";
+import { openSavedModel } from "./saved_model.js";
+import { cleared, go } from "./state.js";
+import { beginDraft, parcels } from "./upload_draft.js";
+import { fileList } from "./upload_list.js";
+import { catalogueOffer, counted, faults, remarks } from "./upload_preview.js";
+import { buildSettings } from "./upload_settings.js";
+import { chosen, dropped, folderOf, inside, titleOf } from "./upload_sources.js";
 
-/** The files of a drop, with those inside its folders. */
-async function dropped(entries) {
-  const found = await Promise.all(entries.filter((entry) => entry && !entry.name.startsWith(".")).map(async (entry) => {
-    if (entry.isFile) return new Promise((resolve, reject) => entry.file(resolve, reject));
-    const [reader, inside] = [entry.createReader(), []];
-    for (let some; (some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) inside.push(...some);
-    return dropped(inside);
-  }));
-  return found.flat();
-}
+let headers;
+let opened; // the dialog that is open. Each is made afresh, so no setting outlives its files
 
-/** The usual columns are kept unless the user has said otherwise, in the form's last `choices`. */
-function columnChoices({ columns, rows, usual }, choices) {
-  const length = (n) => rows.reduce((sum, one) => sum + one[n].length, 0);
-  const known = columns.includes(choices.get("column"));
-  const text = known ? columns.indexOf(choices.get("column")) : columns.map((_, n) => n).sort((a, b) => length(b) - length(a))[0];
-  const kept = (n) => (known ? choices.getAll("keep").includes(columns[n]) : n !== text && usual[n]);
-  const choose = (title, type, name, chosen) => el("tr", {}, el("th", { scope: "row" }, title), columns.map((column, n) =>
-    el("td", {}, el("input", { type, name, value: column, checked: chosen(n), "aria-label": `${title}: ${column}` }))));
-  return scroller("Preview", el("table", { class: "preview" },
-    el("thead", {}, el("tr", {}, el("td"), columns.map((column) => el("th", {}, word(column))))),
-    el("tbody", {}, choose("Text", "radio", "column", (n) => n === text), choose("Keep", "checkbox", "keep", kept),
-      rows.map((cells) => el("tr", {}, el("td"), cells.map((cell) => el("td", {}, word(cell))))))));
-}
-
-export function startUpload(opener, dialog, { token, bytes }) {
-  const [form, picker, preview, status, build, cancel] = ["form", "[type=file][multiple]", "#preview", "#upload-status", ".primary", "#upload-cancel"]
-    .map((selector) => dialog.querySelector(selector));
-  const headers = { "x-pmikit-token": token };
-  let [upload, running] = [null, null];
-
-  const send = (method, path = "", options = {}) => request(`api/uploads/${upload}${path}`, { method, headers, ...options });
-  const chosen = () => {
-    const data = new FormData(form);
-    const keep = data.getAll("keep").filter((name) => name !== data.get("column"));
-    return query({ ...Object.fromEntries(data), keep: keep.join("\n") || (form.querySelector("[name=keep]") ? "none" : "") });
+function picker(text, label, attributes, take) {
+  const onchange = () => {
+    take(chosen(input.files));
+    input.value = "";
   };
+  const input = el("input", { type: "file", hidden: true, "aria-label": label, onchange, ...attributes });
+  return [el("button", { type: "button", onclick: () => input.click() }, text), input];
+}
 
-  /** Do one step, which Cancel stops. */
-  async function step(work) {
-    const own = (running = new AbortController());
-    build.disabled = picker.disabled = true;
+/** Open the dialog: for a new corpus or, given an `id`, to add files to that one or to `rebuild` it. */
+export function openFiles({ id, name, rebuild = false } = {}) {
+  if (opened) return;
+  const [body, status] = [el("div"), el("div", { id: "upload-status" })];
+  const build = el("button", { type: "button", class: "primary", disabled: true, onclick: startBuild }, rebuild ? "Rebuild" : "Build");
+  const cancel = el("button", { type: "button", onclick: () => (stop ? stop() : dialog.close()) }, "Cancel");
+  const fields = el("fieldset", {},
+    !rebuild && el("div", { class: "dropping" },
+      picker("Choose files", "Your files", { multiple: true }, take), picker("Choose a folder", "Your folder", { webkitdirectory: true }, take),
+      el("span", {}, "or drop them here"),
+      hint("Text, Word, PDF, web pages, Excel, CSV and more, also in a zip. Copies are kept in your library, on this computer.")),
+    body);
+  const dialog = el("dialog", { id: "uploading", "aria-labelledby": "upload-title", onclose: finish },
+    el("h2", { id: "upload-title" }, id ? [rebuild ? "Rebuild " : "Add files to ", word(name)] : "Open your files"),
+    fields, el("footer", {}, status, el("div", { class: "buttons" }, cancel, build)));
+  let work; // the draft, and the parts of the dialog that belong to it
+  let stop; // ends the sending or the building that is going on
+  let turn = 0; // only the last preview is shown
+
+  /** Do something during which nothing can be changed. */
+  async function alone(task, onStop) {
+    const focused = document.activeElement;
+    [stop, fields.disabled, build.disabled, cancel.textContent] = [onStop, true, true, "Stop"];
+    cancel.focus();
+    turn += 1;
     try {
-      await work(own.signal);
+      return await task();
     } catch (error) {
-      if (!own.signal.aborted) refill(status, problem(error));
+      refill(status, error.name === "AbortError" ? hint("Stopped.") : problem(error));
+    } finally {
+      [stop, fields.disabled, build.disabled, cancel.textContent] = [null, false, !work, "Cancel"];
+      focused.focus({ preventScroll: true });
     }
-    if (running === own) running = null;
-    picker.disabled = false;
-    build.disabled = !preview.hasChildNodes();
   }
 
-  async function showPreview() {
-    const choices = new FormData(form);
-    refill(preview);
-    const found = await send("GET", `/preview?${chosen()}`);
-    refill(status);
-    refill(preview, hint(word(found.name), found.files > 1 && ` and ${plural(found.files - 1, "more file")}`, ".",
-      found.columns && " Choose the column that holds the text, and those to filter and compare by."),
-    found.columns ? columnChoices(found, choices) : found.text && el("pre", { dir: "auto", tabindex: 0 }, found.text));
+  function sending(task) {
+    const sender = new AbortController();
+    return alone(() => task(sender.signal), () => sender.abort());
   }
 
-  const take = (files) => files.length && step(async (signal) => {
-    const size = files.reduce((sum, file) => sum + file.size, 0);
-    refill(preview);
-    if (size > bytes) throw new Error(`These files hold ${brief(size / 2 ** 20)} MB, and the limit is ${brief(bytes / 2 ** 20)} MB. Use \`pmikit build\`.`);
-    if (upload) await send("DELETE").catch(() => {});
-    ({ name: upload } = await request("api/uploads", { method: "POST", headers }));
-    let sent = 0;
-    for (const file of files) {
-      refill(status, waiting({ waiting: `Taking ${file.name}.`, share: sent / size || null }));
-      await send("PUT", `?${query({ file: file.name })}`, { body: file, signal });
-      sent += file.size;
-    }
-    await showPreview();
-  });
+  function forget() {
+    work?.draft.discard();
+    work = null;
+    refill(body);
+  }
 
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    step(async (signal) => {
-      const onWait = (body) => !signal.aborted && (refill(status, waiting(body)), true);
-      onWait({ waiting: "Building." });
-      const [lemmas] = form.querySelector("#lemma-list").files;
-      if (lemmas) await send("PUT", `?${query({ file: lemmas.name, lemma_list: "yes" })}`, { body: lemmas, signal });
-      await send("POST", `/build?${chosen()}${lemmas ? "&lemma_list=yes" : ""}`);
-      const built = await answer(`api/uploads/${upload}/build`, onWait, headers);
-      if (signal.aborted) return;
-      upload = null; // the model needs its folder
-      form.reset();
-      [preview, status].forEach((part) => refill(part));
-      dialog.close();
-      go({ ...cleared(), model: built.name });
-      refill(document.querySelector("#remarks"), notes(built.notes.map((text) => ({ text }))));
+  async function begin(offered, sources = []) {
+    const draft = await beginDraft(headers, id ? { corpus: id, adding: rebuild ? null : "yes" } : { folder: folderOf(sources) });
+    const put = (file, values) => sending(async (signal) => (await draft.put(file, { file: file.name, ...values }, signal)).path);
+    const settings = buildSettings(offered, draft, { put, onChange: preview, open: rebuild });
+    const leftOut = new Set(draft.left_out);
+    const list = fileList(leftOut, { marksNew: Boolean(id), onChange: preview });
+    const title = el("input", { dir: "auto", maxlength: 200, value: id ? name : titleOf(sources) });
+    const [offers, shown] = [el("div"), el("div", { id: "preview", class: "panel" })];
+    const choices = () => ({ options: settings.options(), left_out: [...leftOut], name: title.value });
+    if (!id) settings.front.prepend(el("label", { class: "field wide" }, el("span", {}, "Name"), title));
+    work = { draft, settings, list, offers, shown, choices };
+    refill(body, list.node, offers, settings.front, settings.columns, shown, settings.more);
+    if (!dialog.open) forget();
+  }
+
+  /** Files for a new corpus take the place of any earlier ones. Those for a corpus of the library add up. */
+  async function take(sources) {
+    if (stop || !sources.length) return;
+    const sent = await sending(async (signal) => {
+      refill(status, waiting({ waiting: "Taking the files." }));
+      if (!id && sources.length === 1 && /\.zip$/i.test(sources[0].path) && (await openSavedModel(sources[0].file))) return dialog.close();
+      const offered = await request("api/uploads", { headers });
+      const all = parcels(sources, offered);
+      if (!id) forget();
+      if (!work) await begin(offered, sources);
+      try {
+        for (const [n, { file, path }] of all.entries()) {
+          signal.throwIfAborted();
+          refill(status, waiting({ waiting: `Taking ${path}.`, share: n / all.length }));
+          await work.draft.put(file, { file: inside(work.draft.folder, path) }, signal);
+        }
+      } catch (error) {
+        forget(); // a part of the files must not pass for all of them
+        throw error;
+      }
+      return true;
     });
-  });
-
-  function stop() {
-    running?.abort();
-    if (upload && running) send("DELETE", "/build").catch(() => {});
-    refill(status, running && hint("Cancelled."));
+    if (sent) preview();
   }
 
-  cancel.addEventListener("click", () => (running ? stop() : dialog.close()));
-  dialog.addEventListener("close", stop);
-  picker.addEventListener("change", () => take([...picker.files]));
-  for (const name of ["encoding", "delimiter", "format", "no_header", "skip_malformed"]) form.elements[name].addEventListener("change", () => upload && !running && step(showPreview));
+  function show(outcome) {
+    const { settings, list, offers, shown } = work;
+    const { preview: seen, problem: fault, files } = outcome;
+    const catalogue = seen?.catalogues.find((path) => files.some((one) => one.path === path));
+    settings.show(outcome);
+    list.show(files, seen?.skipped ?? [], settings.options().metadata);
+    refill(offers, catalogue && catalogueOffer(catalogue, () => settings.choose("metadata", catalogue)));
+    refill(shown, seen ? [remarks(outcome.notes), counted(seen)] : faults(fault));
+    refill(status);
+    shown.removeAttribute("aria-busy");
+    if (fault) shown.scrollIntoView({ block: "nearest" });
+  }
+
+  async function preview() {
+    const mine = (turn += 1);
+    work.shown.setAttribute("aria-busy", "true");
+    try {
+      const outcome = await work.draft.run("preview", work.choices(), (body) => mine === turn && (refill(status, waiting(body)), true));
+      if (mine === turn && !outcome.stopped) show(outcome);
+    } catch (error) {
+      if (mine === turn) refill(status, problem(error));
+    }
+  }
+
+  /** A build that is stopped is still awaited, because it may have been saved by then. */
+  async function startBuild() {
+    refill(status, waiting({ waiting: "Building." }));
+    const { draft, choices } = work;
+    const outcome = await alone(() => draft.run("build", choices(), (body) => (refill(status, waiting(body)), true)), draft.stop);
+    if (outcome?.problem) show(outcome);
+    if (outcome?.stopped) preview();
+    if (!outcome?.built) return;
+    dialog.close();
+    dispatchEvent(new Event("built"));
+    go({ ...cleared(), model: outcome.built });
+  }
+
+  function finish() {
+    stop?.();
+    turn += 1;
+    forget();
+    dialog.remove();
+    opened = null;
+  }
+
+  // Escape must not throw away a long build.
+  dialog.addEventListener("cancel", (event) => stop && event.preventDefault());
+  opened = { take, leave: () => stop || forget() };
+  document.body.append(dialog);
+  dialog.showModal();
+  if (id) sending(async () => begin(await request("api/uploads", { headers }))).then(() => work && preview());
+}
+
+export function startUpload({ token }) {
+  headers = { "x-pmikit-token": token };
   addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   addEventListener("drop", async (event) => {
-    const { files, items } = event.dataTransfer;
-    if (!files.length) return;
+    if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    const [plain, entries] = [[...files], [...items].map((item) => item.webkitGetAsEntry())];
-    if (!dialog.open) dialog.showModal();
-    if (!running) take(entries.some((entry) => entry?.isDirectory) ? await dropped(entries) : plain);
+    openFiles();
+    opened.take(await dropped(event.dataTransfer));
   });
-  dialog.querySelector("#upload-limit").textContent = `${brief(bytes / 2 ** 20)} MB`;
-  opener.hidden = false;
-  opener.addEventListener("click", () => dialog.showModal());
+  addEventListener("pagehide", () => opened?.leave());
 }

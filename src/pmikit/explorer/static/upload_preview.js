@@ -1,0 +1,30 @@
+// What a build would count, or what stands in its way.
+
+import { el, hint, sentence, word } from "./dom.js";
+import { notes } from "./messages.js";
+import { plural } from "./numbers.js";
+
+/** A fault, with a line for each file. */
+export const faults = ({ lines }) =>
+  el("div", { class: "problem", role: "alert", tabindex: 0 }, lines.map((line, n) => el("p", {}, /^\S*[./]\S/.test(line) || n ? line : sentence(line))));
+
+export const remarks = (all) => notes(all.map((text) => ({ text })));
+
+export const catalogueOffer = (path, use) =>
+  el("p", { class: "offer" }, el("span", {}, word(path), " describes the other files. Its columns let you filter and compare them."),
+    el("button", { type: "button", onclick: use }, "Use it as the catalogue"));
+
+const unit = ({ words, cut }) =>
+  el("li", { dir: "auto" }, words.map((one) => [el("span", {}, word(one)), " "]), cut && "…");
+
+export function counted({ documents, tokens, complete, duplicates, unit: by, text_columns, columns, left_out, sample }) {
+  const sizes = `${plural(documents, "document")} and ${plural(tokens, "token")}${complete ? "" : " in a first sample"}`;
+  return [
+    el("h3", {}, "As it will be counted"),
+    hint(`${sizes}. Words count as together within one ${by.replaceAll(", ", " or ")}.`,
+      duplicates > 0 && ` ${plural(duplicates, "duplicate document")}.`,
+      !text_columns.length && columns.length > 0 && [" Columns: ", columns.map(([name, type], n) => [n > 0 && ", ", word(name), ` (${type})`]), "."],
+      left_out.length > 0 && ` Left out: ${left_out.join("; ")}.`),
+    el("ol", { class: "units" }, sample.map(unit)),
+  ];
+}

@@ -20,6 +20,7 @@ OPTIONS: dict[str, type] = {
     **dict.fromkeys(TEXTS, str),
     **dict.fromkeys((*SWITCHES, "lemma_list"), bool),
     "keep_columns": list,
+    "file_encoding": dict,
 }
 OFFERED = {
     "formats": [format for format in FORMATS if format not in COUNT_FORMATS],
@@ -31,7 +32,10 @@ OFFERED = {
 
 
 def _is(value: Any, kind: type | None) -> bool:
-    return type(value) is kind and (kind is not list or all(isinstance(one, str) for one in value))
+    if type(value) is not kind:
+        return False
+    parts = value.values() if kind is dict else value if kind is list else ()
+    return all(isinstance(part, str) for part in parts)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from pmikit.core.errors import PmikitError
 from pmikit.explorer.source_files import SourceFiles
 from pmikit.io.catalogues import CATALOGUE
 from pmikit.io.files.file import File
@@ -22,8 +23,26 @@ def listing(files: SourceFiles) -> list[dict[str, Any]]:
     ]
 
 
+def refused(error: PmikitError) -> dict[str, Any]:
+    """Return what the dialog shows of an error, and what it then asks for."""
+    return {
+        "problem": error.lines or [str(error)],
+        "choices": {error.option: error.choices} if error.choices else {},
+        "undecoded": error.undecoded,
+    }
+
+
 def shown(seen: Preview) -> dict[str, Any]:
-    """Return what the dialog shows of a preview."""
+    """Return what the dialog shows of a preview, and what it asks for to mend any faults."""
+    faults = seen.faults
+    return {
+        "preview": _facts(seen),
+        "choices": {one["option"]: one["choices"] for one in faults.values() if one["choices"]},
+        "undecoded": [name for name, one in faults.items() if one["option"] == "file_encoding"],
+    }
+
+
+def _facts(seen: Preview) -> dict[str, Any]:
     left_out = seen.left_out or []
     return {
         "documents": seen.documents,

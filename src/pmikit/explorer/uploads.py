@@ -6,6 +6,8 @@ import secrets
 import threading
 from collections.abc import Callable
 from concurrent.futures import wait
+from dataclasses import replace
+from glob import escape
 from typing import Any
 
 import pmikit
@@ -16,7 +18,8 @@ from pmikit.explorer.library import Library
 from pmikit.explorer.parameters import LABELS
 from pmikit.explorer.source_files import SourceFiles
 from pmikit.explorer.upload_choices import OPTIONS, Choices
-from pmikit.explorer.upload_preview import listing, shown
+from pmikit.explorer.upload_preview import listing, refused, shown
+from pmikit.io.files.archives import is_archive
 from pmikit.io.files.base_folder import reading_from
 from pmikit.io.store import is_model
 from pmikit.runtime.report import keeping_notes, note, progress
@@ -38,42 +41,32 @@ class _Labels(dict[str, str]):
         return super().get(name, default)
 
 
-def _problem(error: PmikitError) -> dict[str, Any]:
-    lines = error.lines or [str(error)]
-    return {"lines": lines, "option": error.option, "choices": error.choices}
-
-
 class Upload:
-    """A draft of a corpus, and the one preview or build that is being made of it.
-
-    A corpus remembers the encoding of each file. So one that is chosen while `adding` is for the
-    new files alone, and an earlier one cannot garble them.
-    """
+    """A draft of a corpus, and the one preview or build that is being made of it."""
 
     def __init__(self, library: Library, of: str | None, *, adding: bool, folder: str) -> None:
         self._library, self._draft = library, library.draft(of)
         self.files = SourceFiles(self._draft)
         saved = self._draft.of.options if self._draft.of else {}
-        if self._draft.of and not self.files.paths:
-            self._draft.discard()
-            raise InputError("this corpus came as a model, without its files. Open those instead.")
         self.folder: str = saved.get("folder", folder)  # the name of the one that was chosen
         self.options = {name: value for name, value in saved.items() if name in OPTIONS}
-        self._encodings: dict[str, str] = saved.get("encodings", {})
-        self._adding = adding
-        if adding:
-            earlier = filter(None, [*self.files.paths, self.files.lemma_list_path])
-            usual = self.options.pop("encoding", UTF8)
-            self._encodings = dict.fromkeys(earlier, usual) | self._encodings
+        self._earlier_encoding = self.options.pop("encoding", UTF8) if adding else None
         self._job: Job | None = None
         self._kept = False
 
-    def _own_encodings(self, choices: Choices) -> dict[str, str]:
-        """Return those that differ from the chosen one. A rebuild with another gives it to all."""
-        chosen = choices.options.get("encoding", UTF8)
-        if not self._adding and chosen != self.options.get("encoding", UTF8):
-            return {}
-        return {path: own for path, own in self._encodings.items() if own != chosen}
+    def _with_encodings(self, choices: Choices) -> Choices:
+        """When files are added, the chosen encoding is theirs, and the others keep their own."""
+        if self._earlier_encoding is None:
+            return choices
+        chosen, own = choices.options.get("encoding", UTF8), {}
+        if chosen != self._earlier_encoding:
+            new = (f"{escape(one)}/*" if is_archive(one) else one for one in sorted(self.files.new))
+            own = dict.fromkeys(new, chosen)
+        own |= choices.options.get("file_encoding", {})
+        options = choices.options | {"encoding": self._earlier_encoding, "file_encoding": own}
+        if self._earlier_encoding == UTF8:
+            del options["encoding"]
+        return replace(choices, options={name: one for name, one in options.items() if one})
 
     def _reading(self, choices: Choices) -> dict[str, Any]:
         """Arrange the folder, and return the options of reading it."""
@@ -96,7 +89,7 @@ class Upload:
         options = self._reading(choices)
         options.pop("min_count", None)
         seen = pmikit.preview(self.files.folder, **options)
-        return {"preview": shown(seen), "notes": list(dict.fromkeys(map(str, notes)))}
+        return shown(seen) | {"notes": list(dict.fromkeys(map(str, notes)))}
 
     def build(self, choices: Choices, notes: list[Any]) -> dict[str, Any]:
         """Build, and put the corpus in the library."""
@@ -105,14 +98,12 @@ class Upload:
             model = model.embed()
         except InputError:
             note("no pair occurs more often than chance predicts, so there are no vectors.")
-        remembered = {"folder": self.folder, "encodings": self._own_encodings(choices)}
-        with progress("Saving") as advance:
-            advance(0)  # a build that was cancelled stops here at the latest
+        with progress("Saving"):  # a build that was cancelled stops here at the latest
             entry = self._library.keep(
                 self._draft,
                 model,
                 name=choices.name or self.folder or min(self.files.paths),
-                options=choices.options | {name: one for name, one in remembered.items() if one},
+                options=choices.options | ({"folder": self.folder} if self.folder else {}),
                 notes=dict.fromkeys(map(str, notes)),
             )
         self._kept = True
@@ -125,14 +116,13 @@ class Upload:
         def work() -> dict[str, Any]:
             if earlier:  # it may still be reading a file that is now to be moved
                 wait([earlier.future])
-            encodings = self._own_encodings(choices)
             try:
                 if self._kept:
                     raise InputError("these files are in the library now. Close this dialog.")
-                with reading_from(self.files.folder, encodings), keeping_notes() as notes:
-                    outcome = step(choices, notes)
+                with reading_from(self.files.folder), keeping_notes() as notes:
+                    outcome = step(self._with_encodings(choices), notes)
             except PmikitError as error:
-                outcome = {"problem": _problem(error)}
+                outcome = refused(error)
             except StoppedError:
                 outcome = {"stopped": True}
             return outcome | {"named": sorted(set(labels.named)), "files": listing(self.files)}

@@ -3,7 +3,6 @@
 import { request } from "./api.js";
 import { el, hint, refill, word } from "./dom.js";
 import { problem, waiting } from "./messages.js";
-import { openSavedModel } from "./saved_model.js";
 import { cleared, go } from "./state.js";
 import { beginDraft, parcels } from "./upload_draft.js";
 import { fileList } from "./upload_list.js";
@@ -23,9 +22,10 @@ function picker(text, label, attributes, take) {
   return [el("button", { type: "button", onclick: () => input.click() }, text), input];
 }
 
-/** Open the dialog: for a new corpus or, given an `id`, to add files to that one or to `rebuild` it. */
-export function openFiles({ id, name, rebuild = false } = {}) {
+/** Open the dialog. The `mode` is "new" or, for a `corpus` of the library, "add" or "rebuild". */
+export function openUpload({ corpus, mode = "new" } = {}) {
   if (opened) return;
+  const [{ id, name }, rebuild] = [corpus ?? {}, mode === "rebuild"];
   const [body, status] = [el("div"), el("div", { id: "upload-status" })];
   const build = el("button", { type: "button", class: "primary", disabled: true, onclick: startBuild }, rebuild ? "Rebuild" : "Build");
   const cancel = el("button", { type: "button", onclick: () => (stop ? stop() : dialog.close()) }, "Cancel");
@@ -89,7 +89,6 @@ export function openFiles({ id, name, rebuild = false } = {}) {
     if (stop || !sources.length) return;
     const sent = await sending(async (signal) => {
       refill(status, waiting({ waiting: "Taking the files." }));
-      if (!id && sources.length === 1 && /\.zip$/i.test(sources[0].path) && (await openSavedModel(sources[0].file))) return dialog.close();
       const offered = await request("api/uploads", { headers });
       const all = parcels(sources, offered);
       if (!id) forget();
@@ -112,7 +111,7 @@ export function openFiles({ id, name, rebuild = false } = {}) {
   function show(outcome) {
     const { settings, list, offers, shown } = work;
     const { preview: seen, problem: fault, files } = outcome;
-    const catalogue = seen?.catalogues.find((path) => files.some((one) => one.path === path));
+    const catalogue = !settings.options().metadata && seen?.catalogues.find((path) => files.some((one) => one.path === path));
     settings.show(outcome);
     list.show(files, seen?.skipped ?? [], settings.options().metadata);
     refill(offers, catalogue && catalogueOffer(catalogue, () => settings.choose("metadata", catalogue)));
@@ -142,7 +141,7 @@ export function openFiles({ id, name, rebuild = false } = {}) {
     if (outcome?.stopped) preview();
     if (!outcome?.built) return;
     dialog.close();
-    dispatchEvent(new Event("built"));
+    dispatchEvent(new Event("library-changed"));
     go({ ...cleared(), model: outcome.built });
   }
 
@@ -168,7 +167,7 @@ export function startUpload({ token }) {
   addEventListener("drop", async (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    openFiles();
+    openUpload();
     opened.take(await dropped(event.dataTransfer));
   });
   addEventListener("pagehide", () => opened?.leave());

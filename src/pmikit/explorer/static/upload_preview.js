@@ -5,7 +5,7 @@ import { notes } from "./messages.js";
 import { plural } from "./numbers.js";
 
 /** A fault, with a line for each file. */
-export const faults = ({ lines }) =>
+export const faults = (lines) =>
   el("div", { class: "problem", role: "alert", tabindex: 0 }, lines.map((line, n) => el("p", {}, /^\S*[./]\S/.test(line) || n ? line : sentence(line))));
 
 export const remarks = (all) => notes(all.map((text) => ({ text })));

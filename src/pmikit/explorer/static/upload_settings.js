@@ -1,67 +1,9 @@
 // The settings of a build. A few stand in front. The rest wait under "More settings", until a message names them.
 
 import { el, refill, word } from "./dom.js";
+import { box, encodingList, fileEncodings, keeping, menu, sideFile, text } from "./upload_controls.js";
 
-const ENCODINGS = {
-  cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic", cp1253: "Greek", cp1254: "Turkish",
-  cp1255: "Hebrew", cp1256: "Arabic", mac_roman: "Old Macintosh", gb18030: "Chinese", big5: "Traditional Chinese",
-  cp932: "Japanese", cp949: "Korean", "utf-16": "Unicode, 16 bits",
-};
 const MAKE_COLUMNS = ["sheet", "format", "delimiter", "no_header"]; // after a change to one, the columns are others
-
-const labelled = (label, input) => el("label", { class: "field" }, el("span", {}, label), input);
-
-function text(label, attributes) {
-  const input = el("input", { size: 10, spellcheck: "false", autocapitalize: "none", autocomplete: "off", ...attributes });
-  return { node: labelled(label, input), input, get: () => input.value, set: (value = "") => (input.value = value) };
-}
-
-function box(label) {
-  const input = el("input", { type: "checkbox" });
-  return { node: el("label", { class: "box" }, input, label), input, get: () => input.checked, set: (value = false) => (input.checked = value) };
-}
-
-/** A menu whose first entry leaves the matter to pmikit. It can be offered more entries. */
-function menu(label, first, entries = []) {
-  const input = el("select", {}, el("option", { value: "" }, first));
-  const offer = (all) => all.map((one) => [one].flat()).forEach(([value, shown = value]) =>
-    [...input.options].some((one) => one.value === value) || input.add(el("option", { value }, shown)));
-  offer(entries);
-  return {
-    node: labelled(label, input), input, offer,
-    get: () => input.value,
-    set: (value = "") => (offer([value]), (input.value = value)),
-    empty: () => (input.length = 1),
-    found: (value) => (input.options[0].text = value ? `${value} (${first})` : first),
-  };
-}
-
-/** The columns to keep. Until one is ticked or unticked, they are those that a build keeps unasked. */
-function keeping(onChange) {
-  const [boxes, known] = [el("div"), new Set()];
-  let [named, kept] = [undefined, []];
-  const choose = (names) => ((named = names), onChange());
-  const toggle = (name, on) => {
-    kept = [...known].filter((one) => (one === name ? on : kept.includes(one)));
-    choose(kept.length ? kept : ["none"]);
-  };
-  function show(seen) {
-    kept = seen?.columns.map(([name]) => name) ?? kept;
-    for (const name of seen ? [...kept, ...seen.other_columns] : []) known.add(name);
-    refill(boxes, [...known].filter((name) => !seen?.text_columns.includes(name)).map((name) => el("label", { class: "box" },
-      el("input", { type: "checkbox", checked: kept.includes(name), "data-key": name, onchange: ({ target }) => toggle(name, target.checked) }), word(name))),
-    named && el("button", { type: "button", "data-key": "", onclick: () => choose(undefined) }, "Keep the usual ones"));
-    node.hidden = !boxes.hasChildNodes();
-  }
-  const node = el("fieldset", { hidden: true }, el("legend", {}, "Keep, to filter and compare by"), boxes);
-  return { node, show, get: () => named, set: (names) => (named = names), empty: () => ((named = undefined), known.clear()) };
-}
-
-/** A button for one file, which is not text to count. */
-function sideFile(label, onFile) {
-  const input = el("input", { type: "file", hidden: true, "aria-label": label, onchange: () => input.files.length && onFile(input.files[0]).then(() => (input.value = "")) });
-  return [input, el("button", { type: "button", onclick: () => input.click() }, `${label}…`)];
-}
 
 /** `put(file, values)` sends one more file, and gives its path there. `onChange` asks for another preview. */
 export function buildSettings({ formats, languages }, draft, { put, onChange, open }) {
@@ -86,11 +28,12 @@ export function buildSettings({ formats, languages }, draft, { put, onChange, op
     skip_malformed: box("Skip what cannot be read"),
     lemma_list: box("Lemma list"),
     keep_columns: keeping(onChange),
+    file_encoding: fileEncodings(onChange),
   };
-  const { language, sheet, column, metadata, unit, lemma_list, keep_columns } = controls;
+  const { language, column, metadata, unit, lemma_list, keep_columns, file_encoding } = controls;
   const nodes = (...names) => names.map((name) => controls[name].node);
   const group = (title, ...children) => el("fieldset", {}, el("legend", {}, title), el("div", { class: "controls" }, children));
-  const front = el("div", { class: "controls" }, language.node);
+  const front = el("div", { class: "controls" }, language.node, file_encoding.node);
   const lemmaFile = el("small");
 
   function bringForward(...names) {
@@ -123,7 +66,7 @@ export function buildSettings({ formats, languages }, draft, { put, onChange, op
       sideFile("Add a lemma list", (file) => put(file, { lemma_list: "yes" }).then((path) => path && (showLemmaList(path), choose("lemma_list", true)))),
       lemma_list.node),
     group("Reading", nodes("format", "encoding", "delimiter", "basket_column", "attributes", "no_header", "skip_malformed")),
-    el("datalist", { id: "encodings" }, Object.entries(ENCODINGS).map(([value, name]) => el("option", { value }, name))));
+    encodingList("encodings"));
 
   lemma_list.node.append(lemmaFile);
   showLemmaList(draft.lemma_list);
@@ -137,10 +80,10 @@ export function buildSettings({ formats, languages }, draft, { put, onChange, op
     front, more, choose, columns: keep_columns.node,
     options: () => Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control.get()])),
     /** Follow an outcome: show what was found, offer its choices, and bring forward what it names. */
-    show({ preview, problem, named, files }) {
+    show({ preview, named, files, choices, undecoded }) {
       metadata.offer(files.filter(({ table }) => table).map(({ path }) => path));
-      const asked = [sheet, column].find((one) => one === controls[problem?.option]);
-      asked?.offer(problem.choices);
+      for (const [name, values] of Object.entries(choices)) controls[name]?.offer?.(values);
+      file_encoding.ask(undecoded);
       if (preview) {
         if (!language.get()) language.found(preview.language);
         if (!unit.get()) unit.found(preview.unit);
@@ -153,7 +96,8 @@ export function buildSettings({ formats, languages }, draft, { put, onChange, op
       if (preview?.duplicates) bringForward("drop_duplicates");
       if (preview?.text_columns.length || keep_columns.get()) keep_columns.show(preview);
       else keep_columns.node.hidden = true;
-      bringForward(...named, problem?.option);
+      // One encoding for all would garble the files that are right.
+      bringForward(...named.filter((name) => name !== "encoding" || !undecoded.length), ...Object.keys(choices));
     },
   };
 }

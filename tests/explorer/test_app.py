@@ -1,17 +1,14 @@
 import socket
 import threading
-from unittest.mock import Mock
 
 import pytest
 from starlette.testclient import TestClient
 
 import pmikit
-from pmikit.explorer import serve, uploads
 from pmikit.explorer.app import QUESTIONS, make_app
 from pmikit.explorer.jobs import Job, StoppedError
 from pmikit.explorer.model_cache import ModelCache
 from pmikit.explorer.parameters import split_labels
-from pmikit.explorer.uploads import Uploads
 from pmikit.runtime.report import progress
 
 
@@ -195,62 +192,3 @@ def test_each_step_of_a_smoothed_cell_can_be_checked(client):
     powers = sum((total + 2.5) ** 0.5 for total in (3, 4, 2, 2, 1))
     assert steps["smoothed total"] == "12 + 0.5 x 25 cells = 24.5"
     assert steps["P(context)"] == f"{6.5**0.5:.6g} / {powers:.6g} = {6.5**0.5 / powers:.4g}"
-
-
-class TestUploads:
-    @pytest.fixture
-    def client(self, tmp_path):
-        models = ModelCache(None, uploads=Uploads(tmp_path / "uploads"))
-        client = admitted(models)
-        client.headers["x-pmikit-token"] = client.get("/api/corpora").json()["uploads"]["token"]
-        return client
-
-    def test_files_stay_in_their_folder_whatever_their_names(self, client, tmp_path):
-        route = f"/api/uploads/{(name := client.post('/api/uploads').json()['name'])}"
-        for file in ("../../a.txt", "/a.txt", "..\\A.txt", "..", "", "x" * 900, "*\0.txt"):
-            assert client.put(route, params={"file": file}, content="a b").status_code == 200
-        files = [path for path in tmp_path.rglob("*") if path.is_file()]
-        assert len(files) == 7 and {f.parent for f in files} == {
-            tmp_path / "uploads" / name / "files"
-        }
-        client.delete(route)
-        assert not list((tmp_path / "uploads").iterdir())
-
-    def test_the_preview_passes_a_damaged_file_and_follows_lists(self, client):
-        route = f"/api/uploads/{client.post('/api/uploads').json()['name']}"
-        chat = b'{"id": 1, "posts": [{"by": "Bo", "says": "Strong tea"}]}'
-        for name, content in {"a.parquet": b"cut", "b.jsonl": chat}.items():
-            client.put(route, params={"file": name}, content=content)
-        shown = client.get(f"{route}/preview").json()
-        assert shown["columns"] == ["id", "posts.by", "posts.says"]
-        assert shown["rows"] == [["1", "Bo", "Strong tea"]]
-
-    def test_the_limit_and_errors_name_the_users_file(self, client, monkeypatch):
-        monkeypatch.setattr(uploads, "MOST_BYTES", 100)
-        route = f"/api/uploads/{client.post('/api/uploads').json()['name']}"
-        client.put(route, params={"file": "a.txt"}, content=b"caf\xe9s")
-        assert client.put(route, params={"file": "b.txt"}, content="a" * 99).status_code == 413
-        assert client.get(f"{route}/preview").json()["error"].startswith("a.txt, line 1")
-        assert client.get(f"{route}/preview?encoding=latin-1").json()["text"] == "cafés"
-
-    def test_the_dialog_offers_to_keep_the_columns_that_a_build_keeps(self, client):
-        route = f"/api/uploads/{client.post('/api/uploads').json()['name']}"
-        table = f"title,text\nOn the making of strong tea in a brown pot,{'tea ' * 40}\n"
-        client.put(route, params={"file": "a.csv"}, content=table)
-        shown = client.get(f"{route}/preview").json()
-        assert (shown["usual"], len(shown["rows"])) == ([True, False], 1)
-
-    def test_only_the_page_may_send_files(self, client):
-        assert client.post("/api/uploads", headers={"x-pmikit-token": "x"}).status_code == 403
-        assert (
-            client.post("/api/uploads", headers={"origin": "http://x.example"}).status_code == 403
-        )
-        assert client_of(None).post("/api/uploads").status_code == 403
-
-    @pytest.mark.parametrize(("host", "taken"), [("127.0.0.1", True), ("0.0.0.0", False)])
-    def test_they_are_off_when_other_machines_are_let_in(self, host, taken, monkeypatch):
-        made = []
-        monkeypatch.setattr(serve, "listen", lambda *_: socket.create_server(("127.0.0.1", 0)))
-        monkeypatch.setattr(serve, "make_server", lambda models, *_: made.append(models) or Mock())
-        serve.serve(None, host, announce=bool)
-        assert (made[0].uploads is not None) == taken

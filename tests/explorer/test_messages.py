@@ -33,8 +33,6 @@ NEVER_IN_THE_PAGE = (
     "explorer/access.py",
     "explorer/guard.py",
     "explorer/serve.py",
-    "explorer/upload_routes.py",
-    "explorer/uploads.py",
     "exporters/export.py",
     "fit/gpu/",
     "model/compare.py",

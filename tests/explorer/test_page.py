@@ -1,16 +1,12 @@
 import csv
-import io
 import math
 import re
-import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-
-import pmikit
 
 expect.set_options(timeout=20_000)
 
@@ -179,23 +175,6 @@ def test_lines_are_sorted_by_two_keys_and_shown_in_their_sentences(page):
     assert len(keys) == 120 and keys == sorted(keys, key=lambda key: (key[0], not key[1], key[1]))
 
 
-def test_a_build_takes_a_lemma_list_and_drops_duplicates(page, tmp_path):
-    text = "The kine grazed by the river, and the swine lay in the mud beside the old barn."
-    (tmp_path / "farm.csv").write_text(f'text\n"{text}"\n"{text}"\nA cow came.\n')
-    (tmp_path / "lemmas.csv").write_text("word,lemma\nswine,cow\n")
-    page.goto("/")
-    page.click("#open")
-    page.get_by_label("Your files").set_input_files(tmp_path / "farm.csv")
-    page.get_by_label("Lemma list").set_input_files(tmp_path / "lemmas.csv")
-    page.fill("[name=min_count]", "1")
-    page.get_by_label("Drop duplicates").check()
-    page.get_by_label("Keep boilerplate").check()
-    page.click("#uploading .primary")
-    page.wait_for_url(re.compile("farm"))
-    page.goto(page.url + '&view=lines&word=[lemma="cow" %26 word!="kine"]')
-    expect(page.locator(".line b")).to_have_text(["swine", "cow"])
-
-
 def test_the_rest_and_a_match_have_as_many_lines_as_their_rows_say(page):
     page.goto(PERIODS + "&view=keywords&where=year>=1930%0Ayear<1945&min=1&top=1000")
     against = page.locator("#keywords td.count_against a").first
@@ -277,35 +256,6 @@ def test_a_number_leads_to_as_many_lines(page, view, chosen, lines):
     settle(page)
     page.locator(chosen).press("Enter")
     expect(page.locator("#lines")).to_contain_text(f" of {lines} occurrences")
-
-
-def test_from_a_file_to_a_downloaded_model(page, tmp_path):
-    texts = map(" ".join, pmikit.examples.two_topics().units())
-    rows = "".join(f"{'ab'[n // 12]};{text}\n" for n, text in enumerate(texts))
-    page.goto("/")
-    page.click("#open")
-    file = {
-        "name": "notes.csv",
-        "mimeType": "text/csv",
-        "buffer": f"kind;said\n{rows}b;\n".encode(),
-    }
-    page.get_by_label("Your files").set_input_files(file)
-    expect(page.get_by_label("Text: said")).to_be_checked()
-    page.get_by_label("Keep: kind").check()
-    page.get_by_label("Separator").fill(";")
-    with page.expect_response(re.compile("preview")):
-        page.keyboard.press("Tab")
-    expect(page.get_by_label("Keep: kind")).to_be_checked()
-    page.click("#uploading .primary")
-    page.wait_for_url(re.compile("Your"))
-    page.click("nav >> text=Model")
-    expect(page.locator("#settings")).to_contain_text("1 row (no text: notes.csv)")
-    zipfile.ZipFile(io.BytesIO(downloaded(page, "main >> text=Download the model"))).extractall(
-        tmp_path
-    )
-    model = pmikit.load(tmp_path / "model")
-    line = model.where("kind=b").concordance("sail")[0]
-    assert (line.source, len(model.vectors)) == ("notes.csv", 23)
 
 
 def test_an_opening_quotation_mark_clings_to_the_match(page):

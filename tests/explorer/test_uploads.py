@@ -137,8 +137,10 @@ def test_only_the_files_in_another_encoding_are_asked_about(dialog, step):
     upload = dialog({"new.txt": "un thé", "old/a.txt": b"un caf\xe9.", "old/b.txt": b"\xe9t\xe9."})
     outcome = upload.run(step)
     assert outcome["undecoded"] == ["old/a.txt", "old/b.txt"]
-    _, model = upload.build(file_encoding=dict.fromkeys(outcome["undecoded"], "cp1252"))
+    entry, model = upload.build(file_encoding=dict.fromkeys(outcome["undecoded"], "cp1252"))
     assert texts(model) == ["un café", "un thé", "été"]
+    _, model = dialog(corpus=entry.id).build(left_out=["old/a.txt"])
+    assert texts(model) == ["un thé", "été"]
 
 
 def test_a_lemma_list_has_its_own_encoding(dialog):

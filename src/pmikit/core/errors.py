@@ -42,9 +42,12 @@ class PmikitError(Exception):
         The values that `option` may take, if the input offers a few, such as a workbook's sheets.
     lines : tuple of str
         The message in parts, if it lists the faults of several files. Otherwise empty.
+    undecoded : tuple of str
+        The files, among others, that need a `file_encoding`.
     """
 
     lines: tuple[str, ...] = ()
+    undecoded: tuple[str, ...] = ()
 
     def __init__(
         self,

@@ -17,7 +17,7 @@ from starlette.routing import Route
 from pmikit.core.errors import InputError, PmikitError
 from pmikit.explorer.library import Entry, Library
 from pmikit.explorer.model_cache import LESSONS, LONGEST_TEXT, ModelCache
-from pmikit.explorer.uploads import MOST_BYTES
+from pmikit.explorer.source_files import MOST_BYTES
 from pmikit.io.store import packed
 from pmikit.model.model import Model, load
 from pmikit.text.languages import name_of

@@ -10,10 +10,8 @@ from typing import Any
 from pmikit.core.errors import InputError, OptionError
 from pmikit.core.labels import Labels
 from pmikit.core.wording import flag
-from pmikit.explorer.labels import DIALOG
 
 LONGEST_WORD = 1000  # characters of a word or a query
-LABELS = DIALOG
 
 
 def split_labels(text: str, labels: Labels, marks: tuple[str, ...] = (", ", ",", " ")) -> list[str]:

@@ -8,14 +8,15 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import replace
 from glob import escape
+from pathlib import PurePosixPath
 from typing import Any
 
 import pmikit
 from pmikit.core.errors import InputError, PmikitError, UnknownWordError
 from pmikit.core.wording import flag
 from pmikit.explorer.jobs import Job, StoppedError
+from pmikit.explorer.labels import DIALOG
 from pmikit.explorer.library import Library
-from pmikit.explorer.parameters import LABELS
 from pmikit.explorer.source_files import SourceFiles
 from pmikit.explorer.upload_choices import OPTIONS, Choices
 from pmikit.explorer.upload_preview import listing, refused, shown
@@ -33,7 +34,7 @@ class _Labels(dict[str, str]):
     """The labels of the controls. It remembers which were `named`, so the dialog can show them."""
 
     def __init__(self) -> None:
-        super().__init__(LABELS)
+        super().__init__(DIALOG)
         self.named: list[str] = []
 
     def get(self, name: str, default: Any = None, /) -> Any:
@@ -82,6 +83,12 @@ class Upload:
             raise InputError(f"{flag('metadata')} is none of the ticked files. Choose another.")
         if options.pop("lemma_list", False) and files.lemma_list:
             options["lemma_list"] = files.lemma_list_path
+        present = {*read, *map(escape, read), options.get("lemma_list")}
+        options["file_encoding"] = {
+            name: encoding
+            for name, encoding in options.get("file_encoding", {}).items()
+            if not present.isdisjoint([name, *map(str, PurePosixPath(name).parents)])  # or its zip
+        }
         return options
 
     def preview(self, choices: Choices, notes: list[Any]) -> dict[str, Any]:

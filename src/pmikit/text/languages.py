@@ -48,6 +48,7 @@ _NAMES = (
     "sw:Swahili ta:Tamil te:Telugu th:Thai tl:Tagalog tr:Turkish uk:Ukrainian ur:Urdu "
     "vi:Vietnamese zh:Chinese "
 )
+NAMES = dict(entry.split(":") for entry in _NAMES.split())
 
 
 def name_of(code: str) -> str:
@@ -56,4 +57,4 @@ def name_of(code: str) -> str:
     >>> name_of("fr"), name_of("yo")
     ('French', 'yo')
     """
-    return dict(entry.split(":") for entry in _NAMES.split()).get(code, code)
+    return NAMES.get(code, code)

@@ -1,6 +1,7 @@
 import pytest
 
 from pmikit.core.errors import InputError
+from pmikit.io.files.file import one_file
 from pmikit.io.lists.lemma_lists import read_lemma_list
 
 
@@ -17,7 +18,7 @@ from pmikit.io.lists.lemma_lists import read_lemma_list
 )
 def test_lists_as_people_save_them(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
-    assert read_lemma_list(tmp_path / name) == {"taxes": "tax", "went": "go"}
+    assert read_lemma_list(one_file(tmp_path / name)) == {"taxes": "tax", "went": "go"}
 
 
 @pytest.mark.parametrize(
@@ -32,4 +33,4 @@ def test_lists_as_people_save_them(tmp_path, name, text):
 def test_what_cannot_be_told_is_refused(tmp_path, text, message):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(InputError, match=message):
-        read_lemma_list(tmp_path / "a.csv")
+        read_lemma_list(one_file(tmp_path / "a.csv"))

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class BaseFolder:
-    """Where relative paths start. A file in `encodings` has its own, whatever the reading says."""
+    """Where relative paths start."""
 
     prefix: str = ""  # the folder with a separator after it, or "" for the working directory
-    encodings: Mapping[str, str] = field(default_factory=dict)  # by the name that is shown
 
     def locate(self, path: str) -> str:
         """Return a path that can be opened."""
@@ -25,10 +24,6 @@ class BaseFolder:
         if self.prefix and path.startswith(self.prefix):
             return path.removeprefix(self.prefix).replace(os.sep, "/")
         return path
-
-    def encoding_of(self, path: str, usual: str) -> str:
-        """Return the encoding in which to read a file."""
-        return self.encodings.get(self.name_of(path), usual)
 
 
 _WORKING_DIRECTORY = BaseFolder()
@@ -41,9 +36,9 @@ def base_folder() -> BaseFolder:
 
 
 @contextmanager
-def reading_from(folder: os.PathLike[str], encodings: Mapping[str, str]) -> Iterator[None]:
+def reading_from(folder: os.PathLike[str]) -> Iterator[None]:
     """Name a block's files by their paths within a folder, and look for its side files there."""
-    token = _base.set(BaseFolder(os.path.join(folder, ""), encodings))
+    token = _base.set(BaseFolder(os.path.join(folder, "")))
     try:
         yield
     finally:

@@ -13,7 +13,7 @@ import numpy as np
 import webencodings
 
 from pmikit.core.errors import InputError
-from pmikit.core.wording import flag
+from pmikit.core.wording import flag, in_page
 
 LONG_BLOCK = 1 << 16  # bytes, in which NumPy counts line feeds faster than Python
 
@@ -78,9 +78,12 @@ class Decoder:
             return self._binary(line)
         option, way = "encoding", flag("encoding")
         if self.among_others:
-            option, way = "file_encoding", flag("file_encoding", f"{self.name}=cp1252")
-        return EncodingError(
+            example = None if in_page() else f"{self.name}=cp1252"
+            option, way = "file_encoding", flag("file_encoding", example)
+        fault = EncodingError(
             f"{self.name}, line {line:,}: {what} is not valid {self.encoding}. Name the file's "
             f"encoding with {way} (cp1252 and latin-1 are common), or save it as UTF-8.",
             option=option,
         )
+        fault.undecoded = (self.name,) if self.among_others else ()
+        return fault

@@ -33,6 +33,7 @@ def together(faults: Faults, *, others: bool) -> PmikitError:
         lines.insert(0, f"{len(errors):,} files cannot be read:")
     error = type(first)(" ".join(lines))
     vars(error).update(vars(first), lines=tuple(lines) if rest else ())
+    error.undecoded = tuple(name for name, fault in faults.items() if fault.undecoded)
     return error
 
 

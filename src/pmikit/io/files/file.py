@@ -342,6 +342,5 @@ def too_packed(file: File) -> InputError:
 def one_file(path: PathLike, encoding: str | None = None) -> File:
     """Return a side file, such as a word list."""
     encoding = Reading.of({"encoding": encoding}).encoding
-    base = base_folder()
-    located = base.locate(os.path.expanduser(options.path("path", path)))
-    return File(located, base.encoding_of(located, encoding), separators=IN_LISTS)
+    located = base_folder().locate(os.path.expanduser(options.path("path", path)))
+    return File(located, encoding, separators=IN_LISTS)

@@ -13,7 +13,6 @@ from pmikit.core.errors import InputError, MissingFileError, file_error
 from pmikit.core.options import PathLike
 from pmikit.core.wording import command_name, if_offered
 from pmikit.io.files.archives import is_archive, members
-from pmikit.io.files.base_folder import base_folder
 from pmikit.io.files.encodings import Encodings
 from pmikit.io.files.faults import OF_A_FILE, Faults, together
 from pmikit.io.files.file import EXTENSIONS, STDIN, File, one_file
@@ -50,7 +49,8 @@ BYPRODUCTS = {
 }
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
+    """Tell whether a file or folder is a system's own, which is passed over in silence."""
     name = name.lower()
     return name.startswith((".", "~$")) or name in LITTER or name.endswith("zone.identifier")
 
@@ -74,8 +74,8 @@ def _walk(top: str) -> Iterator[str]:
             subfolders.clear()
             continue
         seen.add(real)
-        subfolders[:] = sorted(name for name in subfolders if not _is_litter(name))
-        yield from (os.path.join(folder, name) for name in sorted(files) if not _is_litter(name))
+        subfolders[:] = sorted(name for name in subfolders if not is_litter(name))
+        yield from (os.path.join(folder, name) for name in sorted(files) if not is_litter(name))
 
 
 def _paths(item: str) -> list[str]:
@@ -93,7 +93,7 @@ def _paths(item: str) -> list[str]:
     if item == STDIN or os.path.exists(item):
         return [item]
     matches = sorted(glob.glob(item, recursive=True)) if any(c in item for c in "*?[") else []
-    if found := [p for p in matches if os.path.isfile(p) and not _is_litter(os.path.basename(p))]:
+    if found := [p for p in matches if os.path.isfile(p) and not is_litter(os.path.basename(p))]:
         return found
     if found := [path for folder in matches if os.path.isdir(folder) for path in _walk(folder)]:
         return found
@@ -117,7 +117,7 @@ def _sharing_allowance(files: list[File]) -> list[File]:
 
 
 def _is_litter_within(archive: str, path: str) -> bool:
-    return any(map(_is_litter, path[len(archive) :].replace("/../", "/").split("/")))
+    return any(map(is_litter, path[len(archive) :].replace("/../", "/").split("/")))
 
 
 def _unpacked(file: File, thinning: Thinning | None, faults: Faults) -> Iterator[File]:
@@ -160,10 +160,7 @@ def _found(
     items = [os.path.expanduser(os.fspath(item)) for item in inputs]
     paths, named = [path for item in items for path in _paths(item)], set(items)
     paths = thinning.of(paths) if thinning else paths
-    base = base_folder()
-    files = [
-        File(path, base.encoding_of(path, encoding), found=path not in named) for path in paths
-    ]
+    files = [File(path, encoding, found=path not in named) for path in paths]
     distinct: dict[object, File] = {}
     for file in files:
         distinct.setdefault(_identity(file.path), file)
@@ -212,9 +209,8 @@ class Inputs:
         found, faults = _found(paths, reading.encoding, thinning)
         encodings = Encodings(reading)
         if not thinning or thinning.saw_all:
-            encodings.refuse_unused(
-                [*found, one_file(reading.metadata)] if reading.metadata else found
-            )
+            beside = filter(None, [reading.metadata, reading.lemma_list])
+            encodings.refuse_unused([*found, *map(one_file, beside)])
         for file in encodings.given_to(found):
             try:
                 kind = _kind_if_unreadable(file, reading)
@@ -237,7 +233,7 @@ class Inputs:
         passed_over = 0
         for path in thinning.passed_over if thinning else ():
             folder, name = os.path.split(path)
-            if _is_litter(name) or "__MACOSX" in folder:
+            if is_litter(name) or "__MACOSX" in folder:
                 continue
             if kind := _byproduct(name) or UNREADABLE.get(name[name.rfind(".") :].lower()):
                 skipped[File(path).name] = kind

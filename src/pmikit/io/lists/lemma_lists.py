@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from pmikit.core.errors import InputError
 from pmikit.core.folding import KEEP_CASE
-from pmikit.core.options import PathLike
+from pmikit.io.files.encodings import Encodings
 from pmikit.io.files.file import File, one_file
 from pmikit.io.lists.word_lists import Lines, content_lines, split_line, table_lines
 from pmikit.io.settings import Reading
@@ -21,12 +22,15 @@ _HOW = "Write a word and its lemma in each row, under the header word,lemma."
 
 def listed_lemmas(reading: Reading) -> dict[str, str]:
     """Read the lemma list of a build, if it has one."""
-    return read_lemma_list(reading.lemma_list, reading.encoding) if reading.lemma_list else {}
+    if not reading.lemma_list:
+        return {}
+    # Like a catalogue's, its encoding need not be that of the texts.
+    file = replace(one_file(reading.lemma_list, reading.encoding), found=True)
+    return read_lemma_list(*Encodings(reading).given_to([file]))
 
 
-def read_lemma_list(path: PathLike, encoding: str | None = None) -> dict[str, str]:
+def read_lemma_list(file: File) -> dict[str, str]:
     """Return each listed word's lemma. A word that is listed twice keeps its first."""
-    file = one_file(path, encoding)
     lemmas, twice = dict[str, str](), []
     for word, lemma in _arrows(file) or _pairs(file):
         word, lemma = KEEP_CASE(word), KEEP_CASE(lemma)

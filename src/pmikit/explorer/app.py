@@ -30,8 +30,8 @@ from pmikit.explorer.library_routes import checked, library_routes
 from pmikit.explorer.model_cache import LONGEST_TEXT, ModelCache, keep_pasted
 from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
+from pmikit.explorer.source_files import TooLargeError
 from pmikit.explorer.upload_routes import upload_routes
-from pmikit.explorer.uploads import TooLargeError
 from pmikit.exporters.rows import write_csv
 from pmikit.plot.common import script_bundle
 

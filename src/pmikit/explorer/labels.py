@@ -19,6 +19,7 @@ DIALOG = {
     "delimiter": "Separator",
     "drop_duplicates": "Drop duplicates",
     "encoding": "Encoding",
+    "file_encoding": "its Encoding menu",
     "format": "Format",
     "keep_boilerplate": "Keep boilerplate",
     "keep_case": "Keep capitals",

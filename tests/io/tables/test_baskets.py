@@ -86,6 +86,12 @@ def test_a_first_column_of_ids_is_not_items(ids, tmp_path):
         assert list(pmikit.read(frame, format="baskets").units()) == baskets
 
 
+@pytest.mark.parametrize("odd", ["", "n/a", "3e+00", "#REF!"])
+def test_one_odd_id_does_not_make_items_of_the_rest(odd, tmp_path):
+    (path := tmp_path / "a.csv").write_text("".join(f"{n},tea,jam\n" for n in (1, 2, odd, 4, 5)))
+    assert list(pmikit.read(path, format="baskets").units()) == [["tea", "jam"]] * 5
+
+
 def test_row_numbers_before_items_that_are_numbers(tmp_path):
     baskets = [[str(7 * n % 11), str(20 + n % 3)] for n in range(12)]
     path = tmp_path / "a.csv"

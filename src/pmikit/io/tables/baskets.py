@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile, islice, pairwise
 from typing import Any, TypeAlias
 
 from pmikit.core.errors import InputError, OptionError
@@ -30,7 +31,8 @@ _BASKET = (
     r"(order|transaction|invoice|basket|receipt|bill|member|session|customer|user)"
     r" ?(id|no|number)?|t?id"
 )
-_ID = re.compile(r"([^\W\d]{,12}[ _#-]{,2})\d[\d./:-]*|[\da-f]{8}[\da-f-]{8,}", re.IGNORECASE)
+_ID = re.compile(r"[\da-f]{8}[\da-f-]{8,}|([^\W\d]{,12}[ _#-]{,2})\d[\d./:-]*", re.IGNORECASE)
+MOST_ROWS = 0.8  # the share that must have an id, as a few may be missing or mistyped
 NUMBERED_ROWS = 10  # fewer may count up by chance, where the items are numbers too
 _ABSENT = r"|0(\.0*)?|false|f|no|n|\?"
 _PRESENT = r"\d+(\.\d*)?|true|t|yes|y|x"
@@ -59,27 +61,28 @@ def _is_header(cells: list[str], rows: list[Row]) -> bool:
 
 
 def _id_kind(cell: str) -> str | None:
-    """Return what stands before the digits of a cell that looks like an id, such as T in T17."""
-    match = _ID.fullmatch(cell.strip())
-    return (match[1] or "") if match else None
+    """Return what the ids of one series share, such as the T of T17, if a cell looks like one."""
+    if not (match := _ID.fullmatch(cell.strip())):
+        return None
+    return "a hash" if match[1] is None else match[1]
 
 
 def _starts_with_ids(rows: list[list[str]]) -> bool:
     """Tell whether the first cells number or name the baskets, and so are not items."""
-    firsts = [row[0].strip() for row in rows]
     others = [cell for row in rows for cell in _filled(row[1:])]
-    if len(rows) < 2 or not others or None in (kinds := set(map(_id_kind, firsts))):
+    if len(rows) < 2 or not others:
         return False
-    if len(kinds) > 1 and min(map(len, firsts)) < 16:  # a long hash may start with any letters
+    kinds = [_id_kind(row[0]) for row in rows]
+    kind, count = Counter(kinds).most_common(1)[0]
+    if kind is None or count < MOST_ROWS * len(rows):
         return False
-    is_distinct = len(set(firsts)) == len(firsts)
-    if 2 * sum(_id_kind(cell) in kinds for cell in others) < len(others):  # unlike the items
-        return kinds == {""} or (is_distinct and set(firsts).isdisjoint(others))
-    digits = [re.sub(r"\D", "", cell) for cell in firsts]
-    if len(rows) < NUMBERED_ROWS or not is_distinct or not all(0 < len(n) < 19 for n in digits):
-        return False
-    numbers = list(map(int, digits))
-    return numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    ids = [row[0].strip() for row, own in zip(rows, kinds, strict=True) if own == kind]
+    is_distinct = len(set(ids)) == count
+    if 2 * sum(_id_kind(cell) == kind for cell in others) < len(others):  # unlike the items
+        return not kind or (is_distinct and set(ids).isdisjoint(others))
+    numbers = [int(re.sub(r"\D", "", cell)[-18:] or 0) for cell in ids]
+    steps = sum(after == before + 1 for before, after in pairwise(numbers))
+    return count >= NUMBERED_ROWS and is_distinct and steps >= MOST_ROWS * count
 
 
 def _marked_columns(header: list[str], rows: list[Row]) -> list[int]:

@@ -80,6 +80,13 @@ def test_the_line_reads_baskets():
     assert list(corpus.units()) == [basket.split(",") for basket in baskets]
 
 
+def test_the_line_adds_baskets():
+    Path("b.csv").write_text("whole milk,tea\njam,tea\n")
+    model = pmikit.build("b.csv", format="baskets", min_count=1, vectors=False)
+    newer = followed(model.update, ["dog food,whole milk", "Tea, jam"], model=model)
+    assert list(newer.corpus.units())[2:] == [["dog food", "whole milk"], ["tea", "jam"]]
+
+
 def test_an_endless_generator_is_refused_at_once():
     with pytest.raises(MissingFileError, match=r"(?s)make the iterator again.*from_texts\(texts\)"):
         pmikit.build(itertools.cycle(TEXTS))

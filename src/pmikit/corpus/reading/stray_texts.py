@@ -72,6 +72,8 @@ def _line(function: str, texts: str, options: Mapping[str, Any]) -> str:
     """Write the call that does with texts what `function` does with files."""
     options = {name: value for name, value in options.items() if name not in OF_FILES}
     if function == "pmikit.preview" or options.get("format") == "baskets":  # these take no Corpus
+        if function == "model.update":  # which reads a column as the model's baskets were read
+            options = {}
         return f"import pyarrow; {_call(function, f'pyarrow.array({texts})', options)}"
     reading = Reading.pick(options)
     corpus = _call("pmikit.Corpus.from_texts", texts, reading)

@@ -108,6 +108,7 @@ def test_the_browser_is_led_in_by_a_private_file(browser, monkeypatch):
         expect(page.locator("h1")).to_be_visible(timeout=20_000)
         assert page.url.startswith(address) and token not in page.url + "".join(sent)
 
+        page.click("text=Three sentences")
         stale = {"name": f"pmikit-{urlsplit(address).port}", "value": "earlier", "url": address}
         page.context.add_cookies([stale])
         page.click("nav >> text=Model")

@@ -60,7 +60,7 @@ def keep_pasted(library: Library, text: str) -> Entry:
     model, draft = _model_of(text), library.draft()
     try:
         (draft.files / "pasted.txt").write_text(text, "utf-8", newline="")
-        return library.keep(draft, model, name="Pasted text")
+        return library.keep(draft, model, name="Pasted text", options={"min_count": "1"})
     except OSError as error:
         raise file_error("keep", "the text", error) from error
     finally:

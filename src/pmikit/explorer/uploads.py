@@ -17,6 +17,7 @@ from pmikit.core.wording import flag
 from pmikit.explorer.jobs import Job, StoppedError
 from pmikit.explorer.labels import DIALOG
 from pmikit.explorer.library import Library
+from pmikit.explorer.saved_models import adopt
 from pmikit.explorer.source_files import SourceFiles
 from pmikit.explorer.upload_choices import OPTIONS, Choices
 from pmikit.explorer.upload_preview import listing, refused, shown
@@ -78,7 +79,7 @@ class Upload:
         if not (read := files.paths - files.left_out):
             raise InputError("every file is left out. Tick at least one.")
         if is_model(files.folder):
-            raise InputError("this folder is a model, not text. Pack it in a zip, and choose that.")
+            raise InputError("these are a saved model's files, not text. Open them by themselves.")
         if "metadata" in options and options["metadata"] not in read:
             raise InputError(f"{flag('metadata')} is none of the ticked files. Choose another.")
         if options.pop("lemma_list", False) and files.lemma_list:
@@ -92,7 +93,10 @@ class Upload:
         return options
 
     def preview(self, choices: Choices, notes: list[Any]) -> dict[str, Any]:
-        """Show what a build would read."""
+        """Show what a build would read. A saved model needs none, so it is kept at once."""
+        if entry := adopt(self._library, self._draft):
+            self._kept = True
+            return {"built": entry.id}
         options = self._reading(choices)
         options.pop("min_count", None)
         seen = pmikit.preview(self.files.folder, **options)

@@ -126,7 +126,8 @@ export function openUpload({ corpus, mode = "new" } = {}) {
     work.shown.setAttribute("aria-busy", "true");
     try {
       const outcome = await work.draft.run("preview", work.choices(), (body) => mine === turn && (refill(status, waiting(body)), true));
-      if (mine === turn && !outcome.stopped) show(outcome);
+      if (outcome.built) openBuilt(outcome.built); // the files were a saved model
+      else if (mine === turn && !outcome.stopped) show(outcome);
     } catch (error) {
       if (mine === turn) refill(status, problem(error));
     }
@@ -139,10 +140,13 @@ export function openUpload({ corpus, mode = "new" } = {}) {
     const outcome = await alone(() => draft.run("build", choices(), (body) => (refill(status, waiting(body)), true)), draft.stop);
     if (outcome?.problem) show(outcome);
     if (outcome?.stopped) preview();
-    if (!outcome?.built) return;
+    if (outcome?.built) openBuilt(outcome.built);
+  }
+
+  function openBuilt(model) {
     dialog.close();
     dispatchEvent(new Event("library-changed"));
-    go({ ...cleared(), model: outcome.built });
+    go({ ...cleared(), model });
   }
 
   function finish() {

@@ -1,5 +1,6 @@
-"""Measures of association, each a function of a pair's two-by-two table. Add one to `MEASURES`.
+"""Measures of association, each a function of a pair's two-by-two table.
 
+Add one to `MEASURES`, and its formula to `FORMULAS`.
 The notation and most formulas follow Evert 2008, "Corpora and collocations".
 """
 
@@ -173,6 +174,30 @@ MEASURES: dict[str, Callable[[Contingency], Array]] = {
     "support": lambda t: t.o / t.n,
     "confidence": lambda t: t.o / t.r,
     "lift": lambda t: t.lift,
+}
+# Each measure as a reader would work it out. `arithmetic.py` defines the symbols.
+FORMULAS = {
+    "log-dice": "14 + log2(2 x O / F)",
+    "log-likelihood": "2 x S x (G1 + G2 + G3 + G4)",
+    BY_INTERVAL: "log(L / E)",
+    "count": "O",
+    "pmi": "log(O / E)",
+    "ppmi": "max(PMI, 0)",
+    "npmi": "PMI / -log(O / N)",
+    "pmi2": "PMI + log(O / N)",
+    "pmi3": "PMI + 2 x log(O / N)",
+    "local-mi": "O x PMI",
+    "t": "(O - E) / sqrt(O)",
+    "z": "(O - E) / sqrt(E)",
+    "chi2": "(O - E) ^ 2 x N ^ 2 / (E x (N - R) x (N - C))",
+    "dice": "2 x O / F",
+    "fisher": "-log10(P)",
+    "delta-p": "O / R - (C - O) / (N - R)",
+    "delta-p-reverse": "O / C - (R - O) / (N - C)",
+    "log-ratio": "log2((O / R) / (D / (N - R)))",
+    "support": "O / N",
+    "confidence": "O / R",
+    "lift": "O / E",
 }
 # These use all four cells of the table, so no count may exceed its totals.
 NEED_WHOLE_TABLE = (

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pmikit.analysis.collocations.arithmetic import arithmetic
 from pmikit.analysis.collocations.measures import (
     MEASURES,
     NEED_WHOLE_TABLE,
@@ -191,12 +192,17 @@ class Ranking(Span):
 
     def scores(self, cells: Contingency) -> tuple[Array, Array]:
         """Return the scores, and the places of those that reach the minimum."""
-        if not cells.capped and self.measure in NEED_WHOLE_TABLE:
-            cells = Contingency.of(cells.o, cells.r, cells.c, cells.n, cells.unit)
-        scores = MEASURES[str(self.measure)](cells)
+        scores = MEASURES[str(self.measure)](_for_measure(cells, str(self.measure)))
         return scores, np.flatnonzero(
             scores >= (-np.inf if self.min_score is None else self.min_score)
         )
+
+
+def _for_measure(cells: Contingency, measure: str) -> Contingency:
+    """Raise the totals to the counts, if the measure needs all four cells."""
+    if cells.capped or measure not in NEED_WHOLE_TABLE:
+        return cells
+    return Contingency.of(cells.o, cells.r, cells.c, cells.n, cells.unit)
 
 
 def _among(labels: Labels, chosen: Labels) -> Array:
@@ -235,6 +241,23 @@ class Collocate:
     unprinted = ("left", "right", "thin")
 
 
+class Scored(Results[Collocate]):
+    """Pairs that were just ranked, with the two-by-two table behind each score."""
+
+    cells: Contingency
+    measure: str
+    totals: str
+
+    def with_rows(self, rows: Iterable[Collocate]) -> Results[Collocate]:
+        """Return a plain list of other rows, for the tables belong to these."""
+        return Results(Collocate, rows, caption=self.caption, unprinted=self._unprinted)
+
+    def arithmetic(self, place: int, measure: str | None = None) -> list[tuple[str, str]]:
+        """List the steps to one row's score or, given another measure, to that."""
+        measure, cells = measure or self.measure, self.cells[np.array([place])]
+        return arithmetic(measure, _for_measure(cells, measure), self.totals)
+
+
 def describe_side(left: float, right: float) -> str:
     """Name the side that has two thirds of a count or more."""
     return "left" if left >= 2 * right else "right" if right >= 2 * left else "both"
@@ -271,7 +294,10 @@ def make_results(
         last = "Pairs below chance come last."
     caption += f". {last} " if last else ". "
     caption += f"PMI is in {UNITS[ranking.base]}, with a 95% interval."
-    return Results(Collocate, rows, caption=caption, unprinted=unprinted)
+    scored = Scored(Collocate, rows, caption=caption, unprinted=unprinted)
+    scored.cells, scored.measure = cells, str(ranking.measure)
+    scored.totals = "units" if counts.whole_unit else "pairs"
+    return scored
 
 
 def _scope(counts: Counts) -> str:

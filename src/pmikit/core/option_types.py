@@ -317,6 +317,8 @@ class SearchOptions(TypedDict, total=False):
 
 class SenseOptions(TypedDict, total=False):
     senses: int | None
+    only: int | None
+    skip: int | None
     by: str | None
     step: float | str | None
 

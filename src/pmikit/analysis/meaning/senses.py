@@ -42,11 +42,12 @@ SMALLEST_SHARE, FEWEST = 0.04, 5
 ALIKE = 0.62  # the cosine of two groups' mean contexts, above which they are one sense
 CONTEXTS, CONTEXT_REACH = 8, 10
 TYPICAL = 0.25  # the share of a sense's lines from which its best are chosen
+FEWEST_TYPICAL, MOST_TYPICAL = 3, 300
 
 
 @dataclass(frozen=True)
 class SenseOptions(Settings):
-    """How many groups to make."""
+    """How many groups to make, and which of their lines to show."""
 
     senses: int | None = option(
         None,
@@ -55,6 +56,8 @@ class SenseOptions(Settings):
         f"How many senses (default: as many as differ, up to {MOST_FOUND}, and one for each "
         "rare part of speech).",
     )
+    only: int | None = option(None, whole(1, limits.SENSES), "N", "Show only this sense.")
+    skip: int = option(0, whole(0), "N", "Skip this many lines of each sense first.")
 
 
 @dataclass(frozen=True)
@@ -265,13 +268,12 @@ def _typical_contexts(corpus: Corpus, matches: Matches, labels: Array) -> Iterat
         yield tuple(corpus.words.take(seen[best(scores, CONTEXTS)]))
 
 
-def _best_lines(
-    query: Query, matches: Matches, typical: Array, top: int | None
-) -> tuple[Line, ...]:
+def _best_lines(query: Query, matches: Matches, typical: Array, shown: slice) -> tuple[Line, ...]:
+    """Write some of a sense's lines. Their order does not depend on which, so pages join up."""
     order = np.argsort(-typical, kind="stable")
-    first = order[: max(min(int(TYPICAL * len(order)), 300), top or 0)]
+    first = order[: max(min(int(TYPICAL * len(order)), MOST_TYPICAL), FEWEST_TYPICAL)]
     order[: len(first)] = first[best_examples(query.corpus, matches[first])]
-    return tuple(lines_of(query, matches[order[:top]], None, None))
+    return tuple(lines_of(query, matches[order[shown]], None, None))
 
 
 def _marked(line: Line) -> str:
@@ -281,14 +283,14 @@ def _marked(line: Line) -> str:
 
 
 class Senses(Results[Sense]):
-    """Senses, printed with their lines beneath them."""
+    """Senses, printed with their lines beneath them. `total` counts the occurrences of all."""
 
     def _text(self, limit: int | None) -> str:
         parts, shares = [], dict[Label, list[str]]()
         for sense in dict.fromkeys(row.sense for row in self):
             own = [row for row in self if row.sense == sense]
             count, lines = sum(row.count for row in own), [x for row in own for x in row.lines]
-            share = count / sum(row.count for row in self)
+            share = count / (self.total or sum(row.count for row in self))
             name = f"Sense {sense} ({own[0].pos})" if own[0].pos else f"Sense {sense}"
             texts = [
                 f"{name}: {plural(count, 'occurrence')}, {share:.0%}: " + ", ".join(own[0].contexts)
@@ -316,11 +318,11 @@ def senses(
     vectors: Vectors,
     units: Array | None,
     groups: list[tuple[Label, Subset]] | None,
-    size: int | None,
+    options: SenseOptions,
     top: int | None,
 ) -> Results[Sense]:
     """Find the senses of a query's matches in some units, and their shares in each group."""
-    corpus, matches = query.corpus, Matches.joined(query.find())
+    corpus, matches, size = query.corpus, Matches.joined(query.find()), options.senses
     if units is not None:
         matches = matches[np.isin(corpus.tokens.units_of(matches.starts), units)]
     if not len(matches):
@@ -333,6 +335,12 @@ def senses(
         note(f"left out {plural(alone, 'occurrence')} with no known word around.")
     if size and labels.max() + 1 < size:
         note(f"the contexts are so alike that they make only {plural(labels.max() + 1, 'sense')}.")
+    if (options.only or 0) > labels.max() + 1:
+        raise InputError(
+            f"{query.text!r} has {plural(labels.max() + 1, 'sense')} here, so there is no sense "
+            f"{options.only}. Choose another, or raise {flag('senses')}."
+        )
+    shown, total = slice(options.skip, top and options.skip + top), 0
     contexts, rows = list(_typical_contexts(corpus, matches, labels)), []
     tags = [
         None if classes is None else CLASSES[np.bincount(classes[labels == sense]).argmax()]
@@ -344,9 +352,12 @@ def senses(
         inside = (
             labels >= 0 if subset.units is None else (labels >= 0) & np.isin(owners, subset.units)
         )
+        total += int(inside.sum())
         for sense, typical_words in enumerate(contexts if inside.any() else ()):
+            if options.only not in (None, sense + 1):
+                continue
             own = np.flatnonzero(inside & (labels == sense))
-            lines = _best_lines(query, matches[own], typical[own], top)
+            lines = _best_lines(query, matches[own], typical[own], shown)
             share, where = len(own) / int(inside.sum()), subset.tests or None
             rows.append(
                 Sense(label, sense + 1, len(own), share, typical_words, lines, where, tags[sense])
@@ -357,4 +368,6 @@ def senses(
         f"{basis}. A group may be a topic as well as a sense: read its lines. {flag('senses')} "
         "sets their number."
     )
-    return Senses(Sense, rows, caption=caption)
+    found = Senses(Sense, rows, caption=caption)
+    found.total = total
+    return found

@@ -179,7 +179,7 @@ def senses(
     >>> [(row.sense, row.count) for row in model.senses("broadcast", senses=2)]
     [(1, 60), (2, 60)]
     """
-    size, top = SenseOptions.among(options).senses, check_top(top)
+    chosen, top = SenseOptions.among(options), check_top(top)
     stages, grouping = stages_of(self, where, layer), Grouping.among(options)
     corpus, found = stages.text("senses"), None
     query = Query.parse(corpus, word)
@@ -187,7 +187,7 @@ def senses(
         groups = groups_by(corpus, stages.subset, grouping)
         found = [(group.label, group.subset) for group in groups]
     with in_workspace():
-        return senses_of(query, _context_vectors(stages.source), stages.units, found, size, top)
+        return senses_of(query, _context_vectors(stages.source), stages.units, found, chosen, top)
 
 
 @public(KeynessOptions)

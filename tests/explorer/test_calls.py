@@ -31,6 +31,7 @@ ROWS = [
     "change?by=year&step=20&min_count=10",
     "change?word=broadcast&by=year&step=20&any_step=yes",
     "neighbours?word=seed",
+    "neighbours?word=seed oats",
     "neighbours?word=seed&space=ppmi",
     "network?word=seed&measure=pmi",
     "shared?word=seed&other=oats&space=ppmi",
@@ -38,7 +39,7 @@ ROWS = [
     "axis?words=oats,voice&low=seed,sow&high=news",
     "search?text=it's $oats",
 ]
-REPORTS = ["about", "cell?word=seed&context=oats&alpha=0.5&add=0.5", "diagnosis"]
+REPORTS = ["about", "info", "cell?word=seed&context=oats&alpha=0.5&add=0.5", "diagnosis"]
 CHARTS = [
     "map?word=seed",
     "heatmap?words=seed,sow&contexts=oats,news&value=pmi&alpha=0.5",
@@ -49,7 +50,7 @@ CHARTS = [
 ]
 REFIT = "refit?dim=3&power=1&window=2"
 # These only help the page along. It shows no command for them.
-UNCITED = {"axes", "complete", "dictionary", "passage", "ready", "tests", "word"}
+UNCITED = {"axes", "complete", "dictionary", "forms", "passage", "ready", "score", "tests", "word"}
 
 whole_and_part = pytest.mark.parametrize("where", ["", "year>=1910\nyear<1935"], ids=["", "part"])
 

@@ -21,6 +21,7 @@ from pmikit.model.model import Model
 from pmikit.model.parts import Parts
 from pmikit.model.stages import parts_of
 from pmikit.runtime.report import note
+from pmikit.text.tokens.layers import counted_layer
 
 SMALL_TEXT = 200_000  # tokens
 WIDEST = 50
@@ -43,24 +44,32 @@ def _suggestions(served: ServedModel) -> list[str]:
     return words[first :: first // 3 + 1][:SUGGESTIONS]
 
 
+def info(served: ServedModel, params: Parameters) -> Any:
+    """The sizes and the settings of a model, or of the part that the filter chooses."""
+    return {
+        **served.info.to_dict(),
+        "sources": served.info.sources[:SOURCES],
+        "account": summary.rows(served.info) if served.info.tokens else None,
+        "more_sources": len(served.info.sources[SOURCES:]),
+        "cite": Call("info", []).cited(served.origin),
+    }
+
+
 def about(served: ServedModel, params: Parameters) -> Any:
     """What a model holds, and so which parts of the page apply to it."""
-    info, counting = served.info, served.counts.counting
+    held, counting = served.info, served.counts.counting
     corpus = served.counts.selection.corpus if served.counts.selection else None
-    names = list(info.column_types)[: None if len(info.sources) > 1 else len(info.columns)]
+    names = list(held.column_types)[: None if len(held.sources) > 1 else len(held.columns)]
     groups = (f"{name}: {' '.join(words)}" for name, words in (served.groups or {}).items())
     return {
-        **info.to_dict(),
-        "sources": info.sources[:SOURCES],
-        "account": summary.rows(info) if info.tokens else None,
-        "more_sources": len(info.sources[SOURCES:]),
+        **info(served, params),
+        "layer": counted_layer(corpus.reading) if corpus else None,
         "measures": list(MEASURES),
         "suggestions": _suggestions(served),
         "groups": "\n".join(groups),
         "filters": [described(corpus, name) for name in names] if corpus else [],
-        "cite": Call("info", []).cited(served.origin),
         "whole_unit": served.counts.whole_unit,
-        "has_span": bool(info.has_corpus and counting and counting.has_window),
+        "has_span": bool(held.has_corpus and counting and counting.has_window),
         "refit": _is_small(served)
         and {"dim": min(*served.counts.shape, WIDEST), "window": LONGEST_WINDOW},
     }
@@ -137,6 +146,7 @@ def refit(served: ServedModel, params: Parameters) -> Any:
 
 QUESTIONS: dict[str, Callable[[ServedModel, Parameters], Any]] = {
     "about": about,
+    "info": info,
     "ready": ready,
     "tests": tests,
     "diagnosis": diagnosis,

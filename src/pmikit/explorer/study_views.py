@@ -182,18 +182,10 @@ def axis(served: ServedModel, params: Parameters) -> Any:
     return served.listed(Call("axis", words, {"low": low, "high": high}), vectors=True)
 
 
-def search(served: ServedModel, params: Parameters) -> Any:
-    """The units nearest in meaning to a text. Only another layer needs vectors of its own."""
-    options = {"top": params.number("top", 10, MOST_ROWS), **params.numbers("min_length")}
-    layered = served.whole.part((), params.get("layer"))
-    call = Call("search", [params.word("text")], options | given(where=params.lines("where")))
-    return layered.listed(call, vectors=True)
-
-
 QUESTIONS: dict[str, Callable[[ServedModel, Parameters], Any]] = {
     function.__name__: function
     for function in (
         *(dictionary, frequencies, trend, dispersion, keywords, change),
-        *(analogy, axis, search),
+        *(analogy, axis),
     )
 }

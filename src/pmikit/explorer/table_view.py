@@ -7,7 +7,7 @@ from typing import Any
 
 from pmikit import plot
 from pmikit.analysis.diagnostics.excerpt import USUAL_LABELS
-from pmikit.core.errors import UnknownWordError
+from pmikit.core.errors import OptionError, UnknownWordError
 from pmikit.core.labels import Labels
 from pmikit.explorer.calls import Call, cited_chart, given
 from pmikit.explorer.parameters import Parameters
@@ -19,6 +19,18 @@ SLIDERS = ("alpha", "shift", "add")
 AROUND = 11
 
 
+def _centre(served: ServedModel, params: Parameters) -> list[str]:
+    """Return a word and its collocates: the first word typed that has some, or else nothing."""
+    typed = params.listed("words", served.counts.words)
+    for word in typed or [params.word()]:
+        try:
+            return [word, *(row.context for row in served.model.collocates(word, AROUND))]
+        except (UnknownWordError, OptionError) as error:
+            if not typed:  # the heat map remarks on those
+                note(f"{error.reason} So the table starts from the most frequent words.")
+    return []
+
+
 def axes(served: ServedModel, params: Parameters) -> Any:
     """Words and contexts to start with: all of a small table's, or those around a word."""
     counts = served.counts
@@ -26,10 +38,9 @@ def axes(served: ServedModel, params: Parameters) -> Any:
         grouped = [word for group in (served.groups or {}).values() for word in group]
         words = list(dict.fromkeys([*grouped, *counts.words]))
         return {"words": words, "contexts": words if grouped else list(counts.contexts)}
-    word = params.word()
-    near = [row.context for row in served.model.collocates(word, AROUND)]
+    near = dict.fromkeys(_centre(served, params))
     words, contexts = (
-        [label for label in dict.fromkeys([word, *near]) if label in labels] or labels[:AROUND]
+        [label for label in near if label in labels] or labels[:AROUND]
         for labels in (counts.words, counts.contexts)
     )
     if len(words) == 1:  # the contexts are not words, so frequent words make up the rows

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from pmikit import plot
 from pmikit.analysis.collocations.pooled import one_label
+from pmikit.analysis.concordance.form_or_lemma import lemma_of
 from pmikit.analysis.words import frequencies_of
-from pmikit.core.errors import UnknownWordError
-from pmikit.corpus.unjoining import unjoined
+from pmikit.core.errors import InputError, UnknownWordError
+from pmikit.corpus.unjoining import text_of, unjoined
 from pmikit.explorer.calls import Call, cited_chart, command, given
 from pmikit.explorer.parameters import Parameters
 from pmikit.explorer.served_model import ServedModel
 from pmikit.model.questions.semantics import check_space
+from pmikit.queries.query import is_cql
+from pmikit.text.tokens.layers import counted_layer
+from pmikit.vectors.phrases import Phrase
 
 COMPLETIONS = 8
 MOST_COLLOCATES = 1000
 MOST_NEIGHBOURS = 100
 BRANCHES = 6
 MAPPED = 20
+FORMS = 8
 
 
 def _is_only_a_context(served: ServedModel, text: str) -> bool:
@@ -35,9 +42,26 @@ def complete(served: ServedModel, params: Parameters) -> Any:
     return [{"word": words[id], "count": frequencies[id].item()} for id in chosen]
 
 
+def _as_counted(served: ServedModel, text: str) -> str:
+    """Return the lemma of a form, if it is lemmas that are counted. Leave anything else."""
+    corpus = served.counts.selection.corpus if served.counts.selection else None
+    if not corpus or counted_layer(corpus.reading) != "lemma" or text in corpus.words:
+        return text
+    return lemma_of(corpus, text) or text
+
+
+def _is_phrase(served: ServedModel, text: str) -> bool:
+    """Tell plain words in a row, which have neighbours, from other queries."""
+    words, info = served.counts.words, served.whole.info
+    if is_cql(words, text) or any(mark in text for mark in "*?|"):
+        return False
+    return Phrase.of(text, words, info.reading) is not None
+
+
 def word(served: ServedModel, params: Parameters) -> Any:
-    """A query's frequency. Only a word of the table has a `count`, and neighbours."""
-    text, words = params.word(), served.counts.words
+    """A query's frequency. Only a word of the table has a `count`. A phrase has neighbours too."""
+    text, words = _as_counted(served, params.word()), served.counts.words
+    is_form = text != params.word()
     frequencies, total = frequencies_of(served.counts)
     corpus = served.counts.selection.corpus if served.counts.selection else None
     if _is_only_a_context(served, text) and not (corpus and text in corpus.words):
@@ -62,17 +86,48 @@ def word(served: ServedModel, params: Parameters) -> Any:
         served.model.collocates(text, 1)  # to fail once, and not in every panel
         count = found = None
     rate = None if found is None else 1e6 * found / total
-    return {"word": text, "count": count, "occurrences": found, "per_million": rate, "rare": rare}
+    kind = {"rare": rare, "phrase": label is None and _is_phrase(served, text), "form": is_form}
+    return {"word": text, "count": count, "occurrences": found, "per_million": rate, **kind}
+
+
+def forms(served: ServedModel, params: Parameters) -> Any:
+    """A word's lemma, and its commonest forms. A word with no lemma has none."""
+    corpus, text = served.counts.text("lemmas").corpus, params.word()
+    if counted_layer(corpus.reading) == "lemma":  # a joined phrase is no lemma
+        lemma = text if text in text_of(corpus).layers["lemma"].labels else None
+    else:
+        lemma = lemma_of(corpus, text)
+    if lemma is None:
+        return {"lemma": None, "rows": []}
+    quoted = re.escape(lemma).replace('"', '\\"')
+    typed = served.whole.part(params.lines("where"), "word")
+    rows = typed.model.words(f'[lemma="{quoted}"]', top=None)
+    return {"lemma": lemma, "count": sum(row.count for row in rows), "rows": rows[:FORMS]}
 
 
 def _ranking(params: Parameters) -> dict[str, Any]:
     return params.numbers("measure", "min_pair_count") | params.span()
 
 
+def _collocates(params: Parameters) -> Call:
+    top = params.number("top", 25, MOST_COLLOCATES)
+    return Call("collocates", [params.word()], {"top": top, **_ranking(params)})
+
+
 def collocates(served: ServedModel, params: Parameters) -> Any:
     """A query's best contexts."""
-    top = params.number("top", 25, MOST_COLLOCATES)
-    return served.listed(Call("collocates", [params.word()], {"top": top, **_ranking(params)}))
+    return served.listed(_collocates(params))
+
+
+def score(served: ServedModel, params: Parameters) -> Any:
+    """The arithmetic of one collocate's score or, if that is what is `shown`, of its PMI."""
+    call, context = _collocates(params), params.word("context")
+    for top in (call.options["top"], None):  # under another measure, it may have left the list
+        rows = replace(call, options=call.options | {"top": top}).run(served.model)
+        if context in (contexts := [row.context for row in rows]):
+            measure = "pmi" if params.get("shown") == "pmi" else rows.measure
+            return {"measure": measure, "steps": rows.arithmetic(contexts.index(context), measure)}
+    raise InputError(f"{context!r} is no collocate with these settings. Choose another.")
 
 
 def _space(params: Parameters) -> str:
@@ -126,7 +181,9 @@ def neighbourhood(served: ServedModel, params: Parameters) -> Any:
 QUESTIONS: dict[str, Callable[[ServedModel, Parameters], Any]] = {
     "complete": complete,
     "word": word,
+    "forms": forms,
     "collocates": collocates,
+    "score": score,
     "neighbours": neighbours,
     "shared": shared,
     "network": network,

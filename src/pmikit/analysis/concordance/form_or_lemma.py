@@ -1,4 +1,4 @@
-"""Say whether a query to tagged text took forms or lemmas, and how to get the other."""
+"""Find a form's lemma, and say whether a query to tagged text took forms or lemmas."""
 
 from __future__ import annotations
 
@@ -12,6 +12,20 @@ from pmikit.queries.query import is_cql
 from pmikit.runtime.report import plural
 from pmikit.text.tokens.layers import SPELLED, counted_layer
 from pmikit.text.tokens.tokens import Tokens
+
+
+def _usual_lemma(corpus: Corpus, form: int) -> int:
+    forms, lemmas = corpus.layers["word"], corpus.layers["lemma"]
+    return int(np.bincount(lemmas.codes[forms.codes == form]).argmax())
+
+
+def lemma_of(corpus: Corpus, text: str) -> str | None:
+    """Return the lemma that a form usually has, if the text has that form, and lemmas."""
+    corpus = text_of(corpus)
+    if not all(name in corpus.layers for name in SPELLED):
+        return None
+    form = corpus.layers["word"].labels.find(text)
+    return None if form is None else corpus.layers["lemma"].labels[_usual_lemma(corpus, form)]
 
 
 def form_or_lemma(corpus: Corpus, units: Array | None, text: str) -> str:
@@ -38,7 +52,7 @@ def form_or_lemma(corpus: Corpus, units: Array | None, text: str) -> str:
         if layer == "word":
             return f" The query matched forms. For lemmas, use {flag('layer', 'lemma')}."
         return f" The query matched lemmas. For forms, use {flag('layer', 'word')}."
-    lemma = int(np.bincount(lemmas.codes[forms.codes == form]).argmax())
+    lemma = _usual_lemma(corpus, form)
     return (
         f" This is the form {forms.labels[form]!r}. For all forms of the lemma "
         f"({times(lemmas.codes, lemma)}), ask for {lemmas.labels[lemma]!r} with "

@@ -36,6 +36,7 @@ from pmikit.text.tokens.tokens import Tokens
 WIDEST = 1000  # words on each side
 FARTHEST_CONTEXT = 50  # words from the match, within which a line is widened to show it
 LONGEST_FORM = 200  # characters of one token's form that a line shows
+_LINE_END = re.compile(r"\r?[\n\v\f]|[\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 @dataclass(frozen=True)
@@ -315,7 +316,8 @@ def passage(corpus: Corpus, position: int) -> tuple[str, str]:
     low, high = passage_around(corpus, position)
     opening, *rest = split_form(corpus.typed(position, position + 1))
     before = corpus.typed(low, position) + opening
-    return before.lstrip(), ("".join(rest) + corpus.typed(position + 1, high)).rstrip()
+    after = "".join(rest) + corpus.typed(position + 1, high)
+    return _LINE_END.sub("\n", before.lstrip()), _LINE_END.sub("\n", after.rstrip())
 
 
 def concordance(

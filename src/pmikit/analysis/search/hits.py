@@ -66,11 +66,24 @@ class Passage:
     clipped = ("text",)
 
 
-def _excerpt(hit: Passage) -> Iterator[tuple[str, str]]:
-    """Yield the pieces, and their kinds, of the stretch with the most different marked words."""
-    text = hit.text
+def _marks(hit: Passage) -> list[tuple[int, int, str]]:
     marks = [(*span, "matched") for span in hit.matched_spans]
-    marks = sorted(marks + [(*span, "near") for span in hit.near_spans])
+    return sorted(marks + [(*span, "near") for span in hit.near_spans])
+
+
+def pieces(hit: Passage, first: int = 0, end: int | None = None) -> Iterator[tuple[str, str]]:
+    """Yield a stretch of a passage in pieces, each with its kind: matched, near or none."""
+    for start, stop, kind in _marks(hit):
+        if first <= start and (end is None or stop <= end):
+            yield hit.text[first:start], ""
+            yield hit.text[start:stop], kind
+            first = stop
+    yield hit.text[first:end], ""
+
+
+def excerpt(hit: Passage) -> Iterator[tuple[str, str]]:
+    """Yield the pieces of the short stretch with the most different marked words."""
+    text, marks = hit.text, _marks(hit)
 
     def worth(first: int) -> int:
         shown = (mark for mark in marks if first <= mark[0] and mark[1] <= first + EXCERPT)
@@ -85,12 +98,9 @@ def _excerpt(hit: Passage) -> Iterator[tuple[str, str]]:
         yield "...", ""
     if (space := f"{text} ".find(" ", end, end + 20)) > 0:
         end = space
-    for start, stop, kind in marks:
-        if first <= start and stop <= end:
-            yield text[first:start], ""
-            yield text[start:stop], kind
-            first = stop
-    yield text[first:end] + ("..." if end < len(text) else ""), ""
+    yield from pieces(hit, first, end)
+    if end < len(text):
+        yield "...", ""
 
 
 class Hits(Results[Passage]):
@@ -110,7 +120,7 @@ class Hits(Results[Passage]):
     def _text(self, limit: int | None) -> str:
         width, blocks = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST), []
         for query, heading, hit in self._entries(limit):
-            text = "".join(BRACKETS[kind].format(printable(own)) for own, kind in _excerpt(hit))
+            text = "".join(BRACKETS[kind].format(printable(own)) for own, kind in excerpt(hit))
             lines = textwrap.wrap(text, max(width - 3, 20), break_on_hyphens=False)
             blocks += [f"Query: {query}"] if query else []
             blocks.append("\n   ".join([heading, *lines]))
@@ -125,10 +135,10 @@ class Hits(Results[Passage]):
     def _repr_html_(self) -> str:
         blocks = []
         for query, heading, hit in self._entries(REPR_ROWS):
-            pieces = (TAGS[kind].format(html.escape(printable(own))) for own, kind in _excerpt(hit))
+            parts = (TAGS[kind].format(html.escape(printable(own))) for own, kind in excerpt(hit))
             blocks += [f"<p><b>{html.escape(query)}</b></p>"] if query else []
             blocks.append(
-                f'<p dir="auto"><small>{html.escape(heading)}</small><br>{"".join(pieces)}</p>'
+                f'<p dir="auto"><small>{html.escape(heading)}</small><br>{"".join(parts)}</p>'
             )
         body, footer = "".join(blocks) or "<p>(nothing found)</p>", self._footer(REPR_ROWS)
         return f'<div class="tex2jax_ignore">{body}<p>{html.escape(footer)}</p></div>'

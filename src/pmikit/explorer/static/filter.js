@@ -1,8 +1,8 @@
 // The filter that holds for every view: a subcorpus, by the corpus's columns, and a layer.
 
 import { request, url } from "./api.js";
-import { choice } from "./controls.js";
 import { el, refill, word } from "./dom.js";
+import { layerControl } from "./lemmas.js";
 import { go, link, narrowing, state, tests } from "./state.js";
 
 const MOST_BOXES = 12;
@@ -59,8 +59,7 @@ function controlsOf(column, n) {
 
 export function filterBar(about) {
   const columns = about.filters.map(controlsOf);
-  const layer = about.layers.length > 1
-    && choice("layer", "Layer", [["", "the model's"], ...about.layers.map((name) => [name, name])], "");
+  const layer = layerControl(about);
   let known;
   const active = el("p", { class: "chips" });
   const form = about.filters.map(({ name }, n) =>

@@ -1,10 +1,11 @@
 // Concordance lines, aligned on the match, with the context marked and the passage a click away.
 
 import { request, url } from "./api.js";
-import { el, empty, hint, refill, scroller, word } from "./dom.js";
+import { byArrows } from "./arrows.js";
+import { chips, el, empty, hint, refill, scroller, word } from "./dom.js";
 import { problem } from "./messages.js";
 import { brief } from "./numbers.js";
-import { linesOf, link, narrowing, opening } from "./state.js";
+import { linesOf, link, narrowing, opening, state } from "./state.js";
 import { footer } from "./tools.js";
 
 const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u;
@@ -61,12 +62,26 @@ export function lineTable(rows, kind, aligned = false) {
   const body = rows.map(line);
   const columns = rows.some((row) => Object.keys(row.columns).length);
   const classes = ["lines", columns && "with-columns", aligned && "aligned"].filter(Boolean).join(" ");
-  return scroller("Lines", el("table", { class: classes, dir: body[0][0].dir },
-    el("tbody", {}, body)), kind);
+  const table = el("table", { class: classes, dir: body[0][0].dir }, el("tbody", {}, body));
+  return scroller("Lines", byArrows(table, body.map(([own]) => own)), kind);
 }
 
-export const allAsCsv = (asked) =>
-  el("a", { class: "button", href: url("lines.csv", asked), download: "lines.csv" }, "All lines as CSV");
+const asCsv = (asked, label) => el("a", { class: "button", href: url("lines.csv", asked), download: "lines.csv" }, label);
+
+/** Download every line and, if only a sample is shown, that too. */
+export const allAsCsv = (asked) => [
+  asCsv({ ...asked, sample: null, seed: null }, "All lines as CSV"),
+  asked.sample && asCsv(asked, "This sample as CSV"),
+];
+
+/** Links to the other pages of some lines. `then` runs after one is followed. */
+export function pager({ rows, total }, size, then) {
+  const skip = +(state().skip ?? 0);
+  const pages = { First: 0, Previous: Math.max(skip - size, 0), Next: skip + size, Last: Math.floor((total - 1) / size) * size };
+  return chips(rows.length > 0 && `${brief(skip + 1)} to ${brief(skip + rows.length)} of ${brief(total)}`,
+    Object.entries(pages).filter(([, first]) => first !== skip && first >= 0 && first < total)
+      .map(([name, first]) => link({ skip: first || null }, { "data-key": name, then }, name)));
+}
 
 /** Show the first lines of a query in a panel, with a way to the rest. */
 export function showLines(panel, text, { where, span, ...values } = {}, ...above) {

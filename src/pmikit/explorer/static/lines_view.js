@@ -4,8 +4,7 @@ import { url } from "./api.js";
 import { box, choice, field, numbers, row, sync, text } from "./controls.js";
 import { groupsAsked } from "./dictionary.js";
 import { card, chips, el, empty, heading, refill, reveal, word } from "./dom.js";
-import { allAsCsv, lineTable } from "./lines.js";
-import { brief } from "./numbers.js";
+import { allAsCsv, lineTable, pager } from "./lines.js";
 import { Panel } from "./panel.js";
 import { listing } from "./rows.js";
 import { go, link, opening, state } from "./state.js";
@@ -39,14 +38,9 @@ function help(about) {
       [el("dt", {}, link({ word: query, context: null, relation: null, match: null, groups: null, skip: null }, {}, el("code", {}, query))), el("dd", {}, meaning)])));
 }
 
-function pager({ rows, total }, size, then) {
-  const { skip: typed = 0, sample, seed = 0 } = state();
-  const skip = +typed;
-  if (sample) return chips(link({ seed: +seed + 1 }, { "data-key": "again" }, "Another sample"));
-  const pages = { First: 0, Previous: Math.max(skip - size, 0), Next: skip + size, Last: Math.floor((total - 1) / size) * size };
-  return chips(rows.length > 0 && `${brief(skip + 1)} to ${brief(skip + rows.length)} of ${brief(total)}`,
-    Object.entries(pages).filter(([, first]) => first !== skip && first >= 0 && first < total)
-      .map(([name, first]) => link({ skip: first || null }, { "data-key": name, then }, name)));
+function others(found, size, then) {
+  const { sample, seed = 0 } = state();
+  return sample ? chips(link({ seed: +seed + 1 }, { "data-key": "again" }, "Another sample")) : pager(found, size, then);
 }
 
 function showMatches(panel, query, unbroken) {
@@ -95,9 +89,9 @@ export function linesView(about) {
       sync(controls);
       if (span) span.node.hidden = !context || Boolean(relation);
       lines.show(url("lines", { ...asked, skip: sample ? null : skip }), (found) => [
-        pager(found, +top, toTop),
+        others(found, +top, toTop),
         found.rows.length ? lineTable(found.rows, "whole", !context && !relation && !sentences && sort !== "example") : empty("No line has that."),
-        found.rows.length > 20 && pager(found, +top, toTop),
+        found.rows.length > 20 && others(found, +top, toTop),
         footer(found, found.total > 0 && allAsCsv(asked)),
       ]);
       side.hidden = Boolean(context || relation || now.position || asked.dictionary) || !/[*?|["<]/.test(typed);

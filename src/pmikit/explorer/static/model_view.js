@@ -16,6 +16,15 @@ function setting(value) {
   return value == null ? null : typeof value === "object" ? JSON.stringify(value) : `${value}`;
 }
 
+/** The sizes of what is shown. A subcorpus has those of the whole beside its own. */
+function sizes(part, whole) {
+  const own = (name) => part[name] && `${brief(part[name])}${part[name] === whole[name] ? "" : ` of ${brief(whole[name])}`} ${name}`;
+  const narrowed = part.where.length > whole.where.length;
+  const table = narrowed ? [`${brief(part.distinct_words)} distinct words`]
+    : [`${brief(part.words)} words`, `${brief(part.contexts)} contexts`, part.dim && `${part.dim} dimensions`];
+  return hint(narrowed && "The subcorpus: ", [...["tokens", "units", "documents"].map(own), ...table].filter(Boolean).join(" · "));
+}
+
 function settings(about) {
   const more = about.more_sources ? ` and ${brief(about.more_sources)} more` : "";
   const columns = Object.entries(about.kept_columns).map(([name, type]) => `${name} (${type})`).join(", ") || null;
@@ -99,19 +108,21 @@ export function modelView(about, { name, downloads }) {
   const diagnosis = new Panel();
   const names = ["split", "scores", "bias", ...(about.dim && !refit ? ["spectrum"] : [])];
   const charts = names.map((one) => new Panel({ id: `chart-${one}` }));
-  const sizes = { tokens: about.tokens, units: about.units, documents: about.documents, words: about.words, contexts: about.contexts, dimensions: about.dim };
-  const kept = card("settings", "Settings", settings(about), footer(about));
+  const [measured, described] = [new Panel({ class: "sizes" }), new Panel()];
+  const kept = card("settings", "Settings", described.node);
   kept.classList.toggle("full", names.length % 2 === 1);
   return {
     nodes: [
       el("div", { class: "heading" }, el("h1", {}, word(name)),
-        hint(Object.entries(sizes).filter(([, n]) => n).map(([noun, n]) => `${brief(n)} ${noun}`).join(" · ")),
+        measured.node,
         downloads && el("a", { class: "button primary", href: url("model.zip"), download: "model.zip" }, "Download the model")),
       el("div", { class: "grid" }, refit && refit.node, card("diagnosis", "Diagnostics", diagnosis.node),
         charts.map((panel) => el("section", { class: "card" }, panel.node)), kept),
     ],
     update() {
       if (refit) refit.update();
+      measured.show(url("info"), (part) => sizes(part, about));
+      described.show(url("info"), (part) => [settings(part), footer(part)]);
       diagnosis.show(url("diagnosis"), report);
       charts.forEach((panel, n) =>
         panel.show(url("chart", { chart: names[n] }), (spec) => figure(spec, names[n], { width: panel.node.clientWidth })));

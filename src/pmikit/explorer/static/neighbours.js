@@ -4,7 +4,7 @@ import { url } from "./api.js";
 import { cellOf } from "./collocates.js";
 import { card, el, empty, hint, reveal, word } from "./dom.js";
 import { showLines } from "./lines.js";
-import { fixed } from "./numbers.js";
+import { brief, fixed } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { bar, listing } from "./rows.js";
 import { link, opening, state } from "./state.js";
@@ -17,22 +17,22 @@ function list(found, space, then) {
   return listing(found, [
     {
       name: "word", title: SPACES[space], to, then, chosen: (one) => one.word === now.other && space === (now.space ?? "svd"),
-      after: (one) => one.thin && el("span", { class: "tag", title: "Too little evidence to trust the cosine" }, "thin"),
+      after: (one) => one.thin && el("span", { class: "tag", title: `It rests on a shared count of only ${brief(one.shared)}` }, "thin"),
     },
     { name: "cosine", title: "Cosine", to, then, show: (one) => fixed(one.cosine, 3) },
   ], { label: SPACES[space], sort: null, kind: "whole" });
 }
 
-function sharedTable(found, text, other, space, then) {
+function sharedTable(found, { text, single, other, space }, about, then) {
   const to = ({ context }) => ({ shared: context });
   const largest = found.rows[0]?.contribution;
   return [
     hint(word(text), " and ", link(opening(other), { then: () => scrollTo(0, 0) }, word(other)),
       space === "counts" ? ", by their counts." : ", by their PPMI scores.",
-      space === "svd" && " The vectors are made from these rows.", " Choose a context to read the lines of both."),
+      space === "svd" && !about.recipe.residuals && " The vectors are made from these rows.", " Choose a context to read the lines of both."),
     listing(found, [
       { name: "context", title: "Context", to, then, chosen: (one) => one.context === state().shared },
-      { name: "first", title: word(text), to: (one) => cellOf(text, one.context) },
+      { name: "first", title: word(text), to: (one) => (single ? cellOf(text, one.context) : to(one)) },
       { name: "second", title: word(other), to: (one) => cellOf(other, one.context) },
       { name: "contribution", title: "Adds to cosine", to, then, show: (one) => bar(one.contribution, largest, fixed(one.contribution, 4)) },
     ], { label: "Shared contexts", sort: null, kind: "whole" }),
@@ -53,14 +53,14 @@ export function neighbours(about) {
       detail,
       both,
     ],
-    update(text) {
+    update(text, single) {
       const { other, space = "svd", shared: context } = state();
       spaces.forEach((one, n) => panels[n].show(url("neighbours", { word: text, space: one }),
         (found) => list(found, one, () => reveal(detail)), [other, space]));
       both.hidden = !(other && context && about.has_corpus);
       if (!other) return shared.say(empty("Choose a neighbour to see why the two are alike."));
       shared.show(url("shared", { word: text, other, space }),
-        (found) => sharedTable(found, text, other, space, () => requestAnimationFrame(() => reveal(both))), context);
+        (found) => sharedTable(found, { text, single, other, space }, about, () => requestAnimationFrame(() => reveal(both))), context);
       if (both.hidden) return;
       const span = about.has_span && space !== "counts" && about.recipe.window !== "all" ? Math.min(about.recipe.window, 50) : null;
       [[first, text], [second, other]].forEach(([panel, one]) =>

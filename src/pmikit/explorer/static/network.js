@@ -7,6 +7,7 @@ import { brief } from "./numbers.js";
 const ROW = 30; // pixels
 const GAP = 34;
 const MARGIN = 6;
+const SMALLEST = 0.7; // a wide drawing shrinks to this share of its size, and only then scrolls
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -32,7 +33,8 @@ function graph(rows) {
     waiting = waiting.filter((row) =>
       !(nodes.has(row.word) && edges.push({ row, a: node(row.word), b: node(row.context, node(row.word)) })));
   }
-  return { root, nodes: [...nodes.values()], edges };
+  // A link back to a word's parent would lie on the one that leads to it.
+  return { root, nodes: [...nodes.values()], edges: edges.filter(({ a, b }) => a !== b && a.parent !== b) };
 }
 
 /** Give each leaf a row, and each level a column. */
@@ -60,7 +62,10 @@ function curve(a, b) {
   return `M${from} ${a.y}C${bend} ${a.y} ${bend} ${b.y} ${until} ${b.y}`;
 }
 
-/** `grown` lists the words whose collocates are shown; the first is the centre. */
+/**
+ * `grown` lists the words whose collocates are shown; the first is the centre.
+ * Return the drawing, its full width, and the words and the rows that are in it.
+ */
 export function network(rows, grown, toggle, open) {
   const { root, nodes, edges } = graph(rows);
   Object.assign(root, { x: 0, y: 0 });
@@ -68,7 +73,7 @@ export function network(rows, grown, toggle, open) {
   const reach = (values) => [Math.min(...values) - MARGIN, Math.max(...values) - Math.min(...values) + 2 * MARGIN];
   const [left, width] = reach(nodes.flatMap((node) => [node.x - node.width / 2 - GAP / 2, node.x + node.width / 2 + GAP / 2]));
   const [top, height] = reach(nodes.flatMap((node) => [node.y - ROW / 2, node.y + ROW / 2]));
-  const strongest = Math.max(...rows.map((row) => Math.abs(row.score))) || 1;
+  const strongest = Math.max(...edges.map(({ row }) => Math.abs(row.score))) || 1;
   const pressed = (act) => ({
     tabindex: 0, onclick: act,
     onkeydown: (event) => {
@@ -77,7 +82,7 @@ export function network(rows, grown, toggle, open) {
       act();
     },
   });
-  const edge = ({ a, b, row }) => a !== b && a.parent !== b && svg("path", {
+  const edge = ({ a, b, row }) => svg("path", {
     d: curve(a, b), class: b.parent === a ? "edge" : "edge across", role: "link", ...pressed(() => open(row)),
     "stroke-width": 1.5 + 2.5 * (row.score / strongest) ** 2,
   }, svg("title", {}, `${row.word} / ${row.context}: ${brief(row.score)}`));
@@ -85,6 +90,9 @@ export function network(rows, grown, toggle, open) {
     transform: `translate(${x} ${y})`, class: name === grown[0] ? "node centre" : "node",
     role: "button", "aria-expanded": `${grown.includes(name)}`, "data-key": name, ...pressed(() => toggle(name)),
   }, svg("rect", { x: -own / 2, y: -12, width: own, height: 24, rx: 12 }), svg("text", {}, name));
-  return svg("svg", { class: "network", viewBox: `${left} ${top} ${width} ${height}`, width, height, role: "group", "aria-label": "Network" },
-    edges.map(edge), nodes.map(pill));
+  const drawing = svg("svg", {
+    class: "network", viewBox: `${left} ${top} ${width} ${height}`, width, height, style: `min-width: ${SMALLEST * width}px`,
+    role: "group", "aria-label": "Network",
+  }, edges.map(edge), nodes.map(pill));
+  return { drawing, width, words: nodes.map((node) => node.name), rows: edges.map(({ row }) => row) };
 }

@@ -1,5 +1,6 @@
 // A table of results, whose headings sort it and whose cells are links.
 
+import { byArrows } from "./arrows.js";
 import { el, scroller, word } from "./dom.js";
 import { brief } from "./numbers.js";
 import { link, state } from "./state.js";
@@ -42,7 +43,7 @@ export function table(rows, columns, { label, sort: key = "sort", usual = "", ki
   const node = el("table", { class: "rows" },
     el("thead", {}, el("tr", {}, columns.map(head))),
     el("tbody", {}, shown.map((row) => el("tr", {}, columns.map((column, n) => cell(row, column, n))))));
-  return { node: scroller(label, node, kind), shown };
+  return { node: scroller(label, byArrows(node, [...node.rows]), kind), shown };
 }
 
 /** A table with its caption, its download and its citation. */

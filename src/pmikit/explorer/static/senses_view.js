@@ -1,66 +1,90 @@
-// The Senses view: a word's occurrences in groups, and their shares over time.
+// The Senses view: a word's occurrences in groups, their shares over time, and all the lines of one.
 
 import { url } from "./api.js";
-import { choice, row, sync, text } from "./controls.js";
-import { chips, el, empty, heading, hint, word } from "./dom.js";
-import { grouping } from "./grouping.js";
-import { lineTable } from "./lines.js";
-import { percent, plural } from "./numbers.js";
+import { choice, numbers, row, sync, text } from "./controls.js";
+import { chips, el, empty, heading, hint, reveal, word } from "./dom.js";
+import { chosenGroup, grouping } from "./grouping.js";
+import { allAsCsv, lineTable, pager } from "./lines.js";
+import { brief, percent, plural } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { bar, table } from "./rows.js";
 import { linesOf, link, state } from "./state.js";
 import { csv, footer } from "./tools.js";
 
 const SIZES = [["", "as many as differ"], ...[2, 3, 4, 5, 6, 8].map((n) => [n, n])];
-const LINES = [4, 25, 1000].map((n) => [n, n]);
+const PAGE = 50; // lines of an opened sense
 const REACH = 10; // words from an occurrence, within which its typical collocates are
 
-const total = (rows) => rows.reduce((sum, one) => sum + one.count, 0);
+const isOpen = (one) => `${one.sense}` === state().sense;
 
-function sense(number, rows, all, typed, about) {
-  const { group } = state();
-  const chosen = rows.filter((one) => group == null || `${one.group}` === group);
-  const ranked = chosen.flatMap((one) => one.lines.map((line, rank) => ({ line, rank }))); // each group's best first
-  const lines = ranked.sort((a, b) => a.rank - b.rank).slice(0, state().top ?? 4).map((one) => one.line);
+/** One row of senses. If it is open, `lines` stands in place of its best lines. */
+function sense(one, typed, about, lines) {
   const span = about.has_span ? REACH : null;
-  return el("section", { class: "card sense", "aria-label": `Sense ${number}` },
-    el("h2", {}, `Sense ${number} `, rows[0].pos ? `(${rows[0].pos}) ` : "", link({ top: 1000 }, {}, `${percent(total(rows) / total(all))} · ${plural(total(rows), "occurrence")}`)),
-    chips(rows[0].contexts.map((context) => link(linesOf(typed, { context, span }), {}, word(context)))),
-    group != null && hint("The lines of ", word(group), ". ", link({ group: null }, {}, "Show all groups")),
-    lines.length ? lineTable(lines) : empty("No line."));
+  const figures = `${percent(one.share)} · ${plural(one.count, "occurrence")}`;
+  const toggle = link({ sense: isOpen(one) ? null : one.sense, skip: null },
+    { "data-key": `sense ${one.sense}`, "aria-expanded": `${isOpen(one)}` }, figures);
+  return el("section", { class: "card sense", "aria-label": `Sense ${one.sense}` },
+    el("h2", {}, `Sense ${one.sense} `, one.pos && `(${one.pos}) `, one.count ? toggle : el("small", {}, figures)),
+    chips(one.contexts.map((context) => link(linesOf(typed, { context, span }), {}, word(context)))),
+    !one.count ? empty("No line.") : isOpen(one) ? lines : lineTable(one.lines));
 }
 
-function shares(rows, numbers) {
-  const groups = [...new Set(rows.map((one) => one.group))].map((group) => ({
-    group: `${group}`, ...Object.fromEntries(rows.filter((one) => one.group === group).map((one) => [one.sense, one.share])),
-  }));
-  const to = ({ group }) => ({ group });
-  return el("section", { class: "card", "aria-label": "Shares" }, table(groups, [
-    { name: "group", title: "Group", to, chosen: (one) => one.group === state().group },
-    ...numbers.map((n) => ({ name: n, title: `Sense ${n}`, to, show: (one) => bar(one[n], 1, percent(one[n])) })),
+function shares(rows, chosen, then) {
+  const groups = [...new Set(rows.map((one) => one.group))].map((group) => {
+    const own = rows.filter((one) => one.group === group);
+    return { group: `${group}`, ...Object.fromEntries(own.map((one) => [one.sense, one.count])), own };
+  });
+  const column = (n, at) => ({
+    name: n, title: `Sense ${n}`, then, to: (one) => one[n] > 0 && { group: one.group, sense: n, skip: null },
+    show: ({ own }) => bar(own[at].share, 1, [percent(own[at].share), el("small", {}, ` (${brief(own[at].count)})`)]),
+  });
+  return el("section", { id: "shares", class: "card", "aria-label": "Shares" }, table(groups, [
+    { name: "group", title: "Group", to: ({ group }) => ({ group, skip: null }), chosen: (one) => one.group === chosen },
+    ...groups[0].own.map((one, at) => column(one.sense, at)),
   ], { label: "Shares of the senses", sort: null }).node);
+}
+
+function showAll(panel, asked) {
+  const toTop = () => reveal(panel.node.closest(".sense") ?? panel.node);
+  panel.show(url("lines", { ...asked, top: PAGE, skip: state().skip }), (found) => [
+    pager(found, PAGE, toTop),
+    found.rows.length > 0 && lineTable(found.rows, "whole"),
+    found.rows.length > 20 && pager(found, PAGE, toTop),
+    footer(found, allAsCsv(asked)),
+  ]);
 }
 
 export function sensesView(about) {
   const own = text("word", "Word");
-  const controls = [choice("senses", "Senses", SIZES, ""), choice("top", "Lines", LINES, 4)];
+  const controls = [choice("senses", "Senses", SIZES, ""), numbers("top", "Lines", [4, 10, 25])];
   const groups = grouping(about, { none: "nothing" });
-  const panel = new Panel({ id: "senses" });
+  const [panel, lines] = [new Panel({ id: "senses" }), new Panel({ id: "lines" })];
+  const toLines = () => setTimeout(() => lines.node.isConnected && reveal(lines.node.closest(".sense")));
+
+  /** `whole` has every occurrence, even one that is in no group. */
+  function draw(asked, by, whole, found) {
+    const group = by.by ? chosenGroup(found.rows) : null;
+    const rows = group == null ? whole.rows : found.rows.filter((one) => `${one.group}` === group);
+    if (rows.some((one) => isOpen(one) && one.count)) showAll(lines, { ...asked, sense: state().sense, ...(group != null && { ...by, group }) });
+    const flat = found.rows.flatMap(({ lines: best, ...rest }) => (best.length ? best : [{}]).map((line) => ({ ...rest, line })));
+    return [
+      footer(found, csv(flat, "senses")),
+      el("div", { class: "stack" }, by.by && shares(found.rows, group, toLines),
+        group != null && hint("Only the lines where ", word(rows[0].where.join(" and ")), ". ", link({ group: null, skip: null }, {}, "Show all groups")),
+        rows.map((one) => sense(one, asked.word, about, lines.node))),
+    ];
+  }
+
   return {
-    nodes: [heading("Senses", "A word's occurrences, grouped by their contexts."),
+    nodes: [heading("Senses", "A word's occurrences, grouped by their contexts. A number opens all its lines."),
       row([own, ...controls, ...(about.filters.length ? groups.controls : [])]), panel.node],
     update() {
-      const { word: typed = about.suggestions[0], senses, top, group } = state();
+      const { word: typed = about.suggestions[0], senses, top, group, sense: opened, skip } = state();
       own.sync(typed);
       sync(controls);
-      panel.show(url("senses", { word: typed, senses, top, ...groups.sync() }), (found) => {
-        const numbers = [...new Set(found.rows.map((one) => one.sense))];
-        return [
-          footer(found, csv(found.rows.flatMap(({ lines, ...rest }) => (lines.length ? lines : [{}]).map((line) => ({ ...rest, line }))), "senses")),
-          el("div", { class: "stack" }, found.rows[0].group != null && shares(found.rows, numbers),
-            numbers.map((n) => sense(n, found.rows.filter((one) => one.sense === n), found.rows, typed, about))),
-        ];
-      }, group);
+      const [asked, by] = [{ word: typed, senses }, groups.sync()];
+      panel.show([{}, by].map((one) => url("senses", { ...asked, top, ...one })),
+        (whole, found) => draw(asked, by, whole, found), [group, opened, skip]);
     },
   };
 }

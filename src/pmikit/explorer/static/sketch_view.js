@@ -18,7 +18,7 @@ function section(relation, rows, words) {
   const figures = words.flatMap((name, n) => {
     const [count, score] = ["count", "score"].map((key) => (n ? `other_${key}` : key));
     return [
-      { name: count, title: words[1] ? word(name) : "Count", to: lines(n) },
+      { name: count, title: words[1] ? word(name) : "Count", kind: "figure", to: lines(n) },
       { name: score, title: "Score", to: lines(n), show: (one) => fixed(one[score], 1) },
     ];
   });

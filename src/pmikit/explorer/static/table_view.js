@@ -80,7 +80,7 @@ export function tableView(about) {
       for (const control of [value, ...sliders]) control.sync();
       const { word: centre = about.suggestions[0], words, contexts } = state();
       if (words && contexts) start.show([], show, state());
-      else start.show(url("axes", { word: centre }), show, state());
+      else start.show(url("axes", words ? { words } : { word: centre }), show, state());
     },
   };
 }

@@ -15,13 +15,14 @@ from pmikit.analysis.collocations.ranking import Span
 from pmikit.analysis.comparison.design import groups_by
 from pmikit.analysis.comparison.settings import Sampling
 from pmikit.core.arrays import Array, edges, owner
-from pmikit.corpus.corpus import FILE, Corpus
+from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.documents import Documents
 from pmikit.corpus.group_order import in_order
 from pmikit.corpus.groups import exact_values
 from pmikit.corpus.subcorpus import Subset
 from pmikit.counts.counts import Counts
 from pmikit.io.columns.where import Comparison
+from pmikit.io.file_names import FILE
 from pmikit.queries.query import Query
 
 MOST_STRIPS = 300

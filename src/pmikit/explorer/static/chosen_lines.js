@@ -3,7 +3,7 @@
 
 import { card, empty, hint, word } from "./dom.js";
 import { showLines } from "./lines.js";
-import { plural } from "./numbers.js";
+import { brief, plural } from "./numbers.js";
 import { Panel } from "./panel.js";
 
 /** `prompt` stands in the card while no row is chosen. */
@@ -22,9 +22,10 @@ export function chosenLines(prompt) {
     show(row, text, values = {}, name = word(text)) {
       if (!row) return clear();
       const { where = [], context, position } = values;
-      showLines(panel, text, values, hint(name, context && [" with ", word(context), " nearby"],
+      showLines(panel, text, values, ({ total }) => hint(name, context && [" with ", word(context), " nearby"],
         where.length > 0 && [" where ", word(where.join(" and "))],
-        position && `, in ${position.replace("-", "% to ")}% of each document`, `: ${plural(row.count, "line")}`));
+        position && `, in ${position.replace("-", "% to ")}% of each document`, `: ${plural(total, "line")}`,
+        total > row.count && `. The table counts the ${brief(row.count)} that stand outside joined phrases.`));
     },
   };
 }

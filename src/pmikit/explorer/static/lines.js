@@ -83,11 +83,11 @@ export function pager({ rows, total }, size, then) {
       .map(([name, first]) => link({ skip: first || null }, { "data-key": name, then }, name)));
 }
 
-/** Show the first lines of a query in a panel, with a way to the rest. */
+/** Show the first lines of a query in a panel, with a way to the rest. What stands `above` may be a function of the answer. */
 export function showLines(panel, text, { where, span, ...values } = {}, ...above) {
   const asked = { word: text, ...values, window: span, ...(where && { where: where.join("\n") }) };
   panel.show(url("lines", asked), (found) => [
-    above,
+    above.map((part) => (typeof part === "function" ? part(found) : part)),
     found.rows.length ? lineTable(found.rows) : empty("No line has that."),
     found.rows.length > 0 && footer(found,
       link(linesOf(text, { where, span, ...values }), { class: "button" }, `Read all ${brief(found.total)}`),

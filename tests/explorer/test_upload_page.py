@@ -1,6 +1,6 @@
 import re
-import zipfile
 
+import openpyxl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -48,13 +48,17 @@ def test_a_folder_is_built_added_to_and_rebuilt(page, dialog, library, tmp_path)
         "1790s/notes.txt": "Tea, tea, tea!",
         "1800s/notes.txt": "Tea or tea.",
         "1800s/<b>draft.txt": "No more.",
+        "broken.docx": "cut off",
         "a scan.jpg": b"\xff\xd8",
         "catalogue.csv": "file,place\n1790s/notes.txt,Bath\n1800s/notes.txt,York\n",
     }
     folder = written(tmp_path / "letters", files)
     dialog.get_by_label("Your folder").set_input_files(folder)
     expect(dialog.locator("li", has_text="a scan.jpg")).to_contain_text("skipped: an image")
-    expect(dialog.locator(".controls :is(input, select):visible")).to_have_count(2)
+    expect(dialog.locator(".problem")).to_contain_text("1 file cannot be read")
+    dialog.get_by_label("broken.docx").uncheck()
+    expect(dialog.locator(".problem")).to_have_count(0)
+    expect(dialog.locator(".controls :is(input, select):visible")).to_have_count(3)  # and Skip
     dialog.get_by_label("1800s/<b>draft.txt").uncheck()
     shows(dialog, "tea tea tea", "tea or tea")
     dialog.get_by_role("button", name="Use it as the catalogue").click()
@@ -69,7 +73,7 @@ def test_a_folder_is_built_added_to_and_rebuilt(page, dialog, library, tmp_path)
     page.get_by_role("button", name="Add files").click()
     shows(dialog, "tea tea tea", "tea or tea")
     dialog.get_by_label("Your folder").set_input_files(written(folder, {"late.txt": "Tea time."}))
-    expect(dialog.locator("summary").first).to_have_text("6 files, 1 new, 1 skipped, 1 left out")
+    expect(dialog.locator("summary").first).to_have_text("7 files, 1 new, 1 skipped, 2 left out")
     assert built(dialog, library)[1].corpus.token_count == 8
 
     page.goto("/")
@@ -94,23 +98,12 @@ def test_no_setting_carries_over_to_the_next_files(dialog):
 
 
 def workbook(path, sheets):
-    xml = "http://schemas.openxmlformats.org/"
-    listed = related = ""
-    with zipfile.ZipFile(path, "w") as book:
-        for n, (title, rows) in enumerate(sheets.items(), 1):
-            listed += f'<sheet name="{title}" sheetId="{n}" r:id="r{n}"/>'
-            kind = f"{xml}officeDocument/2006/relationships/worksheet"
-            related += f'<Relationship Id="r{n}" Type="{kind}" Target="worksheets/{n}.xml"/>'
-            cells = ("".join(f'<c t="str"><v>{cell}</v></c>' for cell in row) for row in rows)
-            data = "".join(f"<row>{row}</row>" for row in cells)
-            book.writestr(
-                f"xl/worksheets/{n}.xml", f"<worksheet><sheetData>{data}</sheetData></worksheet>"
-            )
-        relations = f'xmlns:r="{xml}officeDocument/2006/relationships"'
-        book.writestr(
-            "xl/workbook.xml", f"<workbook {relations}><sheets>{listed}</sheets></workbook>"
-        )
-        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{related}</Relationships>")
+    book = openpyxl.Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
     return path
 
 

@@ -10,9 +10,10 @@ from pmikit.io.catalogues import CATALOGUE
 from pmikit.io.files.file import File
 from pmikit.io.formats import SHEETS
 from pmikit.model.preview import Preview
+from pmikit.model.summary import BRIEF_PLACES
 from pmikit.text.languages import name_of
 
-SHOWN_WORDS = 40  # of a unit
+SHOWN_WORDS = 24  # of a unit
 
 
 def listing(files: SourceFiles) -> list[dict[str, Any]]:
@@ -32,18 +33,28 @@ def refused(error: PmikitError) -> dict[str, Any]:
     }
 
 
-def shown(seen: Preview) -> dict[str, Any]:
+def shown(seen: Preview, files: SourceFiles, notes: list[str]) -> dict[str, Any]:
     """Return what the dialog shows of a preview, and what it asks for to mend any faults."""
-    faults = seen.faults
+    faults, facts = seen.faults, _facts(seen, files)
+    choices = {"sheet": sheets} if (sheets := _left_out(seen, "sheet")) else {}
+    choices |= {one["option"]: one["choices"] for one in faults.values() if one["choices"]}
+    # Faults and catalogues have places of their own in the dialog.
+    messages, catalogues = tuple(facts["faults"].values()), tuple(facts["catalogues"])
     return {
-        "preview": _facts(seen),
-        "choices": {one["option"]: one["choices"] for one in faults.values() if one["choices"]},
+        "preview": facts,
+        "notes": [
+            one for one in notes if not (one.endswith(messages) or one.startswith(catalogues))
+        ],
+        "choices": choices,
         "undecoded": [name for name, one in faults.items() if one["option"] == "file_encoding"],
     }
 
 
-def _facts(seen: Preview) -> dict[str, Any]:
-    left_out = seen.left_out or []
+def _left_out(seen: Preview, noun: str) -> list[str]:
+    return [name for one in seen.omissions if one.noun == noun for name in one.places]
+
+
+def _facts(seen: Preview, files: SourceFiles) -> dict[str, Any]:
     return {
         "documents": seen.documents,
         "tokens": seen.tokens,
@@ -53,10 +64,13 @@ def _facts(seen: Preview) -> dict[str, Any]:
         "unit": seen.unit,
         "text_columns": seen.text_columns,
         "columns": list(seen.columns.items()),
-        "other_columns": [name for one in left_out if one.noun == "column" for name in one.places],
+        "other_columns": _left_out(seen, "column"),
         "skipped": list(seen.skipped_files.items()),
-        "catalogues": [path for path, why in seen.skipped_files.items() if why == CATALOGUE],
-        "left_out": [one.worded() for one in left_out],
+        "faults": {path: fault["message"] for path, fault in seen.faults.items()},
+        "catalogues": sorted(
+            one for one in files.paths if seen.skipped_files.get(one) == CATALOGUE
+        ),
+        "left_out": [one.worded(BRIEF_PLACES) for one in seen.omissions],
         "sample": [
             {"words": words[:SHOWN_WORDS], "cut": len(words) > SHOWN_WORDS} for words in seen.sample
         ],

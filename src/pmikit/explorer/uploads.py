@@ -100,7 +100,9 @@ class Upload:
         options = self._reading(choices)
         options.pop("min_count", None)
         seen = pmikit.preview(self.files.folder, **options)
-        return shown(seen) | {"notes": list(dict.fromkeys(map(str, notes)))}
+        if options.get("format") == "baskets":  # equal baskets are data
+            seen = replace(seen, duplicates=None)
+        return shown(seen, self.files, list(dict.fromkeys(map(str, notes))))
 
     def build(self, choices: Choices, notes: list[Any]) -> dict[str, Any]:
         """Build, and put the corpus in the library."""

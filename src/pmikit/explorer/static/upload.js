@@ -6,7 +6,7 @@ import { problem, waiting } from "./messages.js";
 import { cleared, go } from "./state.js";
 import { beginDraft, parcels } from "./upload_draft.js";
 import { fileList } from "./upload_list.js";
-import { catalogueOffer, counted, faults, remarks } from "./upload_preview.js";
+import { catalogueOffer, counted, faults, obstacles, remarks } from "./upload_preview.js";
 import { buildSettings } from "./upload_settings.js";
 import { chosen, dropped, folderOf, inside, titleOf } from "./upload_sources.js";
 
@@ -86,6 +86,7 @@ export function openUpload({ corpus, mode = "new" } = {}) {
 
   /** Files for a new corpus take the place of any earlier ones. Those for a corpus of the library add up. */
   async function take(sources) {
+    await ready;
     if (stop || !sources.length) return;
     const sent = await sending(async (signal) => {
       refill(status, waiting({ waiting: "Taking the files." }));
@@ -111,11 +112,13 @@ export function openUpload({ corpus, mode = "new" } = {}) {
   function show(outcome) {
     const { settings, list, offers, shown } = work;
     const { preview: seen, problem: fault, files } = outcome;
-    const catalogue = !settings.options().metadata && seen?.catalogues.find((path) => files.some((one) => one.path === path));
+    const { metadata, skip_malformed } = settings.options();
+    const catalogue = !metadata && seen?.catalogues[0];
+    const stopping = (!skip_malformed && seen?.faults) || {};
     settings.show(outcome);
-    list.show(files, seen?.skipped ?? [], settings.options().metadata);
+    list.show(files, { skipped: seen?.skipped ?? [], stopping, catalogue: metadata });
     refill(offers, catalogue && catalogueOffer(catalogue, () => settings.choose("metadata", catalogue)));
-    refill(shown, seen ? [remarks(outcome.notes), counted(seen)] : faults(fault));
+    refill(shown, seen ? [obstacles(Object.values(stopping)), remarks(outcome.notes), counted(seen)] : faults(fault));
     refill(status);
     shown.removeAttribute("aria-busy");
     if (fault) shown.scrollIntoView({ block: "nearest" });
@@ -138,8 +141,8 @@ export function openUpload({ corpus, mode = "new" } = {}) {
     refill(status, waiting({ waiting: "Building." }));
     const { draft, choices } = work;
     const outcome = await alone(() => draft.run("build", choices(), (body) => (refill(status, waiting(body)), true)), draft.stop);
-    if (outcome?.problem) show(outcome);
-    if (outcome?.stopped) preview();
+    if (outcome?.problem && work) show(outcome);
+    if (outcome?.stopped && work) preview();
     if (outcome?.built) openBuilt(outcome.built);
   }
 
@@ -162,7 +165,7 @@ export function openUpload({ corpus, mode = "new" } = {}) {
   opened = { take, leave: () => stop || forget() };
   document.body.append(dialog);
   dialog.showModal();
-  if (id) sending(async () => begin(await request("api/uploads", { headers }))).then(() => work && preview());
+  const ready = id && sending(async () => begin(await request("api/uploads", { headers }))).then(() => work && preview());
 }
 
 export function startUpload({ token }) {

@@ -21,17 +21,17 @@ export function fileList(leftOut, { marksNew, onChange }) {
     return el("label", {}, input, label);
   }
 
-  /** `skipped` has pairs of a path and a reason, also for the files inside a zip. */
-  function show(files, skipped, catalogue) {
-    const reasons = new Map(skipped);
+  /** `skipped` has pairs of a path and a reason, also for the files inside a zip. Those in `stopping` would stop a build. */
+  function show(files, { skipped, stopping, catalogue }) {
+    const [reasons, unreadable] = [new Map(skipped), Object.keys(stopping).length];
     const own = new Set(files.map(({ path }) => path));
-    const why = (path) => reasons.has(path) && el("span", { class: "tag below" }, `skipped: ${reasons.get(path)}`);
+    const why = (path) => reasons.has(path) && el("span", { class: "tag below" }, `${Object.hasOwn(stopping, path) ? "cannot be read" : "skipped"}: ${reasons.get(path)}`);
     const row = ({ path, new: isNew }) => el("li", {}, tick(path, [path], word(path.slice(folderOf(path).length))),
       marksNew && isNew && el("span", { class: "tag above" }, "new"), path === catalogue && el("span", { class: "tag above" }, "catalogue"), why(path));
     const folders = [...Map.groupBy(files, ({ path }) => folderOf(path))].map(([folder, within]) =>
       (folder ? el("li", {}, tick(folder, within.map(({ path }) => path), el("b", {}, word(folder))), el("ul", {}, within.map(row))) : within.map(row)));
     const packed = [...reasons.keys()].filter((path) => !own.has(path)).map((path) => el("li", {}, word(path), why(path)));
-    const counts = { new: marksNew && files.filter((one) => one.new).length, skipped: reasons.size, "left out": leftOut.size };
+    const counts = { new: marksNew && files.filter((one) => one.new).length, skipped: reasons.size - unreadable, "cannot be read": unreadable, "left out": leftOut.size };
     summary.textContent = [plural(files.length, "file"), ...Object.entries(counts).filter(([, n]) => n).map(([what, n]) => `${brief(n)} ${what}`)].join(", ");
     redraw(body, scroller("Files", el("ul", {}, folders, packed)));
     if (node.hidden) node.open = files.length > 1 && (files.length <= SHORT || reasons.size > 0);

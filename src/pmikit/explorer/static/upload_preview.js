@@ -8,6 +8,10 @@ import { plural } from "./numbers.js";
 export const faults = (lines) =>
   el("div", { class: "problem", role: "alert", tabindex: 0 }, lines.map((line, n) => el("p", {}, /^\S*[./]\S/.test(line) || n ? line : sentence(line))));
 
+/** The files at which a build would stop. */
+export const obstacles = (messages) => messages.length > 0 &&
+  faults([`${plural(messages.length, "file")} cannot be read. To go on without, untick ${messages.length > 1 ? "them" : "it"}, or tick "Skip what cannot be read".`, ...messages]);
+
 export const remarks = (all) => notes(all.map((text) => ({ text })));
 
 export const catalogueOffer = (path, use) =>

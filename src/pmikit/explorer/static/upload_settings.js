@@ -96,8 +96,10 @@ export function buildSettings({ formats, languages }, draft, { put, onChange, op
       if (preview?.duplicates) bringForward("drop_duplicates");
       if (preview?.text_columns.length || keep_columns.get()) keep_columns.show(preview);
       else keep_columns.node.hidden = true;
-      // One encoding for all would garble the files that are right.
-      bringForward(...named.filter((name) => name !== "encoding" || !undecoded.length), ...Object.keys(choices));
+      if (choices.column && !preview && !column.get()) column.input.options[0].text = "choose one";
+      // One encoding for all would garble the files that are right, and a catalogue that was found has its own offer.
+      const spared = [undecoded.length && "encoding", preview?.catalogues.length && "metadata"];
+      bringForward(...named.filter((name) => !spared.includes(name)), ...Object.keys(choices));
     },
   };
 }

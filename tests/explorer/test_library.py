@@ -2,6 +2,7 @@
 
 import io
 import shlex
+import shutil
 import socket
 import stat
 import subprocess
@@ -120,8 +121,21 @@ class TestFolder:
         run = subprocess.run([sys.executable, "-c", killed, library.folder], capture_output=True)
         left = Path(run.stdout.decode().strip())
         assert left.parent == live.folder.parent and left.is_dir() and library.entries() == []
-        library.draft().discard()
+        library.tidy()
         assert not left.exists() and kept(library, live).name == "Drinks"
+
+    def test_a_model_that_is_in_use_goes_as_soon_as_it_can(self, library, monkeypatch):
+        entry = added(library)
+        with monkeypatch.context() as windows:
+            windows.setattr(shutil, "rmtree", Mock(side_effect=PermissionError))
+            library.delete(entry.id)
+        assert library.entries() == [] and entry.model.exists()
+        library.tidy()
+        assert not entry.folder.exists()
+
+    def test_it_is_not_taken_for_a_model(self, library, cli):
+        added(library)
+        assert "Name it with --library" in cli("explore", library.folder).error
 
     def test_a_file_in_its_place_is_named(self, library):
         library.folder.write_text("")

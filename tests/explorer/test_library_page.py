@@ -60,7 +60,7 @@ def test_files_become_a_corpus_that_is_listed_added_to_and_rebuilt(page, library
     page.set_input_files("#uploading [type=file] >> nth=0", tmp_path / "cake.txt")
     built(102)
     page.click(".corpus >> text=Rebuild")
-    page.select_option("#uploading [name=unit]", "file")
+    page.locator("#uploading").get_by_role("combobox", name="Unit").select_option("file")
     built(102)
     (entry,) = library.entries()
     assert pmikit.load(entry.model).info().units == 2

@@ -57,6 +57,17 @@ def test_models_of_earlier_releases_open(saved, tmp_path):
     assert pmikit.load(path).words().to_dicts() == pmikit.load(saved.parent).words().to_dicts()
 
 
+def test_so_do_saved_vectors(cli, topics_model, tmp_path):
+    topics_model.vectors.save(saved := tmp_path / "vectors")
+    asked = "flour", "--format", "json"
+    assert cli("similar", repacked(saved), *asked).json == cli("similar", saved, *asked).json
+
+
+def test_the_folder_that_it_was_unpacked_into_leads_to_it(cli, zipped):
+    shutil.unpack_archive(zipped, "downloads")
+    assert f"Name {Path('downloads/model')}." in cli("info", "downloads").error
+
+
 def test_large_arrays_go_to_scratch_files(tmp_path, english):
     pmikit.build(english, vectors=False).save(tmp_path / "model")
     with pmikit.resources(memory="32M"):

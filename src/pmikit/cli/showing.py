@@ -247,10 +247,13 @@ def explore(
 ) -> None:
     """Explore a model in your browser. With no MODEL, open your files or your library."""
     from pmikit.explorer.calls import Origin
+    from pmikit.explorer.library import Library
     from pmikit.explorer.serve import serve
 
     opened = origin = None
     if model is not None:
+        if Path(model.path).is_dir() and Library(model.path).entries():
+            raise OptionError(f"{model.path} is a library of corpora. Name it with --library.")
         opened = {Path(model.path).resolve().name: with_vectors(model.open(verify=True))}
         origin = Origin(model.path, model.layer, model.where)
     serve(

@@ -40,6 +40,7 @@ from pmikit.model.model import Model, load
 from pmikit.runtime.output import replacing
 
 RECORD, MODEL, FILES, LISTS, DRAFTS = "corpus.json", "model", "files", "lists", ".drafts"
+DELETED = "deleted.json"  # what the record of a corpus becomes
 ID = re.compile("[0-9a-f]{10}")
 LONGEST_NAME = 200  # characters
 PRIVATE = 0o700
@@ -217,25 +218,34 @@ class Library:
                 raise
             raise file_error("write to the library", self.folder, error) from error
 
-    def _clear_drafts(self) -> None:
-        """Remove the drafts of explorers that were killed."""
+    def _clear(self) -> None:
+        """Remove the drafts of explorers that have stopped, and what is left of deleted corpora."""
         drafts = self.folder / DRAFTS
         for id in filter(ID.fullmatch, {path.stem for path in drafts.iterdir()}):
             with suppress(OSError):  # a lock that is held raises one
                 with FileLock(drafts / f"{id}.lock", timeout=0):
                     shutil.rmtree(drafts / id, ignore_errors=True)
                 (drafts / f"{id}.lock").unlink()
+        for id in filter(ID.fullmatch, os.listdir(self.folder)):
+            if (self.folder / id / DELETED).is_file() and not self._has(id):
+                with suppress(OSError):  # Windows keeps a model that is open until a later time
+                    for part in filter(Path.is_dir, (self.folder / id).iterdir()):
+                        shutil.rmtree(part)
+                    shutil.rmtree(self.folder / id)
 
-    def _new_draft_folder(self) -> Path:
-        return self.folder / DRAFTS / secrets.token_hex(5)
+    def tidy(self) -> None:
+        """Remove what earlier explorers left unfinished, if the library may be written."""
+        if (self.folder / DRAFTS).is_dir():
+            with suppress(FileError), self._changing():
+                self._clear()
 
     def draft(self, of: str | None = None) -> Draft:
         """Begin a new corpus or, given an id, another build of that one."""
         with self._changing():
-            self._clear_drafts()
+            self._clear()
             if of:
                 _refuse_to_lose_text(self[of])
-            return Draft(self._new_draft_folder(), self[of] if of else None)
+            return Draft(self.folder / DRAFTS / secrets.token_hex(5), self[of] if of else None)
 
     def _free_name(self, name: str) -> str:
         name = _tidy(name)[:LONGEST_NAME] or "Corpus"
@@ -299,5 +309,6 @@ class Library:
     def delete(self, id: str) -> None:
         """Delete a corpus, with the library's copies of its files."""
         with self._changing():
-            self[id].folder.rename(self._new_draft_folder())  # so it goes in one step
-            self._clear_drafts()
+            folder = self[id].folder
+            (folder / RECORD).rename(folder / DELETED)  # so that it goes in one step
+            self._clear()

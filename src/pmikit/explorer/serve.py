@@ -94,6 +94,8 @@ def serve(
         local = host in LOCAL_NAMES
         shown = Library(library) if library is not None or (models is None and local) else None
         held = len(shown.entries()) if shown else 0  # a folder that cannot be read fails here
+        if shown:
+            shown.tidy()
         cache = ModelCache(models, origin, shown, read_only=not local)
         name = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         address = f"{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"

@@ -445,7 +445,7 @@ HasVectors: TypeAlias = Model | Vectors | PathLike
 def only_vectors(path: PathLike) -> bool:
     """Tell a file or a folder of vectors from a model."""
     if store.is_packed(path):
-        return False
+        return store.holds_vectors(path)
     return os.path.isfile(os.path.expanduser(path)) or store.holds(path) == "vectors"
 
 

@@ -22,6 +22,7 @@ from pmikit.core.signatures import public
 from pmikit.core.wording import flag, in_python
 from pmikit.io.files.archives import check_package
 from pmikit.io.files.file import File, one_file
+from pmikit.io.store import is_packed
 from pmikit.runtime.report import first_few, note, plural
 from pmikit.vectors import saved
 from pmikit.vectors.vectors import Vectors
@@ -55,7 +56,7 @@ def load_vectors(path: PathLike, *, encoding: str | None = None) -> Vectors:
     >>> pmikit.load_vectors("words.vec")
     <Vectors: 23 words, 4 dimensions>
     """
-    if os.path.isdir(as_path(path)):
+    if os.path.isdir(as_path(path)) or is_packed(path):
         return Vectors(**saved.load(path))
     file = replace(one_file(path, encoding), errors="surrogateescape")
     promised = None

@@ -42,6 +42,11 @@ def is_manifest(text: bytes) -> bool:
     return bool(re.search(rb'"kind":\s*"pmikit"', text))
 
 
+def is_of_vectors(manifest: bytes) -> bool:
+    """Tell the manifest of saved vectors from that of a whole model."""
+    return bool(re.search(rb'"holds":\s*"vectors"', manifest))
+
+
 def is_model(folder: PathLike) -> bool:
     """Tell whether a folder holds a saved model."""
     try:
@@ -78,8 +83,7 @@ def holds(path: PathLike) -> str | None:
     folder = as_path(path)
     with suppress(OSError):
         if is_model(folder):
-            manifest = (folder / MANIFEST).read_bytes()
-            return "vectors" if re.search(rb'"holds":\s*"vectors"', manifest) else "model"
+            return "vectors" if is_of_vectors((folder / MANIFEST).read_bytes()) else "model"
         if any(folder.glob("counts.*.npy")) and is_damaged_model(folder):
             return "model"
     return None

@@ -10,7 +10,7 @@ import posixpath
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
@@ -21,7 +21,7 @@ from pmikit.core import limits
 from pmikit.core.arrays import Array
 from pmikit.core.errors import ModelError, PmikitError, damaged, file_error
 from pmikit.core.options import PathLike, as_path
-from pmikit.io.store.layout import LONGEST_MANIFEST, MANIFEST, is_array
+from pmikit.io.store.layout import LONGEST_MANIFEST, MANIFEST, is_array, is_of_vectors
 from pmikit.runtime.scratch import Spool
 from pmikit.runtime.workspace import in_workspace
 
@@ -121,3 +121,10 @@ def opened(path: PathLike) -> Iterator[Packed]:
         raise file_error("read", path, error) from error
     except BROKEN as error:
         raise damaged(path, "the zip file is cut off, changed or locked") from error
+
+
+def holds_vectors(path: PathLike) -> bool:
+    """Tell whether a zip file for which `is_packed` holds has only vectors in it."""
+    with opened(path) as files, suppress(FileNotFoundError):
+        return is_of_vectors(files.manifest())
+    return False

@@ -64,6 +64,8 @@ def _read_manifest(path: PathLike, folder: Path) -> dict[str, Any]:
             known=(name for name in siblings if is_model(folder.parent / name)),
         )
     if not is_model(folder) and not is_damaged_model(folder):
+        if is_model(inner := folder / "model"):  # as when a model.zip was unpacked into it
+            raise ModelError(f"{path} is not a pmikit model, but it holds one. Name {inner}.")
         build = f"`pmikit build {path} -o MODEL`"
         if in_python():
             build = f"pmikit.build({os.fspath(path)!r}, output=...)"

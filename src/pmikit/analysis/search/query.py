@@ -17,7 +17,6 @@ from pmikit.io.settings import Reading
 from pmikit.queries.segmented import LONGEST_WORD, cuts_of
 from pmikit.runtime.report import first_few, note
 from pmikit.text.languages import UNSPACED
-from pmikit.text.words.rules import mark_elisions, tokeniser
 
 COMMON = 0.5  # occurrences for each section; a function word with more says too little
 NAME_RATE = 0.005  # of the tokens; articles are more frequent, and *will* and *may* mostly less
@@ -76,6 +75,8 @@ class QueryReader:
 
     @cached_property
     def _tokenise(self) -> Callable[[str], list[Any]]:
+        from pmikit.text.words.rules import mark_elisions, tokeniser  # it loads `regex`
+
         given = Reading.pick(self._corpus.reading) if self._has_own_rules else {}
         settings = Reading.of(given | {"lemmas": False})
         cut = tokeniser(settings, self._corpus.words.folding.version)

@@ -58,7 +58,6 @@ def test_a_folder_is_built_added_to_and_rebuilt(page, dialog, library, tmp_path)
     expect(dialog.locator(".problem")).to_contain_text("1 file cannot be read")
     dialog.get_by_label("broken.docx").uncheck()
     expect(dialog.locator(".problem")).to_have_count(0)
-    expect(dialog.locator(".controls :is(input, select):visible")).to_have_count(3)  # and Skip
     dialog.get_by_label("1800s/<b>draft.txt").uncheck()
     shows(dialog, "tea tea tea", "tea or tea")
     dialog.get_by_role("button", name="Use it as the catalogue").click()
@@ -95,6 +94,7 @@ def test_no_setting_carries_over_to_the_next_files(dialog):
     shows(dialog, "Un café noir")
     choose(dialog, "old.txt", "Un thé vert".encode())
     shows(dialog, "un thé vert")
+    expect(dialog.locator(".field > span:visible, .box:visible")).to_have_text(["Name", "Language"])
 
 
 def workbook(path, sheets):

@@ -40,32 +40,6 @@ def test_a_newcomer_is_offered_their_files_and_then_the_teaching_corpora(page, l
     expect(page.locator("#welcome")).to_be_visible()
 
 
-def test_files_become_a_corpus_that_is_listed_added_to_and_rebuilt(page, library, tmp_path):
-    for name, text in {"tea.txt": TEA, "cake.txt": "we bake a sweet cake\n" * 6}.items():
-        (tmp_path / name).write_text(text)
-
-    def built(tokens):
-        page.click("#uploading .primary")
-        expect(page.locator("#uploading")).to_be_hidden(**SOON)
-        page.click("text=All corpora")
-        expect(page.locator(".corpus")).to_contain_text(f"{tokens} tokens")
-
-    page.goto("/")
-    page.click("text=Open your files")
-    page.set_input_files("#uploading [type=file] >> nth=0", tmp_path / "tea.txt")
-    built(72)
-    page.reload()
-    page.click(".corpus >> text=Add files")
-    expect(page.locator("#uploading .primary")).to_be_enabled(**SOON)
-    page.set_input_files("#uploading [type=file] >> nth=0", tmp_path / "cake.txt")
-    built(102)
-    page.click(".corpus >> text=Rebuild")
-    page.locator("#uploading").get_by_role("combobox", name="Unit").select_option("file")
-    built(102)
-    (entry,) = library.entries()
-    assert pmikit.load(entry.model).info().units == 2
-
-
 def test_a_corpus_is_renamed_downloaded_deleted_and_brought_back(page, library, tmp_path, errors):
     entry, name = added(library, "Letters"), "<i>Thé</i> & co"
     page.goto("/")

@@ -51,7 +51,7 @@ def test_a_word_its_lines_its_neighbours_and_back(page):
 
 
 def test_search_by_keyboard_and_an_unknown_word(page, errors):
-    page.goto("/")
+    page.goto("/?view=word")
     settle(page)
     page.keyboard.type("/har")
     expect(page.locator("#completions bdi")).to_have_text(["harbour"])
@@ -107,12 +107,12 @@ def test_pasted_markup_is_text_and_hebrew_runs_right_to_left(page):
 PERIODS = "/?model=Two periods"
 VIEWS = [
     "/?model=Three sentences",
-    "/?word=flour&context=pan&other=sugar&shared=eggs",
+    "/?word=flour&context=pan&other=sugar&shared=eggs&shown=score",
     "/?view=table&row=flour&column=pan",
     "/?view=model",
     "/?view=sketch&model=A small treebank&word=drink&other=make",
     PERIODS + "&view=lines&word=seed *&where=year>1910",
-    PERIODS + "&view=senses&word=broadcast&by=year&step=20",
+    PERIODS + "&view=senses&word=broadcast&by=year&step=20&group=1900&sense=1",
     PERIODS + "&view=trends&word=wire",
     PERIODS + "&view=keywords",
     PERIODS + "&view=change&row=broadcast",

@@ -90,6 +90,14 @@ def test_a_form_leads_to_its_lemma_and_back(trips):
     assert (found["word"], found["occurrences"]) == ("go", 12)
 
 
+def test_a_form_that_is_a_lemma_by_one_slip_leads_to_its_usual_lemma(tmp_path):
+    rows = (f"1\tis\t{lemma}\tAUX\t_\t_\t0\troot\t_\t_\n" for lemma in ("be", "be", "is"))
+    other = "2\tit\tit\tPRON\t_\t_\t1\tnsubj\t_\t_\n\n"
+    (tmp_path / "a.conllu").write_text("".join(row + other for row in rows))
+    client = client_of(pmikit.build(tmp_path / "a.conllu", min_count=2, vectors=False))
+    assert client.get("/api/word?word=is&layer=lemma").json()["word"] == "be"
+
+
 @pytest.mark.parametrize(
     ("query", "is_phrase"),
     [("every year", True), ("year", False), ("every *", False), ('"every" []', False)],

@@ -45,9 +45,12 @@ def complete(served: ServedModel, params: Parameters) -> Any:
 def _as_counted(served: ServedModel, text: str) -> str:
     """Return the lemma of a form, if it is lemmas that are counted. Leave anything else."""
     corpus = served.counts.selection.corpus if served.counts.selection else None
-    if not corpus or counted_layer(corpus.reading) != "lemma" or text in corpus.words:
+    kept = served.counts.words
+    if not corpus or counted_layer(corpus.reading) != "lemma" or text in kept:
         return text
-    return lemma_of(corpus, text) or text
+    lemma = lemma_of(corpus, text) or text
+    # A tagger's rare slip may have made a lemma of the form itself.
+    return lemma if lemma in kept or text not in corpus.words else text
 
 
 def _is_phrase(served: ServedModel, text: str) -> bool:

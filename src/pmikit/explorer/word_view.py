@@ -15,7 +15,7 @@ from pmikit.core.errors import InputError, UnknownWordError
 from pmikit.corpus.unjoining import text_of, unjoined
 from pmikit.explorer.calls import Call, cited_chart, command, given
 from pmikit.explorer.parameters import Parameters
-from pmikit.explorer.served_model import ServedModel
+from pmikit.explorer.served_model import MOST_HELD_TOKENS, ServedModel
 from pmikit.model.questions.semantics import check_space
 from pmikit.queries.query import is_cql
 from pmikit.text.tokens.layers import counted_layer
@@ -98,8 +98,8 @@ def forms(served: ServedModel, params: Parameters) -> Any:
     corpus, text = served.counts.text("lemmas").corpus, params.word()
     if counted_layer(corpus.reading) == "lemma":  # a joined phrase is no lemma
         lemma = text if text in text_of(corpus).layers["lemma"].labels else None
-    else:
-        lemma = lemma_of(corpus, text)
+    else:  # nobody has asked for the layer of lemmas yet, and it is as large as the text
+        lemma = lemma_of(corpus, text) if corpus.token_count <= MOST_HELD_TOKENS else None
     if lemma is None:
         return {"lemma": None, "rows": []}
     quoted = re.escape(lemma).replace('"', '\\"')

@@ -55,11 +55,8 @@ UNCITED = {"axes", "complete", "dictionary", "forms", "passage", "ready", "score
 whole_and_part = pytest.mark.parametrize("where", ["", "year>=1910\nyear<1935"], ids=["", "part"])
 
 
-@pytest.fixture(scope="module")
-def ask(tmp_path_factory):
-    """Ask about a model with columns, in a folder whose name needs quoting."""
-    path = tmp_path_factory.mktemp("it's here") / "m"
-    pmikit.build(pmikit.examples.two_periods(), dim=8, output=path)
+def asking(path):
+    """Serve a saved model, and return a function that asks the page's questions of it."""
     app = make_app(ModelCache({"m": pmikit.load(path)}, Origin(str(path))), "sesame")
     client = TestClient(app, "http://127.0.0.1", headers={"authorization": "Bearer sesame"})
 
@@ -72,6 +69,14 @@ def ask(tmp_path_factory):
         return response.json()
 
     return answer
+
+
+@pytest.fixture(scope="module")
+def ask(tmp_path_factory):
+    """Ask about a model with columns, in a folder whose name needs quoting."""
+    path = tmp_path_factory.mktemp("it's here") / "m"
+    pmikit.build(pmikit.examples.two_periods(), dim=8, output=path)
+    return asking(path)
 
 
 @pytest.fixture
@@ -145,6 +150,32 @@ def test_both_save_the_chart_of_the_page(ask, cli, script, monkeypatch, asked, w
     drawn = {key: value for key, value in found.items() if key not in ("cite", "notes")}
     for chart in (ours, theirs):
         assert json.loads(chart.to_json(validate=False)) == drawn
+
+
+def test_a_teaching_corpus_is_cited_as_its_download(cli, script):
+    app = make_app(ModelCache(None), "sesame")
+    client = TestClient(app, "http://127.0.0.1", headers={"authorization": "Bearer sesame"})
+    found = client.get("/api/collocates?model=Two topics&word=flour").json()
+    name = found["cite"]["download"]
+    Path(name).write_bytes(client.get(f"/api/{name}?model=Two topics").content)
+    assert cli(*arguments(found["cite"]["command"]), "--format=json").json == found["rows"]
+    assert plain(script(found["cite"]["python"])[1]) == found["rows"]
+
+
+def test_both_keep_the_layer(cli, script, tmp_path):
+    pmikit.build(pmikit.examples.treebank(), min_count=1, dim=4, output=tmp_path / "m")
+    ask = asking(tmp_path / "m")
+    for asked in ("collocates?word", "sketch?word", "neighbours?word", "search?text"):
+        found = ask(f"{asked}=drink&layer=lemma", "")
+        commanded = cli(*arguments(found["cite"]["command"]), "--format=json").json
+        assert commanded == plain(script(found["cite"]["python"])[1]) == found["rows"] != []
+
+
+def test_both_print_the_lines_of_a_sense(ask, cli, script):
+    found = ask("lines?word=broadcast&senses=2&sense=2&top=3&skip=1", "")
+    (commanded,) = cli(*arguments(found["cite"]["command"]), "--format=json").json
+    (printed,) = plain(script(found["cite"]["python"])[1])
+    assert commanded["lines"] == printed["lines"] == found["rows"] != []
 
 
 def test_a_script_makes_its_picture_and_replaces_none(ask, script):

@@ -70,7 +70,7 @@ def firefox(address, token, tmp_path_factory):
             gecko_log=str(home / "log"),
         )
     try:
-        driver.start_session()
+        driver.start_session({"strictFileInteractability": False})  # the page hides that input
         driver.timeout.implicit = PATIENCE
         driver.navigate(f"{address}?token={token}")
         yield Firefox(driver, address, downloads)
@@ -100,3 +100,16 @@ def test_every_view_opens(firefox):
         firefox.find(f"nav a:nth-of-type({number})").click()
         firefox.until(lambda view=view: firefox.texts("nav a[aria-current]") == [view])
         firefox.settle()
+
+
+def test_files_are_built_into_the_library(firefox, library, tmp_path):
+    (letter := tmp_path / "letter.txt").write_text("We had tea and cake.\nTea or coffee?\n" * 6)
+    firefox.open("")
+    firefox.find("#open").click()
+    firefox.find("input[aria-label='Your files']").send_keys(str(letter))
+    firefox.until(lambda: "we had tea and cake" in "".join(firefox.texts("#preview .units li")))
+    firefox.find("#uploading .primary:enabled").click()
+    firefox.until(lambda: "model=" in firefox.driver.get_url())
+    (entry,) = library.entries()
+    firefox.open(f"model={entry.id}&view=lines&word=tea")
+    assert len(firefox.texts("main tbody tr")) == 12

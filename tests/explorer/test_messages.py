@@ -15,7 +15,7 @@ from starlette.testclient import TestClient
 import pmikit
 from pmikit.core.wording import Controls, command_name, flag, worded_by
 from pmikit.explorer import labels
-from pmikit.explorer.app import make_app
+from pmikit.explorer.app import QUESTIONS, make_app
 from pmikit.explorer.calls import Origin
 from pmikit.explorer.model_cache import ModelCache
 
@@ -75,10 +75,11 @@ ONLY_WHERE_SET = {
     "vectors/inflections.py": "distinct",
     "vectors/nearest.py": "distinct minus text",
 }
-# These say how a model was made, or belong to text that the page does not print.
+# These say how a model was made, or stand in text that the page does not show.
 NO_ADVICE = {
     "analysis/diagnostics/diagnose.py": "embed refit",
-    "explorer/library_routes.py": "explore host",
+    "explorer/library_routes.py": "host",
+    "io/files/saved_models.py": "explore",
     "io/store/reading.py": "build",
     "model/model.py": "positions similar",
     "model/parts.py": "keep_corpus max_words pos",
@@ -108,6 +109,20 @@ def test_no_message_advises_what_the_page_lacks():
             names = set(named(ast.parse(text))) - {*labels.DIALOG, *labels.VIEWS}
             lacking |= {module: " ".join(sorted(names))} if names else {}
     assert lacking == ONLY_WHERE_SET | NO_ADVICE
+
+
+def test_every_label_is_in_the_page():
+    files = (SOURCE / "explorer" / "static").iterdir()
+    page = "".join(path.read_text(encoding="utf-8") for path in files)
+    tables = [labels.DIALOG, labels.VIEWS, labels.LEMMAS, *labels.QUESTIONS.values()]
+    controls = {
+        label
+        for table in tables
+        for label in table.values()
+        if not label[0].isascii() or label[0].isupper()
+    }
+    assert {one for one in controls if not re.search(f'[">]{re.escape(one)}["<,:]', page)} == set()
+    assert set(labels.QUESTIONS) <= set(QUESTIONS)
 
 
 def test_what_the_page_lacks_is_said_to_be_elsewhere():

@@ -10,6 +10,7 @@ from typing import Any
 from pmikit.core.wording import as_flag
 
 REPEATED = ("where", "against", "minus")  # other lists are written with commas
+DOWNLOADED = "model.zip"
 REFITTED = "refitted"
 
 
@@ -17,10 +18,11 @@ REFITTED = "refitted"
 class Origin:
     """How a user would open a model: its folder, its layer and its subcorpus.
 
+    A model with no `path`, such as a teaching corpus, must be downloaded first.
     `can_rebuild` says that the page has the model's files, and can build it with other settings.
     """
 
-    path: str = "model"
+    path: str | None = None
     layer: str | None = None
     where: tuple[str, ...] = ()
     can_rebuild: bool = field(default=False, kw_only=True)
@@ -47,7 +49,7 @@ def command(name: str, origin: Origin, arguments: list[str], options: Mapping[st
     """Write a command for a shell."""
     own = {"layer": origin.layer, "where": origin.where, **options}
     flags = list(_flags({key: value for key, value in own.items() if value is not None}))
-    placed = [origin.path, *arguments]
+    placed = [origin.path or DOWNLOADED, *arguments]
     dashed = any(one.startswith("-") for one in placed)
     return shlex.join(["pmikit", name, *([*flags, "--", *placed] if dashed else [*placed, *flags])])
 
@@ -60,12 +62,17 @@ def written(arguments: list[Any], options: Mapping[str, Any]) -> str:
 
 def program(origin: Origin, *lines: str) -> str:
     """Write a script that opens a model as `model`, and goes on with some lines."""
-    opened = f"pmikit.load({origin.path!r})"
+    opened = f"pmikit.load({origin.path or DOWNLOADED!r})"
     if origin.layer:
         opened += f".layer({origin.layer!r})"
     if origin.where:
         opened += f".where({written(list(origin.where), {})})"
     return "\n".join(["import pmikit", f"model = {opened}", *lines])
+
+
+def _cited(origin: Origin, command: str, python: str) -> dict[str, str]:
+    needs = {} if origin.path else {"download": DOWNLOADED}
+    return {"command": command, "python": python, **needs}
 
 
 def cited_chart(
@@ -80,16 +87,15 @@ def cited_chart(
         f"pmikit.plot.save(chart, '{chart}.png', overwrite=False)",
         f"print('Saved {chart}.png.')",
     )
-    return {"command": command("plot", origin, [chart, *words], options), "python": python}
+    return _cited(origin, command("plot", origin, [chart, *words], options), python)
 
 
 def cited_refit(origin: Origin, options: Mapping[str, Any]) -> dict[str, str]:
     """Return the commands and the Python that make new vectors, and report on them."""
     embed = command("embed", origin, [], {**options, "output": REFITTED})
-    return {
-        "command": f"{embed}\n{command('diagnose', Origin(REFITTED), [], {})}",
-        "python": program(origin, f"print(model.embed({written([], options)}).diagnose())"),
-    }
+    diagnose = command("diagnose", Origin(REFITTED), [], {})
+    python = program(origin, f"print(model.embed({written([], options)}).diagnose())")
+    return _cited(origin, f"{embed}\n{diagnose}", python)
 
 
 def given(**options: Any) -> dict[str, Any]:
@@ -112,7 +118,5 @@ class Call:
     def cited(self, origin: Origin) -> dict[str, str]:
         """Return the command and the Python that print the result."""
         last = f"print(model.{self.method}({written(self.arguments, self.options)}))"
-        return {
-            "command": command(self.method, origin, self.arguments, self.options),
-            "python": program(origin, last),
-        }
+        typed = command(self.method, origin, self.arguments, self.options)
+        return _cited(origin, typed, program(origin, last))

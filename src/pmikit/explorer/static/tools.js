@@ -1,5 +1,6 @@
 // What stands under every result: its downloads, and the command and the call that give it.
 
+import { url } from "./api.js";
 import { el, hint } from "./dom.js";
 
 const PAINT = ["fill", "stroke", "stroke-opacity", "opacity", "font-family", "font-size", "font-weight",
@@ -71,5 +72,7 @@ export const footer = ({ caption, cite }, ...downloads) => [
   caption && hint(caption),
   el("div", { class: "downloads" }, downloads,
     cite && el("details", { class: "cite" }, el("summary", {}, "Command and Python"),
+      cite.download && hint("First ", el("a", { href: url(cite.download, { where: null, layer: null }), download: cite.download },
+        `download ${cite.download}`), ", and run these in the same folder."),
       code("Command", cite.command), code("Python", cite.python))),
 ];

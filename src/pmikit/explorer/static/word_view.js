@@ -60,6 +60,7 @@ function showNetwork(panel, about, text) {
     });
     const cites = shown.map((one) => one.cite).filter(Boolean);
     const cite = {
+      ...cites[0],
       command: cites.map((one) => one.command).join("\n"),
       python: [cites[0].python, ...cites.slice(1).map((one) => one.python.split("\n").at(-1))].join("\n"),
     };

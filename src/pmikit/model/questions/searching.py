@@ -15,7 +15,7 @@ from pmikit.core import option_types
 from pmikit.core.errors import ArgumentTypeError, NoDirectionError
 from pmikit.core.options import check_top
 from pmikit.core.signatures import public
-from pmikit.core.wording import command_name
+from pmikit.core.wording import command_name, if_offered
 from pmikit.model.stages import HasStages, Stages, Tests, stages_of
 from pmikit.runtime.blas import one_blas_thread
 from pmikit.runtime.report import first_few, note
@@ -75,8 +75,8 @@ def _nothing_to_find(query: Query, collection: Collection) -> NoDirectionError:
     absent = first_few([repr(word[:60]) for word in query.absent])
     if collection.corpus.reading.get("format") == "baskets":
         return NoDirectionError(
-            f"no basket has {absent}. Name whole items, with commas between them. "
-            f"{command_name('words')} lists them."
+            f"no basket has {absent}. Name whole items, with commas between them."
+            + if_offered("words", f" {command_name('words')} lists them.")
         )
     return NoDirectionError(f"the corpus has no form of {absent}. Use other words.")
 

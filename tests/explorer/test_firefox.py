@@ -87,6 +87,8 @@ def test_a_word_its_lines_its_charts_and_their_downloads(firefox):
     firefox.settle()
     assert b"flour,sugar," in firefox.download("#collocates [data-key='Download CSV']", "*.csv")
     assert firefox.download("#network [data-key=PNG]", "*.png").startswith(b"\x89PNG")
+    firefox.find("#collocates .cite summary").click()
+    assert firefox.download("#collocates .cite a", "model.zip").startswith(b"PK")
     assert "flour" in firefox.texts("#map svg text")
     firefox.driver.go_back()
     firefox.until(lambda: firefox.texts("#lines td mark") != ["sugar"] * 5)
@@ -112,4 +114,4 @@ def test_files_are_built_into_the_library(firefox, library, tmp_path):
     firefox.until(lambda: "model=" in firefox.driver.get_url())
     (entry,) = library.entries()
     firefox.open(f"model={entry.id}&view=lines&word=tea")
-    assert len(firefox.texts("main tbody tr")) == 12
+    assert sum("tea" in row.lower() for row in firefox.texts("main tbody tr")) == 12

@@ -176,13 +176,16 @@ def test_a_score_shows_its_own_arithmetic_and_its_lines_are_a_few_keys_away(page
 
 
 def test_a_network_is_whole_on_screen_and_saves_what_is_drawn(page):
-    page.goto("/?word=flour&grown=eggs%09oven%09the%09we%09mast")  # mast hangs from nothing
+    page.set_viewport_size({"width": 1010, "height": 720})  # the narrowest with two columns
+    page.goto("/?word=flour&grown=pan%09sugar%09eggs%09oven%09the%09we%09mast")  # mast is cut off
     expect(page.locator(".node[data-key=oven]")).to_be_visible()
     titles = page.locator(".edge title").all_text_contents()
     rows = saved_rows(page, "#network >> text=Download CSV")
     assert [f"{row['word']} / {row['context']}" for row in rows] == [
         t.split(":")[0] for t in titles
     ]
+    half = page.locator("#collocates .panel").bounding_box()["width"]
+    assert float(page.locator(".network").get_attribute("width")) > half
     assert page.locator("#network .scroll").evaluate("(one) => one.scrollWidth <= one.clientWidth")
 
 

@@ -204,6 +204,15 @@ def test_a_stopped_rebuild_changes_nothing(dialog, client, library, monkeypatch)
     assert [path.name for path in library.folder.rglob("*.txt")] == ["a.txt"]
 
 
+def test_small_files_come_in_one_request(dialog):
+    upload = dialog()
+    bundle = b'[["a/1.txt", 8], ["Thumbs.db", 1], ["none.txt", 0], ["2.txt", 4]]\none\nmore-last'
+    assert upload.put("", bundle, bundle="yes").status_code == 200
+    for broken in (b'[["3.txt", 9]]\ncut', b"[3]\n", b"tea"):
+        assert "did not arrive whole" in upload.put("", broken, bundle="yes").json()["error"]
+    assert texts(upload.build()[1]) == ["last", "more", "one"]
+
+
 def test_the_limits(dialog, monkeypatch):
     monkeypatch.setattr(source_files, "MOST_BYTES", 100)
     monkeypatch.setattr(source_files, "MOST_FILES", 2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import filecmp
+import json
 import os
 import re
 import secrets
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 
-from pmikit.core.errors import InputError, file_error
+from pmikit.core.errors import InputError, PmikitError, file_error
 from pmikit.explorer.library import Draft
 from pmikit.io.files.finding import is_litter
 
@@ -64,11 +65,43 @@ class SourceFiles:
 
     async def add(self, path: str, body: AsyncIterator[bytes]) -> str | None:
         """Keep a file, unless it is a system's litter, and return the path that it now has."""
-        if any(map(is_litter, (path := safe_path(path)).split("/"))):
-            return None
-        if len(self.new) >= MOST_FILES:
-            raise TooLargeError(f"an upload takes up to {MOST_FILES:,} files. Pack them in a zip.")
-        return await run_in_threadpool(self._put, await self._receive(path, body), path)
+        return await run_in_threadpool(self._keep, await self._receive(path, body), path)
+
+    async def add_bundle(self, body: AsyncIterator[bytes]) -> None:
+        """Keep many small files, for which a request each would be slow.
+
+        A line of JSON lists each one's path and size. Their bytes follow it.
+        """
+        await run_in_threadpool(self._unbundle, await self._receive("the files", body))
+
+    def _unbundle(self, bundle: Path) -> None:
+        try:
+            with bundle.open("rb") as file:
+                for path, size in json.loads(file.readline()):
+                    if len(content := file.read(size)) != size:
+                        raise ValueError(path)
+                    (arrived := bundle.with_suffix(".part")).write_bytes(content)
+                    self._keep(arrived, path)
+        except PmikitError:
+            raise
+        except OSError as error:
+            raise file_error("keep", "the files", error) from error
+        except (ValueError, TypeError) as error:
+            raise InputError("the files did not arrive whole. Choose them again.") from error
+        finally:
+            bundle.unlink()
+
+    def _keep(self, arrived: Path, path: str) -> str | None:
+        try:
+            if any(map(is_litter, (path := safe_path(path)).split("/"))):
+                return None
+            if len(self.new) >= MOST_FILES:
+                raise TooLargeError(
+                    f"an upload takes up to {MOST_FILES:,} files. Pack them in a zip."
+                )
+            return self._put(arrived, path)
+        finally:
+            arrived.unlink(missing_ok=True)
 
     def _put(self, arrived: Path, path: str) -> str:
         """A file that is here already is kept once. Another with the same path gets a number."""
@@ -87,8 +120,6 @@ class SourceFiles:
                 path = f"{folder}{slash}{stem} ({number}){dot}{extensions}"
         except OSError as error:
             raise file_error("keep", path, error) from error
-        finally:
-            arrived.unlink(missing_ok=True)
         return path
 
     async def set_lemma_list(self, path: str, body: AsyncIterator[bytes]) -> str:

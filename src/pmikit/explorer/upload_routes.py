@@ -48,6 +48,9 @@ def upload_routes(models: ModelCache) -> list[Route]:
         files, asked = upload.files, request.query_params
         keep = files.set_lemma_list if "lemma_list" in asked else files.add
         try:
+            if "bundle" in asked:
+                await files.add_bundle(request.stream())
+                return JSONResponse({})
             return JSONResponse({"path": await keep(asked.get("file", ""), request.stream())})
         except ClientDisconnect:
             return Response(status_code=400)

@@ -95,11 +95,9 @@ export function openUpload({ corpus, mode = "new" } = {}) {
       if (!id) forget();
       if (!work) await begin(offered, sources);
       try {
-        for (const [n, { file, path }] of all.entries()) {
-          signal.throwIfAborted();
-          refill(status, waiting({ waiting: `Taking ${path}.`, share: n / all.length }));
-          await work.draft.put(file, { file: inside(work.draft.folder, path) }, signal);
-        }
+        signal.throwIfAborted();
+        const placed = all.map(({ file, path }) => ({ file, path: inside(work.draft.folder, path) }));
+        await work.draft.putAll(placed, signal, (step) => refill(status, waiting(step)));
       } catch (error) {
         forget(); // a part of the files must not pass for all of them
         throw error;

@@ -4,6 +4,8 @@ import { answer, request } from "./api.js";
 import { brief } from "./numbers.js";
 import { query } from "./state.js";
 
+const [BUNDLE_BYTES, BUNDLE_FILES] = [2 ** 22, 250];
+
 /** What is sent of each source. Of a scan or a recording, which is skipped unopened, only the name is. */
 export function parcels(sources, { unread, most_bytes, most_files }) {
   const all = sources.map(({ file, path }) => ({ path, file: unread.includes(path.toLowerCase().match(/\.[^.]*$/)?.[0]) ? new Blob() : file }));
@@ -14,13 +16,39 @@ export function parcels(sources, { unread, most_bytes, most_files }) {
   return all;
 }
 
+/** Group small files, so that one request takes many. A large one goes alone. */
+function* bundles(all) {
+  let [bundle, size] = [[], 0];
+  for (const one of all) {
+    if (bundle.length && (bundle.length === BUNDLE_FILES || size + one.file.size > BUNDLE_BYTES)) {
+      yield bundle;
+      [bundle, size] = [[], 0];
+    }
+    bundle.push(one);
+    size += one.file.size;
+  }
+  yield bundle;
+}
+
 export async function beginDraft(headers, values) {
   const { name, ...saved } = await request(`api/uploads?${query(values)}`, { method: "POST", headers });
   const send = (method, path, options) => request(`api/uploads/${name}${path}`, { method, headers, ...options });
+  const put = (file, values, signal) => send("PUT", `?${query(values)}`, { body: file, signal });
   let started = Promise.resolve();
   return {
     ...saved,
-    put: (file, values, signal) => send("PUT", `?${query(values)}`, { body: file, signal }),
+    put,
+    async putAll(all, signal, onProgress) {
+      let sent = 0;
+      for (const bundle of bundles(all)) {
+        const [{ file, path }] = bundle;
+        const list = `${JSON.stringify(bundle.map((one) => [one.path, one.file.size]))}\n`;
+        onProgress({ waiting: `Taking ${path}.`, share: sent / all.length || null });
+        if (bundle.length === 1) await put(file, { file: path }, signal);
+        else await put(new Blob([list, ...bundle.map((one) => one.file)]), { bundle: "yes" }, signal);
+        sent += bundle.length;
+      }
+    },
     /** Start "preview" or "build", and await its outcome. Steps start in the order in which they were asked for. */
     async run(step, choices, onWait) {
       await (started = started.catch(() => {}).then(() => send("POST", `/${step}`, { body: JSON.stringify(choices) })));

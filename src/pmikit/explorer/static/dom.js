@@ -22,7 +22,8 @@ export const hint = (...children) => el("p", { class: "hint" }, children);
 
 export const empty = (...children) => el("p", { class: "empty" }, children);
 
-export const sentence = (text) => text.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+/** Begin with a capital, unless the first word is a file's name. */
+export const sentence = (text) => text.replace(/^[a-z](?!\S*[./]\S)/, (letter) => letter.toUpperCase());
 
 export const card = (id, title, ...children) =>
   el("section", { id, class: "card", "aria-label": title }, el("h2", {}, title), children);

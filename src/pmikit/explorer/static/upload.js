@@ -136,9 +136,14 @@ export function openUpload({ corpus, mode = "new" } = {}) {
 
   /** A build that is stopped is still awaited, because it may have been saved by then. */
   async function startBuild() {
-    refill(status, waiting({ waiting: "Building." }));
     const { draft, choices } = work;
-    const outcome = await alone(() => draft.run("build", choices(), (body) => (refill(status, waiting(body)), true)), draft.stop);
+    let stopping;
+    const tell = (step) => (refill(status, waiting(stopping ?? step)), true);
+    tell({ waiting: "Building." });
+    const outcome = await alone(() => draft.run("build", choices(), tell), () => {
+      tell((stopping = { waiting: "Stopping." }));
+      draft.stop();
+    });
     if (outcome?.problem && work) show(outcome);
     if (outcome?.stopped && work) preview();
     if (outcome?.built) openBuilt(outcome.built);

@@ -6,7 +6,7 @@ import { plural } from "./numbers.js";
 
 /** A fault, with a line for each file. */
 export const faults = (lines) =>
-  el("div", { class: "problem", role: "alert", tabindex: 0 }, lines.map((line, n) => el("p", {}, /^\S*[./]\S/.test(line) || n ? line : sentence(line))));
+  el("div", { class: "problem", role: "alert", tabindex: 0 }, lines.map((line) => el("p", {}, sentence(line))));
 
 /** The files at which a build would stop. */
 export const obstacles = (messages) => messages.length > 0 &&

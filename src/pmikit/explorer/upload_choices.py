@@ -12,8 +12,8 @@ from pmikit.io.files.finding import UNREADABLE
 from pmikit.io.settings import COUNT_FORMATS, FORMATS
 from pmikit.text.languages import NAMES
 
-TEXTS = ("attributes", "basket_column", "column", "delimiter", "encoding", "format", "language")
-TEXTS += ("metadata", "min_count", "path_columns", "sheet", "tokenizer", "unit")
+OF_FILES = ("attributes", "basket_column", "column", "delimiter", "encoding", "format", "sheet")
+TEXTS = (*OF_FILES, "language", "metadata", "min_count", "path_columns", "tokenizer", "unit")
 SWITCHES = ("drop_duplicates", "keep_boilerplate", "keep_case", "no_header", "skip_malformed")
 # The type of each option. `lemma_list` says only whether to use the one that was sent.
 OPTIONS: dict[str, type] = {
@@ -32,10 +32,8 @@ OFFERED = {
 
 
 def _is(value: Any, kind: type | None) -> bool:
-    if type(value) is not kind:
-        return False
-    parts = value.values() if kind is dict else value if kind is list else ()
-    return all(isinstance(part, str) for part in parts)
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return type(value) is kind and all(isinstance(part, str) for part in parts)
 
 
 @dataclass(frozen=True)

@@ -69,15 +69,6 @@ def offered_paths(sheet: Sheet, places: Iterable[int]) -> list[str]:
     return sorted(words, key=lambda name: -words[name])
 
 
-def where_the_text_is(sheet: Sheet) -> Sheet:
-    """Follow the path with the most words, unless one of the sheet's own columns has as many."""
-    places = range(len(sheet.columns))
-    own = max((_gaps(sheet.opening(place) or ()) for place in places), default=0)
-    words = _words_within(sheet, places)
-    best = max(words, key=words.__getitem__, default=None)
-    return followed(sheet, [best] if best and words[best] > own else [])
-
-
 def _gaps(values: Iterable[Any]) -> int:
     """Count the spaces between words, of which names and ids have few."""
     return sum(value.count(" ") for value in islice(values, OPENING_ROWS) if isinstance(value, str))

@@ -11,6 +11,7 @@ import numpy as np
 import platformdirs
 
 from pmikit.core.arrays import Array
+from pmikit.core.mapping import map_npy
 
 _UNREADABLE = OSError, ValueError, EOFError
 
@@ -23,7 +24,7 @@ def kept(title: str, names: Sequence[str], make: Callable[[], Sequence[Array]]) 
     folder = platformdirs.user_cache_path("pmikit") / title
     files = [folder / f"{name}.npy" for name in names]
     with suppress(*_UNREADABLE):
-        return _mapped(files)
+        return list(map(map_npy, files))
     arrays = make()
     with suppress(*_UNREADABLE):
         folder.mkdir(parents=True, exist_ok=True)
@@ -31,9 +32,6 @@ def kept(title: str, names: Sequence[str], make: Callable[[], Sequence[Array]]) 
             for file, array in zip(files, arrays, strict=True):  # each is either whole or absent
                 np.save(draft := Path(unfinished, file.name), array)
                 draft.replace(file)
-        return _mapped(files)  # so that a first run has as much of its budget as a later one
+        # Mapped, they leave a first run as much of its budget as a later one.
+        return list(map(map_npy, files))
     return arrays
-
-
-def _mapped(files: list[Path]) -> list[Array]:
-    return [np.asarray(np.load(file, mmap_mode="r")) for file in files]

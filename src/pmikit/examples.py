@@ -167,7 +167,7 @@ def _python_paragraphs() -> Iterator[str]:
     library = Path(sysconfig.get_path("stdlib"))
     packages = [folder for folder in library.iterdir() if folder.name not in _NOT_PROSE]
     nested = (path for folder in packages if folder.is_dir() for path in folder.rglob("*.py"))
-    for path in sorted([*library.glob("*.py"), *nested]):
+    for path in sorted([*library.glob("*.py"), *nested], key=lambda path: path.parts):
         if not _NOT_PROSE & set(path.relative_to(library).parts):
             for docstring in _DOCSTRING.findall(path.read_text("utf-8", "replace")):
                 yield from docstring.split("\n\n")

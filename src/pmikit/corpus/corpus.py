@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -21,7 +20,7 @@ from pmikit.core.wording import flag
 from pmikit.corpus.account import Account
 from pmikit.corpus.documents import Documents, find_documents, in_rows
 from pmikit.io.annotated.sentences import DOCUMENT
-from pmikit.io.file_names import FILE
+from pmikit.io.file_names import FILE, within_shared_folder
 from pmikit.io.files.file import File
 from pmikit.io.settings import ANNOTATED_FORMATS, Reading
 from pmikit.io.tables.sheet import column_key, find_column
@@ -226,9 +225,8 @@ class Corpus:
     def files(self) -> Coded:
         """The `file` column: each unit's source, without the folder that they all share."""
         names = self.origins.distinct_names
-        shared = os.path.commonprefix(list(names.labels)).rfind(os.sep) + 1  # noqa: RUF071
         codes = names.codes[self.origins.sources_of(self.unit_starts[:-1])]
-        return Coded(Labels.of(name[shared:] for name in names.labels), codes)
+        return Coded(Labels.of(within_shared_folder(names.labels)), codes)
 
     @property
     def column_names(self) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pmikit.core.arrays import Array
@@ -28,22 +29,29 @@ def names_of(path: str) -> list[str]:
     return list(dict.fromkeys("/".join(parts[n:]) for parts in split for n in range(len(parts))))
 
 
+def within_shared_folder(paths: Iterable[str]) -> list[str]:
+    """Return the cells of the `file` column: the paths, without the folder that they all share.
+
+    >>> within_shared_folder(["talks/old/Bell.txt", "talks/new.txt"])
+    ['old/Bell.txt', 'new.txt']
+    """
+    paths = [path.replace("\\", "/") for path in paths]  # as in a model of 0.1.0 from Windows
+    shared = os.path.commonprefix(paths).rfind("/") + 1  # noqa: RUF071
+    return [path[shared:] for path in paths]
+
+
 def files_passing(test: Comparison, paths: list[str], chosen: Array) -> list[bool]:
     """Test some files by their names. A file's own name, in quotes, means that file alone."""
-    shared = os.path.commonprefix(paths).rfind(os.sep) + 1  # noqa: RUF071
-    own = {path[shared:] for path in paths}
+    cells = within_shared_folder(paths)
+    own = set(cells)
     exact = {v.text for v in test.values if test.sign not in ORDERS and v.text in own and v.quoted}
     others = tuple(value for value in test.values if value.text not in exact)
     condition = Condition(replace(test, values=others), FILE)
     flags = [
         test.sign == "="
-        if path[shared:] in exact
-        else condition.holds_for_any(_called(path, shared))
-        for path in (paths[place] for place in chosen)
+        if cells[place] in exact
+        else condition.holds_for_any([cells[place], *names_of(paths[place])])
+        for place in chosen
     ]
     condition.finish()
     return flags
-
-
-def _called(path: str, shared: int) -> list[str]:
-    return [path[shared:], *names_of(path)]

@@ -50,15 +50,19 @@ class _Open:
                 break
 
     def _zip(self, stream: IO[bytes]) -> Iterator[tuple[str, int]]:
-        archive = zipfile.ZipFile(stream)
+        archive, members = zipfile.ZipFile(stream), dict[str, zipfile.ZipInfo]()
 
         def open_member(name: str) -> IO[bytes]:
-            if archive.getinfo(name).flag_bits & _ENCRYPTED:
+            if members[name].flag_bits & _ENCRYPTED:
                 raise zipfile.BadZipFile("it has a password")
-            return archive.open(name)
+            return archive.open(members[name])
 
         self.open = open_member
-        return ((one.filename, one.file_size) for one in archive.infolist() if not one.is_dir())
+        for member in archive.infolist():
+            # PowerShell 5 writes backslashes, which Python takes for `/` only on Windows.
+            if not (name := member.filename.replace("\\", "/")).endswith("/"):
+                members[name] = member
+                yield name, member.file_size
 
     def _tar(self, stream: IO[bytes]) -> Iterator[tuple[str, int]]:
         archive, members = tarfile.TarFile(fileobj=stream), dict[str, tarfile.TarInfo]()

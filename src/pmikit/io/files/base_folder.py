@@ -20,10 +20,8 @@ class BaseFolder:
         return os.path.join(self.prefix, path)
 
     def name_of(self, path: str) -> str:
-        """Return what messages and concordance lines call a file."""
-        if self.prefix and path.startswith(self.prefix):
-            return path.removeprefix(self.prefix).replace(os.sep, "/")
-        return path
+        """Return what messages and concordance lines call a file. It has `/` on every system."""
+        return path.removeprefix(self.prefix).replace(os.sep, "/")
 
 
 _WORKING_DIRECTORY = BaseFolder()

@@ -92,7 +92,8 @@ def _paths(item: str) -> list[str]:
         return found
     if item == STDIN or os.path.exists(item):
         return [item]
-    matches = sorted(glob.glob(item, recursive=True)) if any(c in item for c in "*?[") else []
+    matches = glob.glob(item, recursive=True) if any(c in item for c in "*?[") else []
+    matches.sort(key=lambda path: path.replace(os.sep, "/"))  # the same order on every system
     if found := [p for p in matches if os.path.isfile(p) and not is_litter(os.path.basename(p))]:
         return found
     if found := [path for folder in matches if os.path.isdir(folder) for path in _walk(folder)]:

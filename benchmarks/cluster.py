@@ -13,11 +13,11 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from unittest.mock import patch
 
-import numpy as np
 import psutil
 from harness import Bench, report
 
 import pmikit
+from pmikit.core import mapping
 from pmikit.corpus.merging import concatenate
 from pmikit.counts.cached import CachedTable
 from pmikit.fit.svd import split
@@ -40,14 +40,14 @@ DISK = 1e10  # bytes a second that the shared disk is assumed to move
 
 def metered(function, item):
     """Run a task, and add the bytes that it mapped, and what else it used."""
-    mapped, new = [], np.memmap.__new__
+    mapped, new = [], vars(mapping)["_pages"]
 
-    def counted(*arguments, **options):
-        mapped.append((array := new(*arguments, **options)).nbytes)
-        return array
+    def counted(*arguments):
+        mapped.append(len(pages := new(*arguments)))
+        return pages
 
     began, before = time.process_time(), psutil.Process().io_counters()
-    with patch.object(np.memmap, "__new__", counted):
+    with patch.object(mapping, "_pages", counted):
         result = function(item)
     after, seconds = psutil.Process().io_counters(), time.process_time() - began
     read, written = after.read_chars - before.read_chars, after.write_chars - before.write_chars

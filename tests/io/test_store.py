@@ -15,6 +15,7 @@ import reference
 
 import pmikit
 from pmikit.io import store
+from pmikit.io.store import reading
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -138,9 +139,9 @@ class TestOverwriting:
         def replace_first(*arguments):
             monkeypatch.undo()
             other.save(saved, overwrite=True)
-            return np.lib.format.open_memmap(*arguments)
+            return reading.map_npy(*arguments)
 
-        monkeypatch.setattr(np.lib.format, "open_memmap", replace_first)
+        monkeypatch.setattr(reading, "map_npy", replace_first)
         assert pmikit.load(saved).info() == other.info()
 
 

@@ -45,6 +45,11 @@ def _pages(descriptor: int, start: int, size: int) -> mmap.mmap:
         return pages
 
 
+def open_to_map(path: str | os.PathLike[str]) -> IO[bytes]:
+    """Open a file for `map_array`."""
+    return open(os.fspath(path), "rb")
+
+
 def map_array(
     file: IO[bytes],
     dtype: Any,
@@ -71,7 +76,7 @@ def map_array(
 
 def map_npy(path: str | os.PathLike[str]) -> Array:
     """Map a file in NumPy's format for reading."""
-    with open(os.path.realpath(path), "rb") as file:
+    with open_to_map(os.path.realpath(path)) as file:
         version, _ = np.lib.format.read_magic(file)
         if version not in HEADERS:
             raise ValueError(f"version {version} of NumPy's format is not supported")

@@ -14,6 +14,7 @@ from typing import IO, Any, TypeAlias
 import numpy as np
 
 from pmikit.core.arrays import Array, chunks, mapping_of
+from pmikit.core.mapping import map_array, open_to_map
 from pmikit.runtime.scratch_folder import SEALED as SEALED
 from pmikit.runtime.scratch_folder import writing
 from pmikit.runtime.workspace import Workspace, current
@@ -73,7 +74,7 @@ class Spool:
             held, self._held = self._held, np.empty(0, np.uint8)
             return np.asarray(held.view(self._dtype).reshape(shape))
         with self._file:
-            return np.asarray(np.memmap(self._file, self._dtype, "r", shape=shape))
+            return map_array(self._file, self._dtype, shape)
 
     def __del__(self) -> None:
         if self._file:
@@ -114,7 +115,8 @@ def mapped(held: Held) -> Array:
     """Return an array without reading it, memory-mapping it if it was stored."""
     if not isinstance(held, Stored) or not len(held):
         return np.asarray(fetch(held))
-    return np.asarray(np.memmap(held.path, held.dtype, "r", held.offset, held.shape))
+    with open_to_map(held.path) as file:
+        return map_array(file, held.dtype, held.shape, held.offset)
 
 
 class SpillStore:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -26,7 +27,7 @@ from pmikit.io.settings import Reading
 from pmikit.runtime.cluster.client import Cluster
 from pmikit.runtime.omissions import LeftOut, gathering
 from pmikit.runtime.report import Note, first_few, keeping_notes, note, progress
-from pmikit.runtime.scratch import Held, SpillStore, Stored
+from pmikit.runtime.scratch import Held, SpillStore, Stored, mapped
 from pmikit.text.hyphens import may_be_broken, mended
 from pmikit.text.tokens.coded import Coded, spelled_gaps
 from pmikit.text.tokens.forms import Forms
@@ -93,8 +94,8 @@ def _shared_out(
 
 
 def _opened(shares: list[_Share]) -> list[Corpus]:
-    """Map each worker's file once: a mapping for each array would run out of file descriptors."""
-    whole = cache(lambda path: np.asarray(np.memmap(path, np.uint8, "r")))
+    """Map each worker's file once: a process may have only so many mappings."""
+    whole = cache(lambda path: mapped(Stored(path, 0, "u1", (os.path.getsize(path),))))
 
     def view(held: Held) -> Array:
         if not isinstance(held, Stored):

@@ -20,6 +20,7 @@ import numpy as np
 from pmikit.core import limits
 from pmikit.core.arrays import Array
 from pmikit.core.errors import ModelError, PmikitError, damaged, file_error
+from pmikit.core.mapping import HEADERS
 from pmikit.core.options import PathLike, as_path
 from pmikit.io.store.layout import LONGEST_MANIFEST, MANIFEST, is_array, is_of_vectors
 from pmikit.runtime.scratch import Spool
@@ -28,7 +29,6 @@ from pmikit.runtime.workspace import in_workspace
 PIECE = 2**22  # bytes
 BROKEN = BadZipFile, EOFError, RuntimeError, ValueError, zlib.error
 FIRST_MEMBER = re.compile(rb"PK\x03\x04.{26}model/[a-z0-9_.]+-[0-9a-f]{8}\.npy", re.DOTALL)
-HEADERS = {1: np.lib.format.read_array_header_1_0, 2: np.lib.format.read_array_header_2_0}
 
 
 def pack(folder: Path, file: IO[bytes], title: str) -> None:

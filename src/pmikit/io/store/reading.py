@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pmikit.core.arrays import Array, mapping_of
 from pmikit.core.errors import (
     MissingFileError,
@@ -19,6 +17,7 @@ from pmikit.core.errors import (
     damaged,
     file_error,
 )
+from pmikit.core.mapping import map_npy
 from pmikit.core.options import PathLike, as_path
 from pmikit.core.wording import command_name, in_python
 from pmikit.io.store import packed
@@ -128,7 +127,7 @@ def read_folder(path: PathLike, *, verify: bool = False) -> tuple[dict[str, Any]
     manifest = _read_manifest(path, folder)
 
     def mapped(file: str) -> Array:
-        return np.asarray(np.lib.format.open_memmap(folder / file, "r"))
+        return map_npy(folder / file)
 
     try:
         entries = manifest["arrays"].items()

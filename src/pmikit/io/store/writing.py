@@ -21,6 +21,7 @@ from pmikit.core.errors import (
     OptionError,
     file_error,
 )
+from pmikit.core.mapping import map_npy
 from pmikit.core.options import PathLike, as_path
 from pmikit.core.wording import flag, in_python
 from pmikit.io.store.layout import (
@@ -76,7 +77,7 @@ def check_target(path: PathLike, *, overwrite: bool) -> Path:
 
 def _holds(path: Path, array: Array, crc: str) -> bool:
     try:
-        there = np.asarray(np.lib.format.open_memmap(path, "r"))
+        there = map_npy(path)
     except Exception:  # it is absent, or its header fails in NumPy's parser
         return False
     return (there.dtype, there.shape) == (array.dtype, array.shape) and checksum(there) == crc

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from pmikit.core.arrays import Array, edges
+from pmikit.core.mapping import map_npy
 from pmikit.runtime.cluster.client import Cluster
 from pmikit.runtime.scratch_folder import SEALED, writing
 
@@ -83,5 +84,5 @@ def joined_on_cluster(
         for part, size in zip(parts, part_sizes.tolist(), strict=True):
             crc = joined_crc(crc, part, size)
         sealed = path.rename(path.with_name(f"{SEALED}-{crc:08x}.npy"))
-        arrays.append(np.asarray(np.load(sealed, "r")))
+        arrays.append(map_npy(sealed))
     return arrays

@@ -95,7 +95,7 @@ def named(node):
         for spelled in SPELLED_OUT.findall(node.value):
             yield spelled.removeprefix("`pmikit ").removeprefix("--").replace("-", "_")
     called = isinstance(node, ast.Call) and getattr(node.func, "id", None)
-    if called in ("flag", "command_name") and isinstance(node.args[0], ast.Constant):
+    if called in ("flag", "advise", "command_name") and isinstance(node.args[0], ast.Constant):
         yield node.args[0].value
     for child in node.args[2:] if called == "if_offered" else ast.iter_child_nodes(node):
         yield from named(child)
@@ -109,6 +109,19 @@ def test_no_message_advises_what_the_page_lacks():
             names = set(named(ast.parse(text))) - {*labels.DIALOG, *labels.VIEWS}
             lacking |= {module: " ".join(sorted(names))} if names else {}
     assert lacking == ONLY_WHERE_SET | NO_ADVICE
+
+
+def test_no_message_says_to_pass_a_control():
+    passing = re.compile(r"""\b[Pp]ass (?:"\s+f")?\{flag\(['"](\w+)""")
+    found = {
+        (module, name)
+        for path in SOURCE.rglob("*.py")
+        if not (module := path.relative_to(SOURCE).as_posix()).startswith(NEVER_IN_THE_PAGE)
+        for name in passing.findall(path.read_text(encoding="utf-8"))
+        if name in labels.DIALOG | labels.VIEWS
+    }
+    # The page reads no tables of counts. Any other message should use `advise`.
+    assert found == {("io/tables/count_tables.py", "keep_case")}
 
 
 def test_every_label_is_in_the_page():

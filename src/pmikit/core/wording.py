@@ -34,6 +34,10 @@ class Wording:
         """Name an option, and the value to give it, if there is one."""
         return f"{name}=" if value is None else f"{name}={value!r}"
 
+    def advice(self, name: str, value: object = None) -> str:
+        """Tell the reader to use an option."""
+        return f"pass {self.option(name, value)}"
+
     def command(self, name: str) -> str:
         """Name a command."""
         return f"{'pmikit' if name in ('build', 'merge', 'evaluate') else 'model'}.{name}()"
@@ -86,6 +90,13 @@ class Controls(Wording):
             return f"the command line's {Flags().option(name, value)}"
         return label if value is None or isinstance(value, bool) else f"{label} {value!r}"
 
+    def advice(self, name: str, value: object = None) -> str:
+        """Tell the reader what to do with a control."""
+        if value is None or not self.offers(name):
+            return f"use {self.option(name, value)}"
+        label = self.labels[name]
+        return f'tick "{label}"' if value is True else f"choose {value!r} as the {label}"
+
     def command(self, name: str) -> str:
         """Name the view that does a command's job, or else the command."""
         return self.labels.get(name) or f"the command {Flags().command(name)}"
@@ -124,6 +135,18 @@ def flag(name: str, value: object = None) -> str:
     ('--min-count', '--window all', '--overwrite')
     """
     return current_wording().option(name, value)
+
+
+def advise(name: str, value: object = None) -> str:
+    """Tell the reader to use an option, with the verb that suits it.
+
+    >>> advise("unit", "file")
+    "pass unit='file'"
+    >>> with worded_by(Controls({"unit": "Unit", "no_header": "No header"})):
+    ...     print(advise("unit", "file"), "or", advise("no_header", True))
+    choose 'file' as the Unit or tick "No header"
+    """
+    return current_wording().advice(name, value)
 
 
 def command_name(name: str) -> str:

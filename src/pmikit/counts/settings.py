@@ -8,7 +8,7 @@ from typing import Any
 from pmikit.core import limits
 from pmikit.core.errors import OptionError
 from pmikit.core.options import Settings, names, one_of, option, switch, text, whole
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise, flag
 from pmikit.io.lists.word_lists import WORD_LIST, word_list
 
 WHOLE_UNIT = "all"
@@ -21,7 +21,7 @@ def _window(name: str, value: Any) -> int | str:
     try:
         return int(whole(1, limits.WINDOW)(name, value))
     except OptionError as error:
-        raise OptionError(f"{error} For the whole unit, pass {flag('window', 'all')}.") from None
+        raise OptionError(f"{error} For the whole unit, {advise('window', 'all')}.") from None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise
 from pmikit.io.columns.cells import plain
 from pmikit.io.file_names import FILE_HEADINGS
 from pmikit.io.files.faults import OF_A_FILE
@@ -39,9 +39,9 @@ def without_catalogues(files: list[File], reading: Reading) -> list[File]:
         leave_out(table.name, "file", CATALOGUE, 1)
     if catalogues and not reading.metadata:
         first = catalogues[0]
-        way = flag("metadata", first.name) if not first.member else flag("metadata")
+        way = advise("metadata", None if first.member else first.name)
         unpack = "unpack it and " if first.member else ""
-        note(f"{first.name} describes the other files. For its columns, {unpack}pass {way}.")
+        note(f"{first.name} describes the other files. For its columns, {unpack}{way}.")
     return [file for file in files if file not in catalogues]
 
 

@@ -15,7 +15,7 @@ from pmikit.core.errors import OptionError
 from pmikit.core.option_types import BuildOptions
 from pmikit.core.options import PathLike
 from pmikit.core.signatures import public
-from pmikit.core.wording import flag, if_offered
+from pmikit.core.wording import advise, flag, if_offered
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.accounting import accounted
 from pmikit.corpus.reading.read import Source, paths_in, read, read_inputs
@@ -202,7 +202,7 @@ def _parts(source: Selection | Counts, recipe: Recipe, *, scored: bool) -> Parts
         if not (counts := count_selection(source)).total:
             note(
                 "no two kept words share a window, so there are no collocates. If each line holds "
-                f"one word, pass {flag('unit', 'paragraph')} or {flag('unit', 'file')}."
+                f"one word, {advise('unit', 'paragraph')} or {advise('unit', 'file')}."
             )
         return Parts(counts, recipe, source.corpus.reading)
     counts, own = count_twice(source, **recipe.window)

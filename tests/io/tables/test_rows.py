@@ -138,7 +138,7 @@ def test_a_lone_column_says_what_it_took_for_a_header(file, caplog):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.csv", "q,a\nx,y\n", "Its columns: 'q', 'a'. Choose with column=. Pass no_header=True"),
+        ("a.csv", "q,a\nx,y\n", "Its columns: 'q', 'a'. Choose with column=. If that row is data"),
         ("a.jsonl", '{"q": "x", "a": "y"}\n', r"Its columns: 'q', 'a'. Choose with column=\.$"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,c,d\n3,e\n', r"row 3 \(line 4\): it has 3 cells"),
         ("a.csv", 'id,text\n1,a\n2,"open\n3,c\n', "row 3: a quotation mark"),

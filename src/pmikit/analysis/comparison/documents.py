@@ -12,7 +12,7 @@ import numpy as np
 
 from pmikit.core.arrays import Array
 from pmikit.core.errors import InputError, OptionError
-from pmikit.core.wording import flag, if_offered
+from pmikit.core.wording import advise, flag, if_offered
 from pmikit.corpus.subcorpus import Label, Subset
 from pmikit.runtime.report import plural
 
@@ -87,7 +87,7 @@ class Design:
         if not self.can_shuffle:
             lines = if_offered(
                 "document",
-                f" or, if each line is a text of its own, pass {flag('document', 'unit')}",
+                f" or, if each line is a text of its own, {advise('document', 'unit')}",
             )
             raise InputError(
                 f"there are too few documents to test: {self.describe()}. A document is a row of a "

@@ -11,7 +11,7 @@ import numpy as np
 
 from pmikit.core.arrays import Array
 from pmikit.core.errors import PmikitError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise
 from pmikit.corpus.account import DUPLICATE, Account
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.duplicates import repeated
@@ -82,7 +82,7 @@ def accounted(
         if reading.drop_duplicates and corpus.document_count == 1 and not corpus.in_rows[0]:
             note(
                 f"{corpus.origins.names[0]} is one document, so no other repeats it. To take each "
-                f"line as one, pass {flag('format', 'tsv')} and {flag('no_header', True)}."
+                f"line as one, {advise('format', 'tsv')} and {advise('no_header', True)}."
             )
         return _settled(replace(corpus, reading=recorded), omissions)
 

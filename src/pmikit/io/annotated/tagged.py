@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from pmikit.core.errors import InputError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise, flag
 from pmikit.io.annotated.sentences import (
     BATCH_SENTENCES,
     BRACKETS,
@@ -127,10 +127,10 @@ def is_tagged(start: str) -> bool:
 def refuse_if_tagged(name: str, format: str, paragraphs: Iterable[str]) -> None:
     """Refuse a document or table whose words have tags, which its reader would count as text."""
     if is_tagged("\n".join(text[:SAMPLE] for text in islice(paragraphs, 200))):
-        remedy = f"Pass {flag('format', 'tagged')}" if format == "xml" else "Save it as plain text"
+        remedy = advise("format", "tagged") if format == "xml" else "save it as plain text"
         raise InputError(
-            f"{name} holds tagged words, such as mill_NN1. {remedy} to read the tags as a layer, "
-            f"or pass {flag('format', format)} to count them as text."
+            f"{name} holds tagged words, such as mill_NN1. To read the tags as a layer, {remedy}. "
+            f"To count them as text, {advise('format', format)}."
         )
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pmikit.core.errors import InputError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise
 from pmikit.io.columns.dates import date_of
 from pmikit.io.files.file import File
 from pmikit.io.markup.record import Record
@@ -99,8 +99,8 @@ def articles_of(records: list[Record], file: File, reading: Reading) -> list[Rec
         if (article := _article(lines[start:stop], numbered=numbered)) is None:
             raise InputError(
                 f"{file.name} is an export from Nexis, but the text of article {number:,} cannot "
-                "be told from its labels. Export it again in English, as full documents, or pass "
-                f"{flag('keep_boilerplate', True)} to count the labels too."
+                "be told from its labels. Export it again in English, as full documents, or "
+                f"{advise('keep_boilerplate', True)} to count the labels too."
             )
         columns = {"document": str(number), **article[1]}
         for place in article[0]:

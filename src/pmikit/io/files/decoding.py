@@ -13,7 +13,7 @@ import numpy as np
 import webencodings
 
 from pmikit.core.errors import InputError
-from pmikit.core.wording import flag, in_page
+from pmikit.core.wording import advise, flag, in_page
 
 LONG_BLOCK = 1 << 16  # bytes, in which NumPy counts line feeds faster than Python
 
@@ -64,8 +64,8 @@ class Decoder:
     def _binary(self, line: int) -> InputError:
         return InputError(
             f"{self.name}, line {line:,}: this is binary data, not {self.encoding} text. Save it "
-            "as plain text, give a compressed file its extension (.gz, .bz2, .xz, .zst), or pass "
-            f"{flag('encoding', 'utf-16')} if that is its encoding."
+            "as plain text, give a compressed file its extension (.gz, .bz2, .xz, .zst), or "
+            f"{advise('encoding', 'utf-16')} if that is its encoding."
         )
 
     def _undecodable(self, error: UnicodeError, block: bytes, line: int) -> InputError:

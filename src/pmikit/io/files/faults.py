@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypeAlias
 
 from pmikit.core.errors import FileError, InputError, OptionError, PmikitError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise, flag
 from pmikit.io.files.decoding import EncodingError
 from pmikit.runtime.omissions import leave_out
 from pmikit.runtime.report import LISTED, note, plural
@@ -21,8 +21,8 @@ def together(faults: Faults, *, others: bool) -> PmikitError:
     if not (rest or others):
         return first
     if others:
-        them, skip = "them" if rest else "this file", flag("skip_malformed", True)
-        lines = [*map(str, errors), f"To go on without {them}, pass {skip}."]
+        them, skip = "them" if rest else "this file", advise("skip_malformed", True)
+        lines = [*map(str, errors), f"To go on without {them}, {skip}."]
     else:  # most likely for one cause
         lines = list(map(str, errors[:LISTED]))
         if len(errors) > LISTED:

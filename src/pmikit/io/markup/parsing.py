@@ -10,7 +10,7 @@ from typing import Any
 
 from pmikit.core.errors import InputError
 from pmikit.core.extras import import_extra
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise
 from pmikit.io.files.file import File
 from pmikit.runtime.workspace import current
 
@@ -40,7 +40,7 @@ def tree(file: File, data: bytes, *, html: bool = False, encoding: str | None = 
     except etree.XMLSyntaxError as error:
         raise InputError(
             f"{file.name} cannot be read as {'HTML' if html else 'XML'}: {error.msg.strip()}. Mend "
-            f"it, or pass {flag('format', 'text')} to read it as it is."
+            f"it, or {advise('format', 'text')} to read it as it is."
         ) from error
     return etree.Element("empty") if root is None else root
 

@@ -10,7 +10,7 @@ from itertools import chain, dropwhile, islice, pairwise
 from typing import Any, TypeAlias
 
 from pmikit.core.errors import InputError, OptionError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise, flag
 from pmikit.io.batch import Batch, Origin, Token
 from pmikit.io.columns.conditions import Sieve
 from pmikit.io.columns.types import NO_VALUE
@@ -152,8 +152,8 @@ def _in_rows(file: File, reading: Reading) -> Baskets:
             _refuse_an_item_a_row(file.name, row.cells, below)
         if one_hot or _is_header(row.cells, below):
             note(
-                f"{file.name}: took row {row.number} as a header. If not, pass "
-                f"{flag('no_header', True)}."
+                f"{file.name}: took row {row.number} as a header. If not, "
+                f"{advise('no_header', True)}."
             )
             if one_hot:
                 return _one_hot(file.name, row.cells, one_hot, chain(below, rows))
@@ -295,6 +295,5 @@ def _batches(
         yield Batch(origin, [number for number, _ in some], records)
     if not paired:
         note(
-            f"{name}: no basket has two items. If spaces separate them, pass "
-            f"{flag('delimiter', ' ')}."
+            f"{name}: no basket has two items. If spaces separate them, {advise('delimiter', ' ')}."
         )

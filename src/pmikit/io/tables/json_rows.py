@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from pmikit.core.errors import InputError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise
 from pmikit.io.files.file import File
 from pmikit.io.files.records import KERNEL_BYTES, Record
 from pmikit.io.settings import Reading
@@ -78,7 +78,7 @@ def _line_by_line(
                 records[number] = _DECODER.decode(line.lstrip("\ufeff"))
             except (ValueError, RecursionError) as error:
                 cause = getattr(error, "msg", "too deep or too long").removesuffix(" at")
-                advice = f"Mend it, pass {flag('format', 'json')} if a record spans lines"
+                advice = f"Mend it, {advise('format', 'json')} if a record spans lines"
                 malformed.found(number, f"this is not JSON ({cause}). {advice}")
         if number not in records:
             on_gap(number)

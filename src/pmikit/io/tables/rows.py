@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from pmikit.core.errors import InputError, OptionError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise, flag
 from pmikit.io.batch import Batch, Origin
 from pmikit.io.columns.conditions import Sieve
 from pmikit.io.columns.types import NO_VALUE, declared_by, widest
@@ -78,8 +78,7 @@ def _text_columns(sheet: Sheet, reading: Reading) -> list[int]:
         return named
     if len(named) == 1 and len((name := sheet.columns[named[0]]).split()) <= 2:
         note(
-            f"{sheet.name}: took {name[:40]!r} as the header. If not, pass "
-            f"{flag('no_header', True)}."
+            f"{sheet.name}: took {name[:40]!r} as the header. If not, {advise('no_header', True)}."
         )
         return named
     message = (
@@ -88,8 +87,8 @@ def _text_columns(sheet: Sheet, reading: Reading) -> list[int]:
     )
     if sheet.doubtful_header:
         message += (
-            f" Pass {flag('no_header', True)} if that row is data, or "
-            f"{flag('format', 'baskets')} if each row is a basket."
+            f" If that row is data, {advise('no_header', True)}. "
+            f"If each row is a basket, {advise('format', 'baskets')}."
         )
     raise OptionError(message, option="column", choices=_choices(sheet))
 

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar
 
 from pmikit.core.errors import InputError, OptionError
-from pmikit.core.wording import flag
+from pmikit.core.wording import advise, flag
 from pmikit.io.batch import BATCH_CHARACTERS
 from pmikit.io.files.file import File
 from pmikit.io.settings import Reading
@@ -136,7 +136,7 @@ class Malformed:
         """Deal with one. A number is that of a line."""
         if not self._skip:
             raise InputError(
-                f"{self._name}, {_named(place)}: {fault}, or pass {flag('skip_malformed', True)}."
+                f"{self._name}, {_named(place)}: {fault}, or {advise('skip_malformed', True)}."
             )
         self._count += 1
         if len(self._places) < LISTED:
@@ -185,8 +185,8 @@ def delimited_sheet(file: File, reading: Reading) -> Sheet:
         gaps.extend(range(1, sample[depth - 1].number + 1))
         if any(name.isdecimal() and name not in columns for name in reading.column):
             note(
-                f"{file.name}: took {listed(columns)} as the header. If not, pass "
-                f"{flag('no_header', True)}."
+                f"{file.name}: took {listed(columns)} as the header. If not, "
+                f"{advise('no_header', True)}."
             )
     width, below_names = len(columns), [row.place for row in sample[1:depth]]
     needed = max(place for place, name in enumerate(columns) if name) + 1

@@ -26,7 +26,7 @@ from pmikit.core.errors import InputError, OptionError
 from pmikit.core.options import check_top, several
 from pmikit.core.results import Results
 from pmikit.core.signatures import public
-from pmikit.core.wording import flag, if_offered
+from pmikit.core.wording import advise, flag, if_offered
 from pmikit.corpus.groups import group_places
 from pmikit.counts.count import recount
 from pmikit.counts.counts import Counts
@@ -121,7 +121,7 @@ def trend(
     settings, matching = Sampling.among(options), Matching.among(options)
     names = [query for some in queries for query in several("queries", some)]
     if not names and dictionary is None:
-        raise InputError(f"there is no query. Name a word to follow, or pass {flag('dictionary')}.")
+        raise InputError(f"there is no query. Name a word to follow, or {advise('dictionary')}.")
     if context is not None and dictionary is not None:
         raise OptionError(
             f"a group of {flag('dictionary')} has no PMI. Leave out {flag('context')}."

@@ -75,6 +75,16 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
+def test_commands_are_quoted_as_every_shell_needs():
+    """cmd knows no single quotation marks, and Windows PowerShell drops inner double ones."""
+    for page in PAGES:
+        text = page.read_text("utf-8")
+        commands = re.findall(r"^\$ pmikit .*|^pmikit \w+ .* --.*", text, re.MULTILINE)
+        for command in commands + re.findall(r"`((?:pmikit |--\w)[^`\n]*)`", text):
+            outside = re.sub(r'(?<=[ =])"[^"]+"(?= |$)', "", command.partition(" # ")[0])
+            assert not re.search("['\"]", outside), f"{name_of(page)}: {command}"
+
+
 def test_the_index_leads_to_every_page():
     index = ROOT / "docs" / "index.md"
     paths = re.findall(r"\]\(([^)#]+)", index.read_text("utf-8"))

@@ -65,7 +65,7 @@ def test_to_gensim(topics_model, monkeypatch):
     cosine = vectors.to_gensim().similarity("flour", "bake")
     assert cosine == pytest.approx(vectors.similarity("flour", "bake"), abs=1e-6)
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    with pytest.raises(PmikitError, match="pip install 'gensim>="):
+    with pytest.raises(PmikitError, match='pip install "gensim>='):
         vectors.to_gensim()
 
 

@@ -36,8 +36,8 @@ from pmikit.scores.settings import Scoring
 def words(model: ModelArgument, query: str | None, style: str, **options: Any) -> None:
     """List words by frequency, and show how evenly they are spread.
 
-    With a QUERY, list the different words or phrases that match it. For example: 'democra*',
-    'strong *' or '[lemma="make"] [pos="NOUN"]'. `pmikit concordance --help` shows more.
+    With a QUERY, list the different words or phrases that match it. For example: "democra*",
+    "strong *" or "[lemma='make'] [pos='NOUN']". `pmikit concordance --help` shows more.
 
     With --length, list n-grams, or the clusters that hold the QUERY. With --dictionary, list its
     groups; QUERY may then name one, to list the words that it matches.
@@ -80,7 +80,7 @@ def explain(model: ModelArgument, word: str, context: str, style: str, **options
 def collocates(model: ModelArgument, query: str, style: str, **options: Any) -> None:
     """Rank the words that occur beside a word.
 
-    QUERY is a word, or any query that `concordance` takes, such as 'democra*' or 'civil war'.
+    QUERY is a word, or any query that `concordance` takes, such as "democra*" or "civil war".
 
     If the model was built with --by, QUERY may be a value of that column. The words that are
     typical of it are then ranked, by log-likelihood.
@@ -123,8 +123,8 @@ def concordance(
     CONTEXT may each be a word, a wildcard, a phrase, alternatives, or a query in CQL:
 
     \b
-      'democra*'  'civil war'  'freedom|liberty'  'civil war | revolution'
-      '[lemma="make"] [pos="DET"]? [pos="ADJ"]{0,2} [pos="NOUN"]'
+      "democra*"  "civil war"  "freedom|liberty"  "civil war | revolution"
+      "[lemma='make'] [pos='DET']? [pos='ADJ']{0,2} [pos='NOUN']"
 
     With --dictionary, QUERY is the name of one of its groups.
     """

@@ -205,7 +205,7 @@ def model_argument(name: str = "model", *, required: bool = True) -> Decorator:
             is_eager=True,
             expose_value=False,
             callback=_remember,
-            help="Use only the texts that pass this test, such as 'year>=1950'. Repeatable.",
+            help='Use only the texts that pass this test, such as "year>=1950". Repeatable.',
         ),
         click.option(
             "--layer",

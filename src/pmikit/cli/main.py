@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import importlib
-import io
 import logging
 import os
 import signal
@@ -15,6 +14,8 @@ from typing import NoReturn
 
 import click
 
+from pmikit.cli.arguments import refuse_lost_quotes
+from pmikit.cli.streams import prepared
 from pmikit.core.display import printable
 from pmikit.core.errors import PmikitError, close_spellings, offer
 from pmikit.core.wording import Flags, worded_by
@@ -64,12 +65,9 @@ class Commands(click.Group):
         return None
 
     def invoke(self, ctx: click.Context) -> None:
-        """Run one. It is no error if the reader of its output, such as `head`, has seen enough."""
-        try:
-            super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            _discard_output()
+        """Run one, and find out while it can still be reported if its output cannot be written."""
+        super().invoke(ctx)
+        sys.stdout.flush()
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """List each section's commands with their first lines."""
@@ -113,7 +111,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
     logger, notes = logging.getLogger("pmikit"), Notes()
     logger.addHandler(notes)
     try:
-        pmikit.main(arguments, "pmikit", standalone_mode=False)
+        if arguments is None:
+            refuse_lost_quotes()
+        # On Windows, Click would take a query such as war* for a pattern of file names.
+        pmikit.main(arguments, "pmikit", standalone_mode=False, windows_expand_args=False)
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "pmikit"
         message = " ".join(error.format_message().split())
@@ -150,9 +151,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     keep_numba_lean()
     gc.set_threshold(100_000)  # the usual 700 spends a fifth of numba's import on collecting
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     if status := run():
         with suppress(OSError):
             sys.stdout.flush()

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-import shlex
 import time
 from typing import Any
 
 import click
 
 import pmikit
-from pmikit.cli import flags
+from pmikit.cli import arguments, flags
 from pmikit.cli.flags import Flag, ModelArgument, command, flags_of
 from pmikit.cli.output import say, show
 from pmikit.core.errors import OptionError
+from pmikit.core.shells import quoted
 from pmikit.corpus.reading.accounting import summed_up_later
 from pmikit.counts.settings import Counting
 from pmikit.fit.settings import Embedding
@@ -79,7 +79,7 @@ def _saved(model: pmikit.Model, path: str, began: float) -> None:
     if info.dim:
         sizes.append(plural(info.dim, "dimension"))
     say(f"Saved {path}: {', '.join(sizes)}, in {time.monotonic() - began:.1f} s.")
-    word, name = shlex.quote(words[min(len(words) // 10, 150)]), shlex.quote(path)
+    word, name = quoted(words[min(len(words) // 10, 150)]), quoted(path)
     if info.counting and info.counting["by"]:
         say(f"Next: pmikit pairs {name} --each --top 5")
     elif info.dim:
@@ -142,7 +142,7 @@ def build(
 ) -> None:
     """Make a model from text or from a table of counts.
 
-    An INPUT is a file, a folder, a pattern such as 'texts/*.txt', or - for standard input. Files
+    An INPUT is a file, a folder, a pattern such as "texts/*.txt", or - for standard input. Files
     may be compressed. For example:
 
     \b
@@ -156,7 +156,7 @@ def build(
     if preview:
         with in_workspace(**Resources.pick(options)):
             seen = pmikit.preview(
-                list(inputs), stopwords=options["stopwords"], **Reading.pick(options)
+                arguments.inputs(inputs), stopwords=options["stopwords"], **Reading.pick(options)
             )
         show(seen, style or "table")
         return
@@ -167,7 +167,7 @@ def build(
     began = time.monotonic()
     with summed_up_later() as omissions:
         model = pmikit.build(
-            list(inputs),
+            arguments.inputs(inputs),
             vectors=not no_vectors,
             keep_corpus=not no_corpus,
             phrases=phrase_list or phrases,
@@ -232,7 +232,7 @@ def update(
     model, began = ModelArgument(path), time.monotonic()
     opened, overwrite, output = model.open(verify=True), overwrite or output is None, output or path
     check_target(output, overwrite=overwrite)
-    updated = opened.update(list(inputs), **options)
+    updated = opened.update(arguments.inputs(inputs), **options)
     if updated is opened and os.path.realpath(output) == os.path.realpath(path):
         return
     updated.save(output, overwrite=overwrite)
@@ -253,7 +253,9 @@ def merge(
     """Join several models into one, as if it was built from all their text."""
     began = time.monotonic()
     check_target(output, overwrite=overwrite)
-    merged = pmikit.merge(models, vectors=False if no_vectors else None, **options)
+    merged = pmikit.merge(
+        arguments.models(models), vectors=False if no_vectors else None, **options
+    )
     merged.save(output, overwrite=overwrite)
     _sum_up(merged, "The model holds", [])
     _saved(merged, output, began)
@@ -314,7 +316,7 @@ def demo(output: str | None, overwrite: bool) -> None:
         if word in model.vectors:
             print(f"  {word:11}{', '.join(row.word for row in model.similar(word, 7))}")
     print(f"\nOne pair, explained:\n\n{model.explain('working', 'directory')}")
-    name = shlex.quote(output or "pydocs")
+    name = quoted(output or "pydocs")
     steps = [] if output else [(f"demo -o {name}", "keep this model")]
     steps += [
         (f"collocates {name} thread", "the words that occur beside it"),

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import importlib
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
 from pmikit.core.errors import MissingExtraError
+from pmikit.core.shells import command_line
 
 
 def _requirements(extra: str) -> Iterator[str]:
@@ -27,7 +27,7 @@ def install_command(extra: str) -> str:
 
     It names the extra's libraries: pmikit is on no package index, so pip must not look for it.
     """
-    return f"pip install {shlex.join(list(_requirements(extra)) or [f'.[{extra}]'])}"
+    return f"pip install {command_line(list(_requirements(extra)) or [f'.[{extra}]'])}"
 
 
 def import_extra(module: str, extra: str, purpose: str) -> Any:

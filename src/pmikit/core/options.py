@@ -11,6 +11,7 @@ import dataclasses
 import math
 import numbers
 import os
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,8 +129,14 @@ def names(name: str, value: Any) -> tuple[str, ...]:
 
 
 def cells(text: str) -> tuple[str, ...]:
-    """Split names at commas, as in a row of CSV: quotation marks keep a comma in a name."""
-    row = next(csv.reader([text.replace("\n", " ").replace("\r", " ")], skipinitialspace=True))
+    """Split names at commas, as in a row of CSV: quotation marks keep a comma in a name.
+
+    >>> cells("year,'Place, county'"), cells("'90s,men's")
+    (('year', 'Place, county'), ("'90s", "men's"))
+    """
+    line = text.replace("\n", " ").replace("\r", " ")
+    single = '"' not in line and re.search(r"(^|,) *'[^']*,[^']*'(,|$)", line)
+    row = next(csv.reader([line], quotechar="'" if single else '"', skipinitialspace=True))
     return tuple(filter(None, map(str.strip, row)))
 
 

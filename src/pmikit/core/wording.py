@@ -7,11 +7,12 @@ The explorer lacks some options, so advice to use one of those goes through `if_
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+
+from pmikit.core.shells import quoted, with_single_quotes
 
 # The flags that are not spelled as their keyword arguments are.
 OTHER_FLAGS = {
@@ -20,6 +21,7 @@ OTHER_FLAGS = {
     "times": "--bootstrap",
     "vectors": "--no-vectors",
 }
+TESTS = ("where", "against")  # the options whose values are tests
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Flags(Wording):
         shown = as_flag(name)
         if value is None or isinstance(value, bool):
             return shown
-        return f"{shown} {shlex.quote(str(value))}"
+        return f"{shown} {quoted(with_single_quotes(str(value)) if name in TESTS else str(value))}"
 
     def command(self, name: str) -> str:
         """Name a command."""
@@ -66,7 +68,7 @@ class Flags(Wording):
     def question(self, name: str, arguments: Iterable[str], options: Mapping[str, object]) -> str:
         """Write a whole command, ready to be run."""
         flags = (self.option(*option) for option in options.items())
-        return " ".join(["pmikit", name, "MODEL", *map(shlex.quote, arguments), *flags])
+        return " ".join(["pmikit", name, "MODEL", *map(quoted, arguments), *flags])
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from pmikit.core.wording import as_flag
+from pmikit.core.shells import command_line, with_single_quotes
+from pmikit.core.wording import TESTS, as_flag
+from pmikit.queries.query import in_single_quotes
 
 REPEATED = ("where", "against", "minus")  # other lists are written with commas
 DOWNLOADED = "model.zip"
@@ -39,19 +40,22 @@ def _flags(options: Mapping[str, Any]) -> Iterator[str]:
         for text in map(str, values):
             if value is True:
                 yield as_flag(name)
+            elif not text or text.startswith("-"):  # Windows PowerShell drops an empty argument
+                yield f"{as_flag(name)}={text}"
             else:
-                yield from (
-                    [f"{as_flag(name)}={text}"] if text.startswith("-") else [as_flag(name), text]
-                )
+                yield from (as_flag(name), with_single_quotes(text) if name in TESTS else text)
 
 
 def command(name: str, origin: Origin, arguments: list[str], options: Mapping[str, Any]) -> str:
     """Write a command for a shell."""
     own = {"layer": origin.layer, "where": origin.where, **options}
     flags = list(_flags({key: value for key, value in own.items() if value is not None}))
-    placed = [origin.path or DOWNLOADED, *arguments]
+    queries = arguments if name == "search" else map(in_single_quotes, arguments)
+    placed = [origin.path or DOWNLOADED, *queries]
     dashed = any(one.startswith("-") for one in placed)
-    return shlex.join(["pmikit", name, *([*flags, "--", *placed] if dashed else [*placed, *flags])])
+    return command_line(
+        ["pmikit", name, *([*flags, "--", *placed] if dashed else [*placed, *flags])]
+    )
 
 
 def written(arguments: list[Any], options: Mapping[str, Any]) -> str:

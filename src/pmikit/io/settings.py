@@ -116,7 +116,7 @@ class Reading(Settings):
         _file_encodings,
         "FILE=NAME",
         "The encoding of a file that differs from the rest, as in old.txt=cp1252. FILE may be a "
-        "pattern, such as '1790s/*'. Repeatable.",
+        'pattern, such as "1790s/*". Repeatable.',
         accepts="str | Iterable[str] | Mapping[str, str]",
     )
     unit: str = option(
@@ -171,13 +171,13 @@ class Reading(Settings):
         None,
         paths.checked,
         "PATTERN",
-        "Take columns from the names of files and folders, as in '{party}/{year}-{speaker}'.",
+        'Take columns from the names of files and folders, as in "{party}/{year}-{speaker}".',
     )
     where: tuple[str, ...] = option(
         (),
         several,
         "TEST",
-        "Read only the rows or files that pass this test, such as 'year>=1950'. Repeatable.",
+        'Read only the rows or files that pass this test, such as "year>=1950". Repeatable.',
     )
     metadata: str | None = option(
         None,

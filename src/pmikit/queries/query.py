@@ -30,6 +30,11 @@ _CQL = re.compile(
     r"""^[\s(!@]*\[|\[\s*(?:\]|[!(\s]*\w+\s*!?=)|^\s*<\w+[^>]*>\s*["\[]|^[\s(]*</?s\s*/?>"""
 )
 _QUOTED = re.compile(r"""^[\s(]*(?:meet\s+|union\s+)?["\u201c]""")
+_STRING = "|".join(rf"{mark}(?:\\.|[^{mark}\\])*{mark}" for mark in "\"'")
+# One value in single quotation marks is not enough: cmd leaves them around a wildcard.
+_SINGLY_QUOTED = re.compile(
+    r"""^[\s(]*'(?:\\.|[^'\\])*'(?:%\w|[?*+{)]|[\s|]*[(\[<'"]|\s+within\s+s\s*$)"""
+)
 _PART = re.compile(r"[^\s|]+")
 _PROSE = re.compile(r"""["\u201c][^"\u201d]*["\u201d][,.;]?\s*(?!within|containing)\w|^"[^"]*$""")
 
@@ -105,10 +110,31 @@ def check_query(text: str) -> str:
     return text
 
 
+def _looks_like_cql(text: str) -> bool:
+    quoted = _QUOTED.match(text) and not _PROSE.match(text.strip())
+    return bool(_CQL.search(text) or quoted or _SINGLY_QUOTED.match(text))
+
+
 def is_cql(words: Labels, text: str) -> bool:
     """Tell CQL from the simple form. A word of the corpus is never CQL."""
-    quoted = _QUOTED.match(text) and not _PROSE.match(text.strip())
-    return bool(_CQL.search(text) or quoted) and words.find(text) is None
+    return _looks_like_cql(text) and words.find(text) is None
+
+
+def in_single_quotes(text: str) -> str:
+    """Respell CQL without double quotation marks, which some shells drop. Other text stays.
+
+    >>> print(in_single_quotes('"Bush" [lemma="go"]'))
+    [word='Bush'] [lemma='go']
+    """
+
+    def respelled(found: re.Match[str]) -> str:
+        operator, string, flags = found[1], found[2], found[3] or ""
+        value = re.sub(r"\\.|'", lambda one: "\\'" if one[0] == "'" else one[0], string[1:-1])
+        return f"{operator}'{value}'{flags}" if operator else f"[word='{value}'{flags}]"
+
+    if not _looks_like_cql(text) or '"' not in text:
+        return text
+    return re.sub(rf"(=\s*)?({_STRING})(\s*%\w+)?", respelled, text)
 
 
 def names_only_phrases(view: Unjoined, text: str) -> bool:
@@ -116,7 +142,7 @@ def names_only_phrases(view: Unjoined, text: str) -> bool:
     if JOINER not in check_query(text) or view.text.words.find(text) is not None:
         return False
     if is_cql(view.text.words, text):
-        values = (value for value in re.findall(r'"([^"]*)"', text) if JOINER in value)
+        values = (string[1:-1] for string in re.findall(_STRING, text) if JOINER in string)
         starts = (re.split(r"[^\w']", value)[0] for value in values if value not in view.text.words)
         return any(len(view.phrases.matching(f"{start}*")) for start in starts)
     named = [JOINER in part and len(view.phrases.matching(part)) for part in _PART.findall(text)]
@@ -186,6 +212,8 @@ class Query:
             except UnknownWordError:
                 raise error from None
             note(f"{text!r} is not in the {counted} layer, so it was looked up as a word.")
+        if re.fullmatch(r"'[^'*?]+'", text) and corpus.words.find(text) is None:
+            note(f"{text} was read as the simple form. In CQL, it is [word={text}].")
         name = " | ".join(dict.fromkeys(run.text for run in runs))
         return cls(corpus, name, text, unbroken, tuple(runs), layer)
 

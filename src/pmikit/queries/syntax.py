@@ -61,7 +61,7 @@ UNSUPPORTED = {
     r"\bwithin\b(?!\s+(s|<s ?/?>)\s*;?\s*$)": "within, other than `within s`. Choose a subcorpus",
     r"<(?!/?s\s*/?>)/?\w+[^>]*>": "structures other than a plain <s>. Choose a subcorpus",
     r"\b(contains|matches)\b": "contains and matches. Use a regular expression",
-    r"\w\s*\(\s*\w+\s*[,)]|~|\bws\s*\(": 'functions and the thesaurus. Use attribute="value"',
+    r"\w\s*\(\s*\w+\s*[,)]|~|\bws\s*\(": "functions and the thesaurus. Use attribute='value'",
     r"\$\w|/\w+\s*\[": "word lists and macros. Write the words with | between them",
     r"[<>]=": "comparing by size. Use = or !=",
 }
@@ -176,7 +176,7 @@ def _compare(text: str, name: Any, string: Any, flags: Any, exact: bool) -> Test
     any_case = "c" in letters or key in CASELESS
     compare = Compare(layer, value, any_case, any_diacritics="d" in letters)
     if exact or "l" in letters:
-        return replace(compare, value=re.sub(r"\\([\"\\])", r"\1", value), literal=True)
+        return replace(compare, value=re.sub(r"\\([\"'\\])", r"\1", value), literal=True)
     if re.fullmatch(r"(?:[^\\.^$*+?{}()\[\]|]|\\\W)*", value):
         return replace(compare, value=re.sub(r"\\(\W)", r"\1", value), literal=True)
     # Words are quicker to look up than to match.
@@ -267,7 +267,8 @@ def _parser() -> Any:
 
 
 def _restated(text: str, error: Any) -> InputError:
-    bare = re.sub(r'"(?:\\.|[^"\\])*"', lambda match: '"' * len(match[0]), text)
+    strings = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*[']"""
+    bare = re.sub(strings, lambda match: '"' * len(match[0]), text)
     for construct, name in UNSUPPORTED.items():
         if found := re.search(construct, bare):
             return mistake(text, found.start(), f"pmikit does not support {name}")
@@ -277,7 +278,7 @@ def _restated(text: str, error: Any) -> InputError:
         return mistake(text, place, "this quotation mark is never closed. Close it")
     allowed = error.interactive_parser.accepts()
     wanted = " or ".join(name for kind, name in EXPECTED.items() if kind in allowed)
-    return mistake(text, place, f'expected {wanted or "the end"}. A place looks like [lemma="go"]')
+    return mistake(text, place, f"expected {wanted or 'the end'}. A place looks like [lemma='go']")
 
 
 def parse(text: str) -> tuple[Pattern, bool]:

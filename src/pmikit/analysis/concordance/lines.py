@@ -58,7 +58,7 @@ class LineOptions(Matching, Span):
         text,
         "NAME",
         "Show the lines of a grammatical relation: a name that collocates takes, such as obj, or "
-        "a heading of a sketch, such as 'objects of drink'.",
+        'a heading of a sketch, such as "objects of drink".',
     )
     pos: str | None = option(
         None,
@@ -333,7 +333,7 @@ def concordance(
     if options.pos is not None:
         raise OptionError(
             f"{flag('pos')} needs a sketch's heading as {flag('relation')}. Otherwise, put the "
-            'part of speech in the query: [word="drink" & pos="NOUN"].'
+            "part of speech in the query: [word='drink' & pos='NOUN']."
         )
     parse = Query.in_text if context is None and options.relation is None else Query.parse
     query = parse(counts.text("a concordance").corpus, text, unbroken=options.unbroken)

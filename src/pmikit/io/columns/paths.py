@@ -47,7 +47,7 @@ def checked(name: str, value: Any) -> str:
     for fault, found in faults.items():
         if found:
             raise OptionError(
-                f"{flag(name, pattern)} {fault}. Write it as in '{{party}}/{{year}}-{{speaker}}'."
+                f'{flag(name, pattern)} {fault}. Write it as in "{{party}}/{{year}}-{{speaker}}".'
             )
     return pattern
 

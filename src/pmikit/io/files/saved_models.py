@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import shlex
 from contextlib import suppress
 
 from pmikit.core.errors import InputError
+from pmikit.core.shells import quoted
 from pmikit.core.wording import in_page, in_python
 from pmikit.io.files.faults import OF_A_FILE
 from pmikit.io.files.file import File
@@ -32,7 +32,7 @@ def _way_out(model: File) -> str:
         name = os.path.dirname(model.name) or "."
     if in_python():
         return f"Open it with pmikit.load({name!r})."
-    return f"Name it as any command's MODEL, as in `pmikit explore {shlex.quote(name)}`."
+    return f"Name it as any command's MODEL, as in `pmikit explore {quoted(name)}`."
 
 
 def without_models(files: list[File]) -> list[File]:

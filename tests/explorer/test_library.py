@@ -1,8 +1,8 @@
 """The library's folder, and the routes that list and change it."""
 
 import io
+import os
 import shlex
-import shutil
 import socket
 import stat
 import subprocess
@@ -127,7 +127,8 @@ class TestFolder:
     def test_a_model_that_is_in_use_goes_as_soon_as_it_can(self, library, monkeypatch):
         entry = added(library)
         with monkeypatch.context() as windows:
-            windows.setattr(shutil, "rmtree", Mock(side_effect=PermissionError))
+            windows.setattr(os, "unlink", Mock(side_effect=PermissionError))
+            windows.setattr(Path, "rename", Mock(side_effect=PermissionError))
             library.delete(entry.id)
         assert library.entries() == [] and entry.model.exists()
         library.tidy()

@@ -1,4 +1,5 @@
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -12,14 +13,16 @@ from pmikit.runtime.scratch import SpillStore, Spool, Stored, fetch, mapped
 
 
 @given(st.lists(st.integers(0, 4000), max_size=6))
-def test_a_spool_returns_what_it_was_given_and_names_no_file(tmp_path, lengths):
+def test_a_spool_returns_what_it_was_given_and_leaves_no_file(tmp_path, lengths):
     parts = [np.arange(length) for length in lengths]
     with pmikit.resources(memory=48 * 2**15, scratch=tmp_path):
         spool = Spool(np.int64)
         for part in parts:
             spool.add(part)
-        assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+        if sys.platform != "win32":  # where even a temporary file has a name
+            assert not [path for path in tmp_path.rglob("*") if path.is_file()]
         whole = spool.finish()
+    assert not list(tmp_path.iterdir())
     assert whole.tolist() == [n for length in lengths for n in range(length)]
     assert is_mapped(whole) == (8 * sum(lengths) > 2**15)
 

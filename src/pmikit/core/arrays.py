@@ -51,7 +51,15 @@ def is_mapped(array: Array) -> bool:
 def release(array: Array) -> None:
     """Drop a mapped array's pages from this process. The data stays in its file."""
     mapping: Any = mapping_of(array)
-    if mapping is not None and hasattr(mmap, "MADV_DONTNEED"):
+    if mapping is None:
+        return
+    if sys.platform == "win32":
+        import ctypes
+
+        # To unlock pages that were never locked takes them out of the working set.
+        start, size = ctypes.c_void_p(mapping.ctypes.data), ctypes.c_size_t(mapping.nbytes)
+        ctypes.windll.kernel32.VirtualUnlock(start, size)
+    else:
         mapping.base.madvise(mmap.MADV_DONTNEED)
 
 

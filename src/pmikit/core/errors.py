@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from typing import Self
 
 _suggesting = ContextVar("suggesting", default=True)
+_MAY_BE_IN_USE = 5, 32, 33  # Windows's codes for access denied, and a sharing or lock violation
 
 
 @contextmanager
@@ -148,10 +149,12 @@ def offer(suggestions: tuple[str, ...]) -> str:
 
 def file_error(action: str, path: object, error: OSError) -> FileError:
     """Restate an error of the operating system in the house style."""
-    message = f"cannot {action} {path}: {(error.strerror or str(error)).lower()}."
+    message = f"cannot {action} {path}: {(error.strerror or str(error)).lower().rstrip('.')}."
     if isinstance(error, FileNotFoundError):
         return MissingFileError(f"{message} Check the path.").at(path)
     remedy = "Check the path, its permissions and the free space on the disk."
+    if getattr(error, "winerror", None) in _MAY_BE_IN_USE:
+        remedy = "If it is open in another program, close it there. If not, check its permissions."
     return FileError(f"{message} {remedy}").at(path)
 
 

@@ -7,6 +7,7 @@ and a model has dozens of arrays. The system itself needs none once a file is ma
 from __future__ import annotations
 
 import ctypes
+import io
 import math
 import mmap
 import os
@@ -20,6 +21,7 @@ from pmikit.core.arrays import Array
 
 HEADERS = {1: np.lib.format.read_array_header_1_0, 2: np.lib.format.read_array_header_2_0}
 MAP_FIXED = 0x10  # on Linux, macOS and the BSDs
+SHARE_ALL = 0b111  # Windows's FILE_SHARE_READ, FILE_SHARE_WRITE and FILE_SHARE_DELETE
 
 
 @cache
@@ -45,9 +47,21 @@ def _pages(descriptor: int, start: int, size: int) -> mmap.mmap:
         return pages
 
 
+def _open_movable(path: str, flags: int) -> int:
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        reading, existing = _winapi.GENERIC_READ, _winapi.OPEN_EXISTING
+        handle = _winapi.CreateFile(path, reading, SHARE_ALL, 0, existing, 0, 0)
+        return msvcrt.open_osfhandle(handle, flags)
+    else:
+        return os.open(path, flags)
+
+
 def open_to_map(path: str | os.PathLike[str]) -> IO[bytes]:
-    """Open a file for `map_array`."""
-    return open(os.fspath(path), "rb")
+    """Open a file for `map_array`, such that even Windows lets it be moved while it is mapped."""
+    return open(os.fspath(path), "rb", opener=_open_movable)
 
 
 def map_array(
@@ -70,7 +84,9 @@ def map_array(
     pages = _pages(file.fileno(), start, end - start)
     mapping: Any = np.ndarray.__new__(np.memmap, shape, dtype, pages, offset - start, order=order)
     mapping.offset, mapping.mode = offset, "r"
-    mapping.filename = os.path.abspath(file.name) if isinstance(file.name, str) else None
+    # A temporary file has a name on Windows, but no other process can rely on it.
+    is_lasting = isinstance(file, io.BufferedReader) and isinstance(file.name, str)
+    mapping.filename = os.path.abspath(file.name) if is_lasting else None
     return np.asarray(mapping)
 
 

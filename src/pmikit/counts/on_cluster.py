@@ -5,7 +5,6 @@ The sums are whole numbers, so they are the same however the text was cut.
 
 from __future__ import annotations
 
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from pmikit.core.arrays import Array, edges, split_evenly, tally
 from pmikit.counts.by_rows import Job, Span, count_spans, make_stream
 from pmikit.counts.table import Block
 from pmikit.runtime.cluster.client import Cluster
+from pmikit.runtime.in_use import remove_folder
 from pmikit.runtime.report import progress
 from pmikit.runtime.scratch import Held, SpillStore, Stored, fetch, shared
 from pmikit.text.tokens.shards import Shard, shards_of
@@ -114,4 +114,4 @@ def count_on_cluster(
         for results in cluster.map(partial(_sum_rows, job, transform, partials), tasks):
             advance(1)
             yield from results
-    shutil.rmtree(folder, ignore_errors=True)
+    remove_folder(folder)

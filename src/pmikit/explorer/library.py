@@ -37,6 +37,7 @@ from pmikit.core.errors import (
 from pmikit.core.options import PathLike, as_path
 from pmikit.io.store.layout import MANIFEST
 from pmikit.model.model import Model, load
+from pmikit.runtime.in_use import move, remove_folder
 from pmikit.runtime.output import replacing
 
 RECORD, MODEL, FILES, LISTS, DRAFTS = "corpus.json", "model", "files", "lists", ".drafts"
@@ -109,7 +110,7 @@ class Draft:
 
     def discard(self) -> None:
         """Delete the draft. The library is as it was."""
-        shutil.rmtree(self.folder, ignore_errors=True)
+        remove_folder(self.folder)
         self._lock.release()
         with suppress(OSError):
             os.unlink(self._lock.lock_file)
@@ -132,7 +133,7 @@ def _mirror(source: Path, target: Path) -> None:
     unwanted = set(_files_in(target)) - wanted
     for name in wanted:
         (target / name).parent.mkdir(parents=True, exist_ok=True)
-        (source / name).replace(target / name)
+        move(source / name, target / name)
     # Where case does not matter, `A.txt` may just have taken the place of `a.txt`.
     kept = {(target / name).stat().st_ino for name in wanted}
     for name in unwanted:
@@ -224,14 +225,17 @@ class Library:
         for id in filter(ID.fullmatch, {path.stem for path in drafts.iterdir()}):
             with suppress(OSError):  # a lock that is held raises one
                 with FileLock(drafts / f"{id}.lock", timeout=0):
-                    shutil.rmtree(drafts / id, ignore_errors=True)
+                    remove_folder(drafts / id)
                 (drafts / f"{id}.lock").unlink()
         for id in filter(ID.fullmatch, os.listdir(self.folder)):
             if (self.folder / id / DELETED).is_file() and not self._has(id):
-                with suppress(OSError):  # Windows keeps a model that is open until a later time
-                    for part in filter(Path.is_dir, (self.folder / id).iterdir()):
-                        shutil.rmtree(part)
-                    shutil.rmtree(self.folder / id)
+                with suppress(OSError):
+                    parts = list(filter(Path.is_dir, (self.folder / id).iterdir()))
+                    for part in parts:
+                        remove_folder(part)
+                    # On Windows, a file that is open in another program waits for a later time.
+                    if not any(map(Path.exists, parts)):
+                        remove_folder(self.folder / id)
 
     def tidy(self) -> None:
         """Remove what earlier explorers left unfinished, if the library may be written."""
@@ -278,7 +282,8 @@ class Library:
 
     def _add(self, built: Entry) -> Entry:
         _write(named := replace(built, name=self._free_name(built.name)))
-        return replace(named, folder=built.folder.rename(self.folder / built.id))
+        move(built.folder, self.folder / built.id)
+        return replace(named, folder=self.folder / built.id)
 
     def _replace(self, earlier: Entry, built: Entry) -> Entry:
         entry = self.get(earlier.id)
@@ -310,5 +315,5 @@ class Library:
         """Delete a corpus, with the library's copies of its files."""
         with self._changing():
             folder = self[id].folder
-            (folder / RECORD).rename(folder / DELETED)  # so that it goes in one step
+            move(folder / RECORD, folder / DELETED)  # so that it goes in one step
             self._clear()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import filecmp
 import json
-import os
 import re
 import secrets
 from collections.abc import AsyncIterator, Collection
@@ -14,13 +13,15 @@ from pathlib import Path
 from starlette.concurrency import run_in_threadpool
 
 from pmikit.core.errors import InputError, PmikitError, file_error
+from pmikit.core.reserved_names import usable_name
 from pmikit.explorer.library import Draft
 from pmikit.io.files.finding import is_litter
+from pmikit.runtime.in_use import move
 
 MOST_BYTES, MOST_FILES = 2**30, 5000  # of one upload
 LONGEST_PART = 240  # bytes of a name, which leaves room for a number
 LEFT_OUT = ".left-out"  # no reading enters a hidden folder
-FORBIDDEN = r"\x00-\x1f\ud800-\udfff" + (r'<>:"|?*' if os.name == "nt" else "")
+FORBIDDEN = r"\x00-\x1f\ud800-\udfff"
 
 
 class TooLargeError(InputError):
@@ -29,9 +30,7 @@ class TooLargeError(InputError):
 
 def _safe_part(part: str) -> str:
     part = re.sub(f"[{FORBIDDEN}]", "_", part).encode()[-LONGEST_PART:].decode(errors="ignore")
-    if os.name == "nt" and re.match(r"(?i)(CON|PRN|AUX|NUL|COM\d|LPT\d) *(\.|$)", part):
-        return f"_{part}"
-    return part
+    return usable_name(part)
 
 
 def safe_path(path: str) -> str:
@@ -111,7 +110,7 @@ class SourceFiles:
             for number in count(2):
                 if not (place := self._place_of(path)).exists():
                     place.parent.mkdir(parents=True, exist_ok=True)
-                    arrived.rename(place)
+                    move(arrived, place)
                     self.paths.add(path)
                     self.new.add(path)
                     break
@@ -128,7 +127,7 @@ class SourceFiles:
         arrived = await self._receive(name, body)
         if self.lemma_list:
             (self._draft.lists / self.lemma_list).unlink()
-        arrived.rename(self._draft.lists / name)
+        move(arrived, self._draft.lists / name)
         self.lemma_list = name
         return name
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, replace
@@ -32,6 +31,7 @@ from pmikit.io.files.file import File
 from pmikit.io.store import read_folder, write_folder
 from pmikit.model.parts import Packed, flatten, section
 from pmikit.runtime import memory
+from pmikit.runtime.in_use import remove_folder
 from pmikit.runtime.report import note
 from pmikit.runtime.scratch import SpillStore, Stored
 from pmikit.runtime.scratch_folder import UnsharedFolderError
@@ -76,7 +76,7 @@ class Checkpoints:
             if facts["key"] == key and all(_is_there(*file) for file in facts.get("files", [])):
                 note(f"continuing an interrupted build, from its saved {name}.")
                 return facts, arrays
-        shutil.rmtree(self._folder / name, ignore_errors=True)
+        remove_folder(self._folder / name)
         facts, arrays = make()
         try:
             write_folder(self._folder / name, {**facts, "key": key}, arrays, overwrite=True)
@@ -129,7 +129,7 @@ class Checkpoints:
         def write() -> Packed:
             folder = self._folder / "cells"
             for stale in (folder, self._folder / "counts", self._folder / "scores"):
-                shutil.rmtree(stale, ignore_errors=True)
+                remove_folder(stale)
             folder.mkdir()
             facts, arrays = make(table, SpillStore(-1, folder))
             for path in folder.iterdir():
@@ -201,11 +201,11 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
     except OSError as error:
         raise file_error("write in", parent, error) from error
     try:
-        shutil.rmtree(folder / "scratch", ignore_errors=True)
+        remove_folder(folder / "scratch")
         (folder / TAGS).mkdir(exist_ok=True)
         with keeping_batches(folder / TAGS):
             yield Checkpoints(folder)
-        shutil.rmtree(folder / TAGS, ignore_errors=True)
+        remove_folder(folder / TAGS)
     except UnsharedFolderError as error:  # errors name the folder that the user knows
         raise UnsharedFolderError.of(error.worker, parent) from None
     except FileError as error:
@@ -224,9 +224,9 @@ def checkpoints(target: Path, scratch: str | None) -> Iterator[Checkpoints]:
         tagged = any((folder / TAGS).glob("*.npz"))
         for part in folder.glob("*"):
             if not (tagged and part.name == TAGS):
-                shutil.rmtree(part, ignore_errors=True)
+                remove_folder(part)
         lock.release()
         if tagged:
             note(f"the tags so far are kept in {folder}, for the next build of {target.name}.")
         else:
-            shutil.rmtree(folder, ignore_errors=True)
+            remove_folder(folder)

@@ -13,8 +13,10 @@ from typing import IO
 
 from pmikit.core.arrays import Array
 from pmikit.core.errors import ExistingFileError, file_error
+from pmikit.core.reserved_names import refuse_if_reserved
 from pmikit.core.wording import flag
 from pmikit.runtime.access import Access
+from pmikit.runtime.in_use import move
 
 if sys.platform != "win32":
     import fcntl
@@ -59,6 +61,7 @@ def replacing(
     From its first byte it has the permissions of the file that it replaces, or else `access`.
     A path that a user names goes through `outputs.output_file`, which protects models and inputs.
     """
+    refuse_if_reserved(path)
     target = Path(os.path.realpath(os.path.expanduser(path)))
     if target.exists() and not target.is_file():
         raise ExistingFileError(f"{path} is not a regular file. Name a file to write.")
@@ -79,7 +82,7 @@ def replacing(
                 os.fsync(file.fileno())
                 if sys.platform == "win32":  # elsewhere, the lock lasts until the rename
                     file.close()
-                draft.replace(target)
+                move(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -7,7 +7,9 @@ import os
 import platform
 import tempfile
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -15,6 +17,7 @@ import numpy as np
 
 from pmikit.core.arrays import Array, chunks, mapping_of
 from pmikit.core.mapping import map_array, open_to_map
+from pmikit.runtime.in_use import remove_file
 from pmikit.runtime.scratch_folder import SEALED as SEALED
 from pmikit.runtime.scratch_folder import writing
 from pmikit.runtime.workspace import Workspace, current
@@ -23,11 +26,10 @@ SPOOL_SHARE = 48  # a growing array moves to disk once it takes this part of the
 SHORT = 2**21  # bytes
 
 
-def _write(file: IO[bytes], array: Array, folder: object) -> None:
-    with writing(folder):
-        for _, chunk in chunks(array):
-            file.write(np.ascontiguousarray(chunk).data)
-        file.flush()
+def _write(file: IO[bytes], array: Array) -> None:
+    for _, chunk in chunks(array):
+        file.write(np.ascontiguousarray(chunk).data)
+    file.flush()
 
 
 def stays_in_memory(size: int) -> bool:
@@ -60,11 +62,12 @@ class Spool:
             self._held[self._filled : end], self._filled = part, end
             return
         folder = self._workspace.scratch
-        if not self._file:  # a file with no name cannot be left behind, even by a kill
-            self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
-            _write(self._file, self._held[: self._filled], folder)
-            self._held = np.empty(0, np.uint8)
-        _write(self._file, part, folder)
+        with writing(folder):
+            if not self._file:  # a temporary file cannot be left behind, even by a kill
+                self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+                _write(self._file, self._held[: self._filled])
+                self._held = np.empty(0, np.uint8)
+            _write(self._file, part)
 
     def finish(self) -> Array:
         """Return the whole array, memory-mapped if it went to disk."""
@@ -119,6 +122,12 @@ def mapped(held: Held) -> Array:
         return map_array(file, held.dtype, held.shape, held.offset)
 
 
+@cache
+def _writer(pid: int) -> str:
+    """Name this process. Two containers or cloned machines may share a host name and a number."""
+    return f"{platform.node()}-{pid}-{os.urandom(4).hex()}"
+
+
 class SpillStore:
     """Holds arrays in memory up to an allowance, and the rest in one file for each process."""
 
@@ -150,16 +159,17 @@ class SpillStore:
             if array.nbytes <= self._allowance:
                 self._allowance -= array.nbytes
                 return array
-            path = self._place() / f"{self._name}-{platform.node()}-{os.getpid()}.bin"
-            with path.open("ab") as file:
+            path = self._place() / f"{self._name}-{_writer(os.getpid())}.bin"
+            with writing(path.parent), path.open("ab") as file:
                 offset = file.tell()
-                _write(file, array, path.parent)
+                _write(file, array)
         return Stored(str(path), offset, array.dtype.str, array.shape)
 
     def clear(self) -> None:
         """Remove this store's files."""
         for path in self._folder.glob(f"{self._name}-*.bin") if self._folder else ():
-            path.unlink(missing_ok=True)
+            with suppress(OSError):  # it goes with the folder, at the latest
+                remove_file(path)
 
 
 def shared(array: Array) -> Held:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import platform
-import shutil
 import sys
 import tempfile
 import weakref
@@ -15,24 +14,43 @@ from pathlib import Path
 
 from pmikit.core.errors import FileError
 from pmikit.core.wording import flag, if_offered
+from pmikit.runtime import in_use
+from pmikit.runtime.in_use import remove_folder
 
 SEALED = "scratch.sealed"  # begins the name of a scratch file that ends in its checksum
+
+
+class _Folder(tempfile.TemporaryDirectory[str]):
+    def cleanup(self) -> None:
+        remove_folder(Path(self.name))
+        super().cleanup()
 
 
 def scratch_folder(parent: str | None) -> tempfile.TemporaryDirectory[str]:
     """Make a private folder, and remove those of this machine's jobs that are no longer alive."""
     # A lock on a folder is not seen from other machines, so each clears only its own.
-    suffix = f".{zlib.crc32(platform.node().encode()):08x}.scratch"
-    for left in Path(parent or tempfile.gettempdir()).glob(f"pmikit-*{suffix}"):
-        if (lock := _locked(left, wait=False)) is not None:
-            shutil.rmtree(left, ignore_errors=True)
-            os.close(lock)
+    machine = f".{zlib.crc32(platform.node().encode()):08x}"
+    # Windows cannot lock a folder, so there its name tells which process it belongs to.
+    owner = f".{os.getpid()}" if in_use.ON_WINDOWS else ""
+    for left in Path(parent or tempfile.gettempdir()).glob(f"pmikit-*{machine}*.scratch"):
+        _remove_if_abandoned(left, left.stem.rpartition(machine)[2].removeprefix("."))
     while True:
-        folder = tempfile.TemporaryDirectory(suffix, "pmikit-", parent, ignore_cleanup_errors=True)
+        folder = _Folder(f"{machine}{owner}.scratch", "pmikit-", parent, ignore_cleanup_errors=True)
         if (lock := _locked(Path(folder.name), wait=True)) is not None:
             weakref.finalize(folder, os.close, lock)
         if os.path.isdir(folder.name):  # another job may have cleared it before it was locked
             return folder
+
+
+def _remove_if_abandoned(folder: Path, owner: str) -> None:
+    if in_use.ON_WINDOWS:
+        import psutil
+
+        if owner.isdecimal() and not psutil.pid_exists(int(owner)):
+            remove_folder(folder)
+    elif not owner and (lock := _locked(folder, wait=False)) is not None:
+        remove_folder(folder)
+        os.close(lock)
 
 
 @contextmanager

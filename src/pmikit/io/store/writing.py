@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import threading
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -19,10 +18,12 @@ from pmikit.core.errors import (
     ExistingFileError,
     FileError,
     OptionError,
+    damaged,
     file_error,
 )
 from pmikit.core.mapping import map_npy
 from pmikit.core.options import PathLike, as_path
+from pmikit.core.reserved_names import refuse_if_reserved
 from pmikit.core.wording import flag, in_python
 from pmikit.io.store.layout import (
     ARRAY_FILE,
@@ -35,7 +36,9 @@ from pmikit.io.store.layout import (
     sealed,
 )
 from pmikit.io.store.packed import is_packed
+from pmikit.runtime import in_use
 from pmikit.runtime.access import Access
+from pmikit.runtime.in_use import move, remove_file, remove_folder
 from pmikit.runtime.output import UNFINISHED, replacing
 from pmikit.runtime.scratch import SEALED
 from pmikit.runtime.workspace import in_threads
@@ -47,6 +50,7 @@ _claiming = threading.Lock()
 
 def check_target(path: PathLike, *, overwrite: bool) -> Path:
     """Refuse to save over anything but an empty folder or, with `overwrite`, a model."""
+    refuse_if_reserved(as_path(path))
     target = Path(os.path.realpath(as_path(path)))
     if not os.fspath(path):
         raise OptionError("the model's name is empty. Name a folder to save it in.")
@@ -84,20 +88,23 @@ def _holds(path: Path, array: Array, crc: str) -> bool:
 
 
 def _write_array(folder: Path, name: str, array: Array, access: Access | None) -> str:
-    mapping = mapping_of(array)
+    mapping, source = mapping_of(array), Path()
     if mapping is not None and mapping.filename and mapping.shape == array.shape:
         source = Path(mapping.filename)
-        named = ARRAY_FILE.fullmatch(source.name)
-        # A link has the permissions of its source.
-        if named and named[1] in (name, SEALED) and access in (None, Access.of(source)):
-            link = folder / f"{name}-{named[2]}.npy"
-            with suppress(OSError):  # a link costs nothing; where there can be none, copy
-                if not link.exists():
-                    _claim(folder, [link.name])
-                    os.link(source, link)
-                if source.samefile(link):
-                    return link.name
+    named = ARRAY_FILE.fullmatch(source.name)
+    known = named[2] if named and named[1] in (name, SEALED) else None
+    if known and access in (None, Access.of(source)):  # a link has the permissions of its source
+        link = folder / f"{name}-{known}.npy"
+        with suppress(OSError):  # a link costs nothing; where there can be none, copy
+            # On Windows, to map a file under one name would lock it under all its names.
+            if not (link.exists() or in_use.ON_WINDOWS):
+                _claim(folder, [link.name])
+                os.link(source, link)
+            if source.samefile(link):
+                return link.name
     file_name = f"{name}-{(crc := checksum(array))}.npy"
+    if known not in (None, crc):  # under a new checksum, the damage could never be found
+        raise damaged(source.parent, f"{source.name} has been changed")
     if _holds(folder / file_name, array, crc):  # Windows cannot replace a file that is mapped
         return file_name
     _claim(folder, [file_name])
@@ -168,7 +175,7 @@ def _sweep(folder: Path) -> None:
         for name in set(filter(is_ours, os.listdir(folder))) - {CLAIMED} - (named or set()):
             try:
                 if name in claimed or name.endswith(UNFINISHED):
-                    (folder / name).unlink()
+                    remove_file(folder / name)
             except OSError:
                 left.append(name)
         (folder / CLAIMED).unlink()
@@ -219,16 +226,16 @@ def write_folder(
             if replaces is not None and _stamp(target) not in (None, *replaces):
                 raise _changed_meanwhile(path)
             try:
-                shutil.rmtree(draft, ignore_errors=True)
+                remove_folder(draft)
                 if target.exists():
                     return _fill(target, facts, arrays)
                 draft.mkdir(mode)
                 stamp = _fill(draft, facts, arrays)
                 _sweep(draft)
-                draft.rename(target)
+                move(draft, target)
                 return stamp
             finally:
-                shutil.rmtree(draft, ignore_errors=True)
+                remove_folder(draft)
                 _sweep(target)
                 with suppress(OSError):
                     lock.unlink()

@@ -146,7 +146,9 @@ def main() -> NoReturn:
     if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
         signal.signal(signal.SIGTERM, _terminate)
     sys.setswitchinterval(1e-4)  # a thread that is back from a kernel would wait 5 ms for its turn
-    os.environ.setdefault("DASK_DISTRIBUTED__LOGGING__DISTRIBUTED", "error")
+    # Dask would log a lost connection, with tracebacks, beside the one error that says so.
+    os.environ.setdefault("DASK_DISTRIBUTED__LOGGING__DISTRIBUTED", "critical")
+    logging.getLogger("distributed.client").disabled = True  # Dask sets its level apart
     # pmikit runs its own threads, and starting BLAS's only slows a query down.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     keep_numba_lean()

@@ -168,7 +168,7 @@ class Workspace:
         parent = self.settings.scratch
         parent = parent and os.path.abspath(os.path.expanduser(parent))
         try:
-            if parent:
+            if parent and not at_work.get():  # a late task must not bring its job's folder back
                 os.makedirs(parent, exist_ok=True)
             return scratch_folder(parent)
         except OSError as error:

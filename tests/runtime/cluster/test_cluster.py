@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,9 @@ from pmikit.counts import by_rows, on_cluster
 from pmikit.fit.svd import factors, tiles
 from pmikit.io.files.compression import COMPRESSIONS
 from pmikit.runtime.cluster import client as cluster
+from pmikit.runtime.cluster import connection
 from pmikit.runtime.scratch import Stored
+from pmikit.runtime.workspace import current
 from pmikit.text.tokens import index, shards
 
 distributed = pytest.importorskip("distributed")
@@ -277,7 +280,7 @@ def test_workers_must_see_the_scratch_folder(client, tmp_path):
 
 
 def test_an_address_that_does_not_answer(monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
@@ -288,7 +291,7 @@ def test_an_address_that_does_not_answer(monkeypatch):
 def test_without_dask_the_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert (
-        "pip install 'dask[distributed]"
+        'pip install "dask[distributed]'
         in cli("build", "a", "-o", "m", "--scheduler", "tcp://127.0.0.1:0").error
     )
 
@@ -311,3 +314,41 @@ def test_nothing_is_lost_when_a_worker_dies_while_counting(client, files, monkey
     monkeypatch.setattr(cluster.Cluster, "map", fatal)
     assert_same(pmikit.build(files, scheduler=client, **OPTIONS), pmikit.build(files, **OPTIONS))
     assert first.exists()
+
+
+def test_tasks_that_run_again_late_change_nothing(client, files, monkeypatch):
+    """A worker that is cut off goes on with its tasks, and still has the shared disk."""
+    submit, sent = client.submit, []
+
+    def run_again(tasks):
+        for task in tasks:
+            with suppress(Exception):  # its input may be gone, and nobody hears of it
+                task()
+
+    def after_earlier_ones(task, **options):
+        sent.append(task)
+        submit(run_again, sent[-4:-3], pure=False).result()
+        return submit(task, **options)
+
+    monkeypatch.setattr(client, "submit", after_earlier_ones)
+    pmikit.build(files, output="spread", scheduler=client, **OPTIONS)
+    submit(run_again, sent).result()
+    assert sorted(os.listdir()) == sorted([*files, "spread"])
+    assert_same(pmikit.load("spread", verify=True), pmikit.build(files, **OPTIONS))
+
+
+def test_a_late_task_does_not_bring_the_scratch_folder_back(client, tmp_path):
+    backend = cluster.Cluster(client, tmp_path, pmikit.resources)
+    backend.folder = tmp_path / "removed"
+    with pytest.raises(FileError, match="cannot make a scratch folder"):
+        list(backend.map(lambda _: current().scratch, [0]))
+    assert not backend.folder.exists()
+
+
+@pytest.mark.parametrize("kind", [TimeoutError, ConnectionResetError])
+def test_a_tasks_own_error_is_not_blamed_on_the_scheduler(client, tmp_path, kind):
+    def fail(message):
+        raise kind(message)
+
+    with pytest.raises(kind, match="of the disk"):
+        list(cluster.Cluster(client, tmp_path, pmikit.resources).map(fail, ["of the disk"]))

@@ -4,15 +4,19 @@ import json
 import multiprocessing
 import os
 import signal
+import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
 
 import pmikit
+from pmikit.core.errors import FileError
 from pmikit.runtime.cluster import client as cluster
+from pmikit.runtime.cluster import connection
 
 distributed = pytest.importorskip("distributed")
 
@@ -50,19 +54,22 @@ def address_of_scheduler():
 
 @pytest.fixture
 def start(cli, monkeypatch):
-    monkeypatch.setattr(cluster, "SILENT_SECONDS", 2)
+    monkeypatch.setattr(connection, "SILENT_SECONDS", 2)
+    monkeypatch.setattr(connection, "LOOK_SECONDS", 0.2)
     Path("a.txt").write_text("the cat sat on the mat\n" * 50)
     pmikit.build([["old", "model"]], min_count=1, vectors=False, output="model")
     started = {}
 
-    def start(scheduler="", worker="", limit="auto"):
-        for node, before, options in (
-            ("Scheduler", scheduler, "port=0"),
-            ("Worker", worker, f"nthreads=1, local_directory='.', memory_limit='{limit}'"),
-        ):
-            program = START.format(node=node, before=before, options=options)
-            started[node] = NODES.Process(target=exec, args=(program, {}))
-            started[node].start()
+    def start(scheduler="", worker="", limit="auto", second=None):
+        """`second` holds the options of one more worker."""
+        usual = f"nthreads=1, local_directory='.', memory_limit='{limit}'"
+        nodes = {"Scheduler": (scheduler, "port=0"), "Worker": (worker, usual)}
+        if second is not None:
+            nodes["Worker 2"] = worker, f"{usual}, {second}"
+        for name, (before, options) in nodes.items():
+            program = START.format(node=name.split()[0], before=before, options=options)
+            started[name] = NODES.Process(target=exec, args=(program, {}))
+            started[name].start()
         return address_of_scheduler(), started
 
     yield start
@@ -116,13 +123,18 @@ import os, time
 from pmikit.cli.main import main
 from pmikit.runtime.cluster.client import Cluster
 spread = Cluster.map
-end = lambda: os.kill({processes["Scheduler"].pid}, 9) or time.sleep(1)
-Cluster.map = lambda *given: end() or spread(*given)
+def after_the_end(self, *given):
+    self._client._timeout = 0.2  # Dask gives up connecting again while the client is busy
+    os.kill({processes["Scheduler"].pid}, 9)
+    time.sleep(1)
+    return spread(self, *given)
+Cluster.map = after_the_end
 main()
 """
     command = [sys.executable, "-c", program, "build", "a.txt", "-o", "new", "--scheduler", address]
-    (line,) = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
-    assert line.startswith("error: the Dask scheduler has stopped answering")
+    said = subprocess.run(command, capture_output=True, text=True).stderr
+    assert said.startswith("error: the Dask scheduler has stopped answering"), said
+    assert said.count("\n") == 1, said
 
 
 @pytest.mark.parametrize(
@@ -141,10 +153,86 @@ def test_what_goes_wrong_during_the_work(cli, start, monkeypatch, node, how, cau
     def ending(self, function, items, *limits):
         def then_end():
             yield from items
-            monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
             os.kill(processes[node].pid, how)
 
         return spread(self, lambda item: time.sleep(0.5) or function(item), then_end())
 
     monkeypatch.setattr(cluster.Cluster, "map", ending)
     assert cause in error_of_build(cli, address)
+
+
+@pytest.fixture
+def connect(tmp_path):
+    opened = []
+
+    def connect(address, workers):
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(workers)
+        (tmp_path / "scratch").mkdir()
+        opened.append(cluster.Cluster(address, tmp_path / "scratch", pmikit.resources))
+        return opened[-1]
+
+    yield connect
+    for backend in opened:
+        backend.close()
+
+
+@pytest.mark.parametrize(
+    ("node", "cause"),
+    [("Worker", "no Dask worker has been alive"), ("Scheduler", "scheduler has stopped answering")],
+)
+def test_silence_between_the_end_of_a_task_and_its_result(start, connect, node, cause):
+    address, processes = start()
+    backend = connect(address, 1)
+
+    def then_freeze():
+        yield -1
+        (task,) = backend._futures
+        task.exception()  # it ends, and the result stays on the worker
+        os.kill(processes[node].pid, signal.SIGSTOP)
+
+    with pytest.raises(FileError, match=cause):
+        list(backend.map(abs, then_freeze()))
+
+
+def test_tasks_that_cannot_be_sent_do_not_keep_the_client_open(start, connect):
+    address, processes = start()
+    backend = connect(address, 1)
+
+    def more_than_a_socket_holds():
+        os.kill(processes["Scheduler"].pid, signal.SIGSTOP)
+        yield from [os.urandom(8_000_000)] * 3
+
+    with pytest.raises(FileError, match="scheduler has stopped answering"):
+        list(backend.map(len, more_than_a_socket_holds()))
+    backend.close()
+    assert backend._client.status == "closed"
+
+
+def test_a_worker_that_is_lost_between_stages_is_not_waited_for(start, connect, caplog):
+    address, processes = start(second="")
+    backend = connect(address, 2)
+    os.kill(processes["Worker"].pid, signal.SIGSTOP)
+    assert backend.sees(os.path.abspath("a.txt"))
+    processes["Worker"].kill()
+    assert list(backend.map(abs, [-1, -2, -3])) == [1, 2, 3]
+    assert caplog.text.count("is lost") == 1
+
+
+def test_a_job_outlasts_a_short_silence_of_the_scheduler(start, connect, monkeypatch):
+    address, processes = start()
+    backend, pid = connect(address, 1), processes["Scheduler"].pid
+    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.1)
+    os.kill(pid, signal.SIGSTOP)
+    threading.Timer(0.5, os.kill, [pid, signal.SIGCONT]).start()
+    assert list(backend.map(abs, [-1])) == [1]
+
+
+def test_a_worker_that_sends_heartbeats_but_cannot_be_reached(start, connect):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        contact = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        impatient = "import dask; dask.config.set({'distributed.comm.timeouts.connect': '1s'})"
+        address, _ = start(scheduler=impatient, second=f"contact_address='{contact}'")
+        with pytest.raises(FileError, match=f"{contact} is running, but the scheduler cannot"):
+            connect(address, 2)

@@ -29,6 +29,7 @@ from pmikit.fit.gpu.table import check_gpu
 from pmikit.fit.refit.refitting import to_factor
 from pmikit.fit.settings import Embedding
 from pmikit.fit.svd.factors import is_for_gpu, rough_rows
+from pmikit.io.files.closing import closing_on_error
 from pmikit.io.files.file import one_file
 from pmikit.io.files.finding import Inputs, find_files
 from pmikit.io.formats import check_options
@@ -211,6 +212,7 @@ def _parts(source: Selection | Counts, recipe: Recipe, *, scored: bool) -> Parts
     )
 
 
+@closing_on_error()
 def _to_count(
     source: Any, plan: _Plan, phrases: Any, stages: Checkpoints | None
 ) -> Selection | Counts:

@@ -23,6 +23,7 @@ from pmikit.corpus.reading.accounting import accounted, accounted_together
 from pmikit.corpus.reading.read import paths_in, read_source
 from pmikit.corpus.reading.stray_texts import refuse_texts
 from pmikit.io.catalogues import without_catalogues
+from pmikit.io.files.closing import closing_on_error
 from pmikit.io.files.faults import OF_A_FILE
 from pmikit.io.files.file import File
 from pmikit.io.files.finding import Inputs
@@ -38,6 +39,7 @@ from pmikit.runtime.report import first_few, keeping_notes, note
 from pmikit.text.words.joining import JOINER
 
 
+@closing_on_error()
 def _read(old: Corpus, source: Any, given: Mapping[str, Any]) -> Corpus:
     recorded = {name: old.reading.get(name) for name in Reading.names() if name in TOKENISING}
     recorded |= {name: old.reading.get(name) for name in ("drop_duplicates", "keep_boilerplate")}

@@ -16,6 +16,7 @@ from pmikit.corpus.account import DUPLICATE, Account
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.duplicates import repeated
 from pmikit.corpus.subcorpus import column_of, copy_units
+from pmikit.io.files.closing import closing_on_error
 from pmikit.io.settings import Reading
 from pmikit.runtime.omissions import LeftOut, Omission, added_up, gathering
 from pmikit.runtime.report import LISTED, note
@@ -63,6 +64,7 @@ def account_of(corpus: Corpus, units: Array | None = None) -> Account:
     )
 
 
+@closing_on_error()
 def accounted(
     read: Callable[[Reading], Corpus], reading: Reading, reports: list[LeftOut] | None = None
 ) -> Corpus:

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from pmikit.core import limits
 from pmikit.core.errors import InputError
+from pmikit.io.files.closing import watched
 from pmikit.io.files.file import File, too_packed
 from pmikit.io.files.thinning import MOST_FILES, Thinning
 
@@ -32,6 +33,7 @@ class _Open:
 
     def __init__(self, file: File) -> None:
         self._stack = ExitStack()
+        watched(_recent)
         self.sizes: dict[str, int] = {}
         self.all_listed = True
         self.open: Callable[[str], IO[bytes] | None]
@@ -87,6 +89,10 @@ class _Recent(threading.local):
         self.opened = lru_cache(limits.ARCHIVE_DEPTH)(lambda file, changed: _Open(file))
         self.blocks = 0  # of `closing_archives`, one inside another
 
+    def close(self) -> None:
+        """Close those of this thread."""
+        self.opened.cache_clear()
+
 
 _recent = _Recent()
 
@@ -100,7 +106,7 @@ def closing_archives() -> Iterator[None]:
     finally:
         _recent.blocks -= 1
         if not _recent.blocks:
-            _recent.opened.cache_clear()
+            _recent.close()
 
 
 @contextmanager

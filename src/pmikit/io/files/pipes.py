@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, cast
 from weakref import WeakKeyDictionary
 
+from pmikit.io.files.closing import watched
 from pmikit.runtime.workspace import current, in_job
 
 STDIN = "-"
@@ -46,7 +47,7 @@ def opened(path: str) -> Iterator[IO[bytes]]:
         return
     held = current().pipes.pop(path, None) if in_job() else None
     with held or open(path, "rb") as raw:
-        yield _resumed(raw)
+        yield _resumed(watched(raw) if raw.seekable() else raw)  # closing a pipe may wait for it
 
 
 def _held(path: str) -> IO[bytes]:

@@ -14,6 +14,7 @@ from pmikit.core.arrays import Array, edges
 from pmikit.core.errors import InputError
 from pmikit.core.wording import flag
 from pmikit.io.batch import BATCH_CHARACTERS, THE_TABLE
+from pmikit.io.files.closing import watched
 from pmikit.io.files.file import File
 from pmikit.io.files.records import LONG, require_room
 from pmikit.io.settings import Reading
@@ -80,7 +81,7 @@ def parquet_sheet(file: File, reading: Reading) -> Sheet:
         parquet = pyarrow.parquet.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
     except (pyarrow.ArrowException, OSError) as error:
         raise unreadable(error) from error
-    columns = parquet.schema_arrow.names
+    columns = watched(parquet).schema_arrow.names
 
     def blocks(places: list[int]) -> Iterator[Block]:
         names, first, about = [columns[place] for place in places], 1, parquet.metadata

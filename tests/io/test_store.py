@@ -4,7 +4,6 @@ import errno
 import itertools
 import json
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -182,22 +181,21 @@ class TestFailedSaves:
             other.save(tmp_path / name)
         assert list(tmp_path.rglob("*")) == [tmp_path / "empty"]
 
-    @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
     @pytest.mark.parametrize(("moment", "dim"), [("before", 4), ("after", 2)])
     def test_a_kill_leaves_one_whole_model(self, saved, other, tmp_path, moment, dim):
         script = f"""
-import os, signal, pmikit
+import os, pmikit
 model, replace = pmikit.build(pmikit.examples.three_sentences(), min_count=1, dim=2), os.replace
 def dying(source, target):
     last = str(target).endswith("manifest.json")
     if not last or {moment == "after"}:
         replace(source, target)
     if last:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)
 os.replace = dying
 model.save({str(saved)!r}, overwrite=True)
 """
-        assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+        assert abs(subprocess.run([sys.executable, "-c", script]).returncode) == 9
         assert pmikit.load(saved, verify=True).vectors.dim == dim
         other.save(saved, overwrite=True)
         other.save(tmp_path / "fresh")

@@ -13,6 +13,7 @@ from pmikit.fit.svd import factors
 from pmikit.model import build, checkpoints
 
 ARGUMENTS = ["build", "text.txt", "-o", "model", "--dim", "4", "--max-words", "60"]
+KILL = 9  # Windows has no such signal, but `os.kill` ends a process there just as abruptly
 
 # A build in a process of its own, which sends itself a signal when it reaches some function.
 STOPPED_BUILD = """
@@ -27,7 +28,7 @@ NUMBER = int(sys.argv[2])
 
 def stop(*_, **__):
     SpillStore(0).put(numpy.zeros(9))
-    os.kill(os.getpid(), NUMBER)
+    os.kill(os.getpid(), NUMBER) if NUMBER == 9 else signal.raise_signal(NUMBER)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 checkpoints.LONG_BUILD_TOKENS = factors.EXACT_CELLS = 0
@@ -59,14 +60,15 @@ def assert_built_afresh(**options):
 @pytest.mark.parametrize(
     ("function", "number", "resumed"),
     [
-        ("read_inputs", signal.SIGKILL, []),
+        ("read_inputs", KILL, []),
         ("checked_dim", signal.SIGTERM, ["corpus"]),
-        ("embed", signal.SIGKILL, ["corpus", "counts"]),
+        ("embed", KILL, ["corpus", "counts"]),
     ],
 )
 def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, number, resumed):
-    assert stopped(function, number) == -number
-    assert bool(list(Path().glob(".model.building-*/scratch/*"))) == (number == signal.SIGKILL)
+    status = stopped(function, number)
+    assert status == -number if os.name == "posix" else status in (KILL, 3)  # 3 is C's default
+    assert bool(list(Path().glob(".model.building-*/scratch/*"))) == (number == KILL)
     with monkeypatch.context() as patch:
         if "corpus" in resumed:
             patch.delattr(build, "read_inputs")
@@ -78,7 +80,7 @@ def test_the_same_command_goes_on_after_a_kill(cli, monkeypatch, function, numbe
 
 
 def test_only_stages_that_still_hold_are_used(cli, tmp_path_factory):
-    stopped("embed", signal.SIGKILL)
+    stopped("embed", KILL)
     (folder,), kept = Path().glob(".model.building-*"), tmp_path_factory.mktemp("kept") / "copy"
     shutil.copytree(folder, kept)
 
@@ -97,7 +99,7 @@ def test_only_stages_that_still_hold_are_used(cli, tmp_path_factory):
 
 
 def test_a_recipe_with_no_refit_goes_on_from_its_scores(cli):
-    stopped("embed", signal.SIGKILL, "--recipe", "quick")
+    stopped("embed", KILL, "--recipe", "quick")
     assert "its saved scores" in cli(*ARGUMENTS, "--recipe", "quick").err
     assert_built_afresh(recipe="quick")
 

@@ -59,6 +59,22 @@ def either_path(request, monkeypatch):
     monkeypatch.setattr(tuning, "SMALL_JOB", 0 if request.param == "kernel" else float("inf"))
 
 
+@pytest.fixture
+def symlink():
+    """Make a symbolic link, or skip the test. Windows lets few users make one, and Wine none."""
+
+    def make(target, name):
+        try:
+            os.symlink(target, name)
+        except OSError:
+            if sys.platform != "win32":
+                raise
+        if not os.path.islink(name):
+            pytest.skip("this system makes no symbolic links")
+
+    return make
+
+
 @dataclass
 class Outcome:
     status: int

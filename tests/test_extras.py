@@ -51,7 +51,7 @@ def test_the_explore_extra_alone_reads_what_the_page_offers(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.docx", "w") as package:
         package.writestr("word/document.xml", WORD)
     (tmp_path / "a.html").write_text("<p>Weak tea</p>")
-    (tmp_path / "a.pdf").write_text(pdf(["Weak tea"]))
+    (tmp_path / "a.pdf").write_text(pdf(["Weak tea"]), "utf-8")
     (tmp_path / "a.ass").write_text(
         "[Script Info]\nScriptType: v4.00+\n[V4+ Styles]\n[Events]\n"
         "Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,Weak tea\n"

@@ -11,7 +11,7 @@ from pmikit.cli.main import run
 from pmikit.core.errors import ExistingFileError
 from pmikit.runtime.output import replacing
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="links, modes and kills of POSIX")
+with_modes = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes or groups")
 
 
 @pytest.fixture(autouse=True)
@@ -49,11 +49,12 @@ def modes(folder):
         "phrases m --save m/manifest.json",
     ],
 )
-def test_an_output_never_replaces_a_model_or_an_input(model, command, capsys):
+def test_an_output_never_replaces_a_model_or_an_input(model, command, capsys, symlink):
     if command.startswith("plot"):
         pytest.importorskip("vl_convert")
-    Path("linked").symlink_to("m")
-    Path("link.svg").symlink_to("m/manifest.json")
+    if "link" in command:
+        symlink("m", "linked")
+        symlink("m/manifest.json", "link.svg")
     Path("stop.txt").write_text("and\n")
     model.vectors.save("small")
     pmikit.export(model, "v.vec")
@@ -87,6 +88,7 @@ def test_a_killed_writers_draft_is_cleared_and_a_live_ones_is_not(model):
     assert Path("out/v.vec").read_bytes() == b"last"
 
 
+@with_modes
 @pytest.mark.parametrize("mode", [0o600, 0o660])
 @pytest.mark.parametrize(
     "command",
@@ -108,12 +110,14 @@ def test_a_models_permissions_stay(command, mode):
     assert stat.S_IMODE(Path("m").stat().st_mode) == 0o750
 
 
+@with_modes
 def test_a_changed_copy_of_a_private_model_is_private():
     Path("m").chmod(0o700)
     assert run(["update", "m", "b.txt", "-o", "copy"]) == 0
     assert stat.S_IMODE(Path("copy").stat().st_mode) == 0o700
 
 
+@with_modes
 def test_a_file_has_the_old_permissions_and_group_before_its_first_byte():
     group = 4321 if os.geteuid() == 0 else max([os.getegid(), *os.getgroups()])
     os.chown("a.txt", -1, group)
@@ -124,6 +128,7 @@ def test_a_file_has_the_old_permissions_and_group_before_its_first_byte():
         assert (stat.S_IMODE(status.st_mode), status.st_gid) == (0o640, group)
 
 
+@with_modes
 def test_a_group_that_cannot_be_kept_gives_no_other_group_its_rights(monkeypatch):
     from pmikit.runtime.access import Access
 

@@ -149,7 +149,7 @@ def test_nothing_is_written_if_one_file_is_in_the_way(tmp_path):
     (tmp_path / "a.contexts.txt").write_text("mine")
     with pytest.raises(FileExistsError, match="overwrite=True"):
         pmikit.export(counts_of(TAME), tmp_path / "a.mtx")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["mine"]
     assert len(pmikit.export(counts_of(TAME), tmp_path / "a.mtx", overwrite=True)) == 3
 
 

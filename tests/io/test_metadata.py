@@ -13,7 +13,7 @@ TEXTS = {"1900-Ames.txt": "weak tea", "old/Bell.txt": "strong rum", "Café.txt":
 def folder(cli):
     Path("talks/old").mkdir(parents=True)
     for name, text in TEXTS.items():
-        Path("talks", name).write_text(text)
+        Path("talks", name).write_text(text, "utf-8")
 
 
 def build(**options):

@@ -32,7 +32,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def write(name, text):
     Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text(text)
+    Path(name).write_text(text, "utf-8")
     return name
 
 

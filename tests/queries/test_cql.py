@@ -58,7 +58,7 @@ def treebank(folder, lines):
         for n, (word, tag) in enumerate(map(TOKENS.get, line), 1):
             rows.append(f"{n}\t{word}\t{word.removesuffix('s')}\t{tag}\t_\t_\t0\t_\t_\t_")
         rows.append("")
-    (folder / "t.conllu").write_text("\n".join(rows))
+    (folder / "t.conllu").write_text("\n".join(rows), "utf-8")
     return pmikit.build(folder / "t.conllu", min_count=1, vectors=False, contexts="units")
 
 

@@ -16,7 +16,7 @@ def built(source):
 
 
 def vertical(tmp_path, rows):
-    (tmp_path / "a.vrt").write_text(rows.replace(",", "\n").replace(" ", "\t") + "\n")
+    (tmp_path / "a.vrt").write_text(rows.replace(",", "\n").replace(" ", "\t") + "\n", "utf-8")
     return built(tmp_path / "a.vrt")
 
 

@@ -41,7 +41,7 @@ def path(request, tmp_path_factory):
             lines.append(f"{n}\t{word}\t{word}\t{tag}\t_\t_\t{head}\t{label}\t_\t_\n")
         lines.append("\n")
     path = tmp_path_factory.mktemp("parse") / "a.conllu"
-    path.write_text("".join(lines))
+    path.write_text("".join(lines), "utf-8")
     return path
 
 

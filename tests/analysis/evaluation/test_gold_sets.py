@@ -43,7 +43,7 @@ def pairs(rng, tmp_path):
     for _ in range(200):
         (s, t), (f, g) = rng.choice(33, 2, replace=False), rng.integers(4, size=2)
         lines.append(f"S{s}f{f}\ts{t}f{g}\t{4 * (f == g) + rng.integers(5)}")
-    (path := tmp_path / "pairs.tsv").write_text("\n".join(lines) + "\n")
+    (path := tmp_path / "pairs.tsv").write_text("\n".join(lines) + "\n", "utf-8")
     return path
 
 
@@ -54,7 +54,7 @@ def questions(rng, tmp_path):
         lines.append(f": form-{form}")
         stems = (rng.choice(33, 2, replace=False) for _ in range(80))
         lines += [f"s{s}f0 S{s}F{form} s{t}f0 s{t}f{form}" for s, t in stems]
-    (path := tmp_path / "questions.txt").write_text("\n".join(lines) + "\n")
+    (path := tmp_path / "questions.txt").write_text("\n".join(lines) + "\n", "utf-8")
     return path
 
 

@@ -33,7 +33,7 @@ def in_a_folder(monkeypatch, tmp_path):
 def run_within(megabytes, *arguments):
     command = [sys.executable, "-c", MEASURED, *arguments, "--memory", f"{megabytes}M"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert int(Path("peak").read_text()) < megabytes * 1024
+    assert int(Path("peak").read_text("utf-8")) < megabytes * 1024
     return done
 
 

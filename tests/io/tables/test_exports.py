@@ -33,9 +33,9 @@ def saved(tmp_path):
     def save(value, name="a.json"):
         path = tmp_path / name
         if name.endswith(".json"):
-            path.write_text(json.dumps(value, indent=1))
+            path.write_text(json.dumps(value, indent=1), "utf-8")
         elif name.endswith(".jsonl"):
-            path.write_text("".join(json.dumps(record) + "\n" for record in value))
+            path.write_text("".join(json.dumps(record) + "\n" for record in value), "utf-8")
         elif name.endswith(".parquet"):
             pandas.DataFrame(value).to_parquet(path)
         elif name.endswith(".xlsx"):

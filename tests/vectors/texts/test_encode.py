@@ -100,7 +100,7 @@ def test_guesses_are_asked_for_and_announced(spelled, caplog):
 
 @pytest.mark.parametrize(("dtype", "error"), [("float32", 0), (np.float16, 1e-3), ("int8", 2e-2)])
 def test_saved_vectors_encode_as_the_model_does(dtype, error, cli):
-    (path := Path("secret.txt")).write_text("#Tea and rum\nrum and #Ale 😀\n" * 5)
+    (path := Path("secret.txt")).write_text("#Tea and rum\nrum and #Ale 😀\n" * 5, "utf-8")
     model, text = pmikit.build(path, tokenizer="social", keep_case=True, dim=3), ["#Tea 😀", "rum"]
     model.vectors.save("small", dtype=dtype)
     assert np.abs(pmikit.load_vectors("small").encode(text) - model.encode(text)).max() <= error

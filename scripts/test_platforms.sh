@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Test on other systems, from x86 Linux: the suite under Wine, and the kernels under QEMU for Arm.
+# Then move models between the systems, unless pytest is given arguments.
 #   scripts/test_platforms.sh [windows] [arm] [-- PYTEST ARGUMENTS]
 # It needs uv, micromamba, and these packages of Debian's:
 #   windows: wine wine64 binutils-mingw-w64-x86-64
@@ -32,6 +33,8 @@ done
 work=$(realpath -m "${PLATFORMS_FOLDER:-$(mktemp -d)}")
 mkdir -p "$work"
 export WINEPREFIX=$work/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+# Wine's own C library lacks complex numbers, so Python's copy is used.
+export WINEDLLOVERRIDES="ucrtbase=n,b"
 unset PYTHONPATH PYTHONDONTWRITEBYTECODE OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 unset CI # where it is set, a missing browser is a failure
 
@@ -62,23 +65,47 @@ set_up_wine() {
   wineserver -w
 }
 
-windows() {
-  local home=$work/windows
-  python_for win-64 "$home"
-  rm -f "$home/DLLs/_wmi.pyd" # it calls a function that Wine lacks
-  libraries_for x86_64-pc-windows-msvc "$home/Lib/site-packages" --extra test
-  # Wine's own C library lacks complex numbers, so Python's copy is used.
-  export WINEDLLOVERRIDES="ucrtbase=n,b" WINEPATH="Z:$home;Z:$home/Library/bin"
+prepare_windows() {
+  python_for win-64 "$work/windows"
+  rm -f "$work/windows/DLLs/_wmi.pyd" # it calls a function that Wine lacks
+  libraries_for x86_64-pc-windows-msvc "$work/windows/Lib/site-packages" --extra test
   set_up_wine
-  # Python starts under Wine only if all three streams are pipes.
-  true | PYTHONPATH="Z:$PWD/src" wine "$home/python.exe" -m pytest -q -rfEs "$@" 2>&1 | cat
 }
 
+prepare_arm() {
+  python_for linux-aarch64 "$work/arm"
+  libraries_for aarch64-manylinux_2_28 "$work/arm-libraries" pytest pytest-xdist hypothesis pandas nltk
+}
+
+on_windows() {
+  # Python starts under Wine only if all three streams are pipes.
+  true | PYTHONPATH="Z:$PWD/src" WINEPATH="Z:$work/windows;Z:$work/windows/Library/bin" \
+    NUMBA_CACHE_DIR="Z:$work/windows-kernels" wine "$work/windows/python.exe" "$@" 2>&1 | cat
+}
+
+on_arm() {
+  PYTHONPATH="src:$work/arm-libraries" NUMBA_CACHE_DIR="$work/arm-kernels" \
+    qemu-aarch64-static -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$work/arm/bin/python$version" "$@"
+}
+
+on_host() { uv run -q --no-project --python "$version" --with-editable . python "$@"; }
+
+test_windows() { on_windows -m pytest -q -rfEs "$@"; }
+
+test_arm() { on_arm scripts/test_kernels.py -q "$@"; }
+
+status=0
 for system in "${systems[@]}"; do
   echo "Python $version for $system"
-  set +e
-  (set -e && "$system" "$@")
-  [ $? = 0 ] || status=1
-  set -e
+  "prepare_$system"
+  "test_$system" "$@" || status=1
 done
-exit "${status:-0}"
+
+if [ $# = 0 ]; then
+  echo "Each system asks the models that the others built"
+  rm -rf "$work/models"
+  for system in host "${systems[@]}" host "${systems[@]:0:${#systems[@]}-1}"; do
+    "on_$system" scripts/test_portability.py "$work/models" || status=1
+  done
+fi
+exit $status

@@ -31,6 +31,7 @@ APART = {
     "phrases": ("save", ""),
     "similar": ("words bootstrap keep", "word"),
     "similarity": ("why top", ""),
+    "search": ("queries encoding", ""),
     "axis": ("against", ""),
     "evaluate": ("where layer", "source"),
     "info": ("verify", ""),

@@ -23,6 +23,7 @@ A = "Strong tea at noon.\nThe mill stands still.\nRain fell all night.\n"
 B = "Weak rum at dusk.\nA ferry left the quay.\nNobody saw the otter.\n"
 C = "Saffron buns for sale.\n"
 ROWS = "year,text\n1,tea one\n2,tea two\n3,tea three\n4,tea one\n"
+link = os.link if os.name == "nt" else os.symlink  # Windows lets few users make a symbolic one
 
 
 @pytest.fixture(autouse=True)
@@ -72,7 +73,7 @@ def test_a_fingerprint_is_the_polynomial_of_the_text(texts):
 @either_release
 def test_a_file_is_known_under_any_name(build, monkeypatch):
     model = build([write("a.txt", A), write("docs/b.txt", B)])
-    os.symlink("docs/b.txt", "link.txt")
+    link("docs/b.txt", "link.txt")
     write("copy.txt", B.replace("\n", "\r\n"))
     with zipfile.ZipFile("all.zip", "w") as archive:
         archive.writestr("inner/other.txt", B)
@@ -141,7 +142,7 @@ def test_the_same_name_in_another_folder_is_new_text(monkeypatch):
 
 
 def test_a_file_named_twice_is_built_once():
-    os.link(write("docs/a.txt", A), "hard.txt"), os.symlink("docs/a.txt", "soft.txt")
+    os.link(write("docs/a.txt", A), "hard.txt"), link("docs/a.txt", "soft.txt")
     assert counts(build(["docs", "./docs/a.txt", "hard.txt", "soft.txt"])) == words(A)
 
 

@@ -32,8 +32,7 @@ def run(tmp_path, monkeypatch):
     """Load the kernels afresh, as a new process would, and tell whether one had to be compiled."""
     (tmp_path / "kernels.py").write_text(MODULE)
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
-    for name in ("HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setattr("numba.misc.appdirs.user_cache_dir", lambda *_, **__: f"{tmp_path}/home/c")
 
     def call():
         spec = importlib.util.spec_from_file_location("kernels", tmp_path / "kernels.py")

@@ -91,7 +91,7 @@ def test_a_mixed_folder_counts_every_word_and_names_what_is_plain(tmp_path, capl
     (folder / "b.txt").write_text("Strong_JJ tea_NN ._.\n")
     (folder / "README").write_text("About tea.\n")
     corpus = pmikit.read(folder)
-    assert f"To keep them, leave out {folder / 'README'}." in caplog.text
+    assert f"To keep them, leave out {(folder / 'README').as_posix()}." in caplog.text
     assert layer(corpus, "word") == "about tea | tea | strong tea"
 
 

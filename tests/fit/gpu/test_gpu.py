@@ -148,7 +148,8 @@ def test_a_table_too_large_for_the_gpu_is_refused(cupy, corpus):
 
 def test_without_cupy_the_error_comes_before_reading(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "cupy", None)
-    assert 'pip install "cupy' in cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
+    advice = "no build for" if sys.platform == "darwin" else 'pip install "cupy'
+    assert advice in cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
 
 
 def test_without_a_driver_the_error_names_the_cause(cli, cupy):
@@ -167,4 +168,4 @@ def test_without_cudas_libraries_the_error_comes_before_reading(cli, cupy):
     cupy.linalg = SimpleNamespace(eigh=fail)
     error = cli("build", "absent.txt", "-o", "m", "--device", "cuda").error
     assert "libcusolver.so.11" in error
-    assert 'pip install "cupy' in error
+    assert 'pip install "cupy' in error or sys.platform == "darwin"  # which has no CUDA

@@ -18,9 +18,9 @@ from pmikit.cli.arguments import refuse_lost_quotes
 from pmikit.cli.streams import prepared
 from pmikit.core.display import printable
 from pmikit.core.errors import PmikitError, close_spellings, offer
+from pmikit.core.open_files import lack_of_files
 from pmikit.core.wording import Flags, worded_by
 from pmikit.runtime.lean_imports import keep_numba_lean
-from pmikit.runtime.workspace import remove_all_scratch
 from pmikit.version import __version__
 
 # Each module is imported only when one of its commands runs.
@@ -120,7 +120,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         message = " ".join(error.format_message().split())
         return _fail(f"{message[:1].lower()}{message[1:]} See `{command} --help`.")
     except PmikitError as error:
-        first, *rest = error.lines or [str(error)]
+        cause = lack_of_files(error) or error
+        first, *rest = cause.lines or [str(cause)]
         return _fail(first, listed=rest)
     except (click.Abort, KeyboardInterrupt):
         return _fail("interrupted. Any model that was already saved is whole.", 130)
@@ -128,29 +129,40 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _fail(
             "the machine ran out of memory. Pass a smaller --memory, or lower --max-words."
         )
-    except OSError as error:
+    except (OSError, ImportError) as error:
+        if lack := lack_of_files(error):
+            return _fail(str(lack))
+        if isinstance(error, ImportError):
+            raise
         return _fail(f"{error.filename or 'cannot write the output'}: {error.strerror or error}.")
     finally:
         logger.removeHandler(notes)
     return 0
 
 
-def _terminate(number: int, frame: object) -> None:
-    remove_all_scratch()
-    signal.signal(number, signal.SIG_DFL)
-    signal.raise_signal(number)
+def _tidy_up_if_terminated() -> None:
+    from pmikit.runtime.workspace import remove_all_scratch  # which loads NumPy
+
+    def terminate(number: int, frame: object) -> None:
+        remove_all_scratch()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, terminate)
 
 
 def main() -> NoReturn:
     """The entry point. Only this changes the state of the whole process."""
-    if signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
-        signal.signal(signal.SIGTERM, _terminate)
+    # BLAS reads these as NumPy loads. pmikit runs its own threads, and starting BLAS's only slows
+    # a query down. Before macOS 15, there is no other way to limit Apple's Accelerate.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+    _tidy_up_if_terminated()
     sys.setswitchinterval(1e-4)  # a thread that is back from a kernel would wait 5 ms for its turn
     # Dask would log a lost connection, with tracebacks, beside the one error that says so.
     os.environ.setdefault("DASK_DISTRIBUTED__LOGGING__DISTRIBUTED", "critical")
     logging.getLogger("distributed.client").disabled = True  # Dask sets its level apart
-    # pmikit runs its own threads, and starting BLAS's only slows a query down.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     keep_numba_lean()
     gc.set_threshold(100_000)  # the usual 700 spends a fifth of numba's import on collecting
     sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)

@@ -11,7 +11,7 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
@@ -28,6 +28,7 @@ from pmikit.core.signatures import public
 from pmikit.core.wording import flag
 from pmikit.runtime import containers, memory
 from pmikit.runtime.backend import Backend
+from pmikit.runtime.blas import thread_pool
 from pmikit.runtime.cluster.client import Cluster
 from pmikit.runtime.cluster.tasks import WORKER_SHARE, at_work
 from pmikit.runtime.scratch_folder import scratch_folder
@@ -307,7 +308,7 @@ def in_threads(
 
     Where results are small, `ahead` lets so many more wait, so that a slow item stops no thread.
     """
-    pool = ThreadPoolExecutor(threads)
+    pool = thread_pool(threads)
     waiting: deque[Future[R]] = deque()
     try:
         for item in items:

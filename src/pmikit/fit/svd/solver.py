@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +13,7 @@ from pmikit.fit.svd.devices import Cpu, Gpu
 from pmikit.fit.svd.products import LANE, Operator
 from pmikit.fit.svd.tiles import most_cells
 from pmikit.runtime import memory
+from pmikit.runtime.blas import thread_pool
 from pmikit.runtime.scratch import SpillStore
 from pmikit.runtime.workspace import current
 
@@ -41,7 +41,7 @@ def leading_directions(
     per_thread = 4 * LANE * width + 8 * most_cells(width) + 2**23  # a sum and a tile
     threads = workspace.threads_within(spare / 2, per_thread)
     store = SpillStore(0.7 * (spare - (threads - 1) * per_thread))
-    with ThreadPoolExecutor(threads) as pool:
+    with thread_pool(threads) as pool:
         device: lanczos.Backend
         if isinstance(operator, Gpu):
             device = operator

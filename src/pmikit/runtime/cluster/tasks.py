@@ -13,6 +13,7 @@ from typing import Any
 from pmikit.core.errors import OptionError
 from pmikit.core.extras import import_extra
 from pmikit.core.wording import Wording, worded_by
+from pmikit.runtime.blas import one_blas_thread
 from pmikit.version import __version__
 
 WORKER_SHARE = 0.6  # Dask itself starts to spill at this part of a worker's limit
@@ -65,6 +66,7 @@ class Task:
             with (
                 self.context(threads=1, memory=budget, scratch=self.folder),
                 worded_by(self.wording),
+                one_blas_thread(),
             ):
                 return self.function(self.item)
         finally:

@@ -126,7 +126,7 @@ class NoDirectionError(PmikitError, ValueError):
 
 
 class ResourceError(MemoryError, PmikitError):  # in the other order, Dask cannot send it back
-    """The job needs more memory than it may use."""
+    """The job needs more memory, or more open files, than it may use."""
 
     __init__ = PmikitError.__init__
 

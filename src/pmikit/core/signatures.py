@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 from pmikit.core.errors import PmikitError
+from pmikit.core.open_files import refuse_if_out_of_files
 from pmikit.core.options import OptionSpec, Settings, refuse_unknown
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,9 +38,11 @@ def public(*groups: type[Settings] | Iterable[OptionSpec]) -> Callable[[Function
             refuse_unknown(named, known)
             try:
                 return function(*arguments, **named)
-            except PmikitError:
-                raise
-            except Exception:  # the likely cause is a damaged file, which a model can name
+            except Exception as error:
+                refuse_if_out_of_files(error)
+                if isinstance(error, PmikitError):
+                    raise
+                # The likely cause is a damaged file, which a model can name.
                 for argument in arguments:
                     if find_damage := getattr(argument, "_find_damage", None):
                         find_damage()

@@ -20,6 +20,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from pmikit.core.errors import InputError, PmikitError, UnknownWordError
+from pmikit.core.open_files import lack_of_files
 from pmikit.core.results import Results, plain
 from pmikit.explorer import model_view, study_views, table_view, text_views, word_view
 from pmikit.explorer.access import Access
@@ -74,6 +75,7 @@ def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         usual = "the explorer serves no such thing. Start again at /."
         return refusal(error.status_code, error.detail if error.status_code == 403 else usual)
+    error = lack_of_files(error) or error
     status = 404 if isinstance(error, UnknownWordError) else 400
     status = 413 if isinstance(error, TooLargeError) else status
     return JSONResponse({"error": str(error), **_offer(error)}, status)

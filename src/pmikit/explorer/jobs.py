@@ -9,6 +9,7 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from pmikit.core.errors import PmikitError
+from pmikit.core.open_files import lack_of_files
 from pmikit.core.wording import Controls, worded_by
 from pmikit.runtime.report import listening
 from pmikit.runtime.workspace import in_workspace
@@ -52,7 +53,7 @@ class Job:
             with worded_by(Controls(labels)), listening(self), in_workspace():
                 result = work()
         except Exception as error:  # the request that needs the result reports it
-            self.future.set_exception(error)
+            self.future.set_exception(lack_of_files(error) or error)
         else:
             self.future.set_result(result)
 

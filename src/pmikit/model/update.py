@@ -140,14 +140,15 @@ def _by_name(reading: Reading, headings: Mapping[str, str], given: Mapping[str, 
 
 
 def _sheets(tables: list[File], reading: Reading) -> list[Sheet]:
-    """Open the tables that have the text's column. The reading will deal with the others."""
+    """Find the columns of each table that has the text's. The reading will deal with the others."""
     sheets = []
     for file in tables:
         with suppress(*OF_A_FILE):
             sheet = followed(SHEETS[reading.format or file.format](file, reading), reading.column)
             for name in reading.column:
                 find_column(name, sheet.columns, sheet.name)
-            sheets.append(sheet)
+            # Without its rows, it keeps no file open.
+            sheets.append(Sheet(sheet.name, sheet.noun, sheet.columns, lambda _: iter(())))
     return sheets
 
 

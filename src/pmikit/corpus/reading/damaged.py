@@ -13,6 +13,7 @@ from dataclasses import replace
 from functools import partial
 
 from pmikit.core.errors import PmikitError
+from pmikit.core.open_files import refuse_if_out_of_files
 from pmikit.corpus.corpus import Corpus
 from pmikit.corpus.reading.from_files import read_files
 from pmikit.corpus.reading.glance import Glance
@@ -92,6 +93,7 @@ def _fault(read: Callable[[File], Iterator[Batch]], file: File) -> PmikitError |
         with keeping_notes(), gathering():
             deque(read(file), maxlen=0)
     except OF_A_FILE as error:
+        refuse_if_out_of_files(error)
         # Its traceback and cause would hold on to the file's text.
         error.__cause__ = error.__context__ = None
         return error.with_traceback(None)

@@ -14,6 +14,7 @@ from typing import IO, Any, Protocol, cast
 
 from pmikit.core import limits, options
 from pmikit.core.errors import InputError, PmikitError, file_error
+from pmikit.core.open_files import refuse_if_out_of_files
 from pmikit.core.options import PathLike
 from pmikit.io.batch import BATCH_CHARACTERS
 from pmikit.io.files import pipes
@@ -175,6 +176,7 @@ class File:
         except PmikitError:
             raise
         except failures(self.compression) as error:
+            refuse_if_out_of_files(error)
             if isinstance(error, OSError) and (error.errno or not self.compression):
                 raise file_error("read", self.name, error) from error
             fault = "is cut off" if isinstance(error, EOFError) else "cannot be unpacked"

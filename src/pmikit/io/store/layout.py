@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from pmikit.core.arrays import Array, chunks
+from pmikit.core.open_files import refuse_if_out_of_files
 from pmikit.core.options import PathLike, as_path
 from pmikit.runtime.output import UNFINISHED
 
@@ -52,7 +53,8 @@ def is_model(folder: PathLike) -> bool:
     try:
         with open(os.path.join(folder, MANIFEST), "rb") as manifest:
             return is_manifest(manifest.read(1 << 24))
-    except OSError:
+    except OSError as error:
+        refuse_if_out_of_files(error)
         return False
 
 

@@ -31,6 +31,13 @@ def choose(dialog, name, content):
     dialog.get_by_label("Your files").set_input_files(file)
 
 
+def drop(page, path):
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for type in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": type, "x": 300, "y": 300, "data": data})
+
+
 def shows(dialog, *units):
     expect(dialog.locator("#preview:not([aria-busy]) .units li")).to_have_text(list(units))
 
@@ -56,6 +63,10 @@ def test_a_folder_is_built_added_to_and_rebuilt(page, dialog, library, tmp_path)
     dialog.get_by_label("Your folder").set_input_files(folder)
     expect(dialog.locator("li", has_text="a scan.jpg")).to_contain_text("skipped: an image")
     expect(dialog.locator(".problem")).to_contain_text("1 file cannot be read")
+    dialog.locator(".primary").click()  # a build that fails leaves the list and the offer
+    expect(dialog.locator(".problem")).to_contain_text('this file, tick "Skip what cannot be read"')
+    expect(dialog.locator("li", has_text="a scan.jpg")).to_contain_text("skipped: an image")
+    expect(dialog.locator(".offer")).to_be_visible()
     dialog.get_by_label("broken.docx").uncheck()
     expect(dialog.locator(".problem")).to_have_count(0)
     dialog.get_by_label("1800s/<b>draft.txt").uncheck()
@@ -77,12 +88,37 @@ def test_a_folder_is_built_added_to_and_rebuilt(page, dialog, library, tmp_path)
 
     page.goto("/")
     page.get_by_role("button", name="Rebuild").click()
+    drop(page, folder)
+    expect(dialog.locator("footer")).to_contain_text("No files were taken")
     dialog.get_by_label("1800s/<b>draft.txt").check()
     dialog.get_by_label("Keep capitals").check()
     dialog.get_by_label("Min. count").fill("1")
     rebuilt, model = built(dialog, library)
     assert (rebuilt.id, model.corpus.token_count) == (entry.id, 10)
     assert {"Tea", "tea"} <= set(model.corpus.words)
+
+
+def test_a_folder_that_is_chosen_again_brings_its_corrections(page, dialog, library, tmp_path):
+    files = {
+        "old/a.txt": b"Un caf\xe9 noir" + b" tea or milk" * 5,
+        "list.csv": "file,place\na.txt,Bath\n",
+    }
+    dialog.get_by_label("Your folder").set_input_files(folder := written(tmp_path / "box", files))
+    dialog.get_by_label("Encoding of old/a.txt").select_option("cp1252")
+    dialog.get_by_role("button", name="Use it as the catalogue").click()
+    built(dialog, library)
+    page.get_by_role("button", name="Add files").click()
+    written(
+        folder,
+        {"old/a.txt": "Un thé vert" + " tea or milk" * 5, "list.csv": "file,place\na.txt,York\n"},
+    )
+    drop(page, folder)  # while the dialog is still opening
+    expect(dialog).to_contain_text("2 files had changed")
+    shows(dialog, "un thé vert" + " tea or milk" * 5)
+    dialog.locator(".primary").click()
+    expect(dialog).to_have_count(0)
+    model = pmikit.load(library.entries()[0].model)
+    assert [line.source for line in model.where("place=York").concordance("un")] == ["old/a.txt"]
 
 
 def test_no_setting_carries_over_to_the_next_files(dialog):
@@ -134,10 +170,7 @@ def test_a_dropped_folder_takes_a_lemma_list_and_drops_duplicates(page, dialog, 
     written(tmp_path, {"lemmas.csv": "word,lemma\nswine,cow\n"})
     dialog.get_by_role("button", name="Cancel").click()
     expect(dialog).to_have_count(0)
-    data = {"items": [], "files": [str(tmp_path / "farm")], "dragOperationsMask": 1}
-    session = page.context.new_cdp_session(page)
-    for type in ("dragEnter", "dragOver", "drop"):
-        session.send("Input.dispatchDragEvent", {"type": type, "x": 300, "y": 300, "data": data})
+    drop(page, tmp_path / "farm")
     dialog.get_by_label("Drop duplicates").check()  # offered, as there are some
     dialog.get_by_text("More settings").click()
     dialog.get_by_label("Add a lemma list").set_input_files(tmp_path / "lemmas.csv")

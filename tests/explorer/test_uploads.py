@@ -92,6 +92,12 @@ def test_a_folder_is_previewed_with_what_is_skipped_and_why(dialog):
     assert seen["sample"][0]["words"] == ["strong", "tea", "today"]
 
 
+def test_an_old_word_file_comes_with_a_way_out(dialog):
+    outcome = dialog({"a.txt": "one tea", "old.doc": ""}).run("preview")
+    assert outcome["notes"] == ["to count old.doc, save as .docx in your word processor first."]
+    assert outcome["preview"]["left_out"] == []  # it is in the list of files
+
+
 def test_lines_cite_the_users_paths_and_the_model_names_no_other(dialog, tmp_path):
     upload = dialog(LETTERS, folder="letters")
     upload.put("lemmas.csv", "word,lemma\nweak,strong\n", lemma_list="yes")
@@ -117,6 +123,17 @@ def test_an_added_file_never_replaces_another_or_is_counted_twice(dialog):
     adding = dialog({"a.txt": "one tea", "b.txt": "more tea"}, corpus=entry.id, adding="yes")
     assert adding.paths == ["a.txt", "b (2).txt"]
     assert texts(adding.build()[1]) == ["more tea", "one tea", "two teas"]
+
+
+def test_each_earlier_text_of_a_file_is_kept_and_not_counted(dialog):
+    entry, _ = dialog({"a/b.txt": "one tea"}).build()
+    for text in ("two teas", "more tea"):
+        adding = dialog(corpus=entry.id, adding="yes")
+        earlier = adding.put("a/b.txt", text, newer="yes").json()["earlier"]
+        _, model = adding.build(left_out=[*adding.begun["left_out"], *earlier])
+        assert texts(model) == [text]
+    assert earlier == {"a/b (earlier 2).txt": "a/b.txt"}
+    assert texts(dialog(corpus=entry.id).build()[1]) == ["more tea", "one tea", "two teas"]
 
 
 @pytest.mark.parametrize(("first", "then"), [("cp1252", "utf-8"), ("utf-8", "cp1252")])
@@ -197,8 +214,9 @@ def test_a_stopped_rebuild_changes_nothing(dialog, client, library, monkeypatch)
     monkeypatch.setattr(pmikit, "build", held)
     client.post(f"{adding.route}/build", json={"options": PLAIN, "left_out": ["a.txt"]})
     client.delete(f"{adding.route}/outcome")
+    assert client.get(f"{adding.route}/outcome").json()["stopped"]  # though it has yet to notice
     stopped.set()
-    assert client.get(f"{adding.route}/outcome").json()["stopped"]
+    assert "preview" in adding.run("preview")  # which waits until it has
     client.delete(adding.route)
     assert library.entries() == [entry]
     assert [path.name for path in library.folder.rglob("*.txt")] == ["a.txt"]

@@ -44,6 +44,14 @@ def trips():
     return client_of(pmikit.build(corpus, min_count=2, vectors=False))
 
 
+def test_no_function_word_is_offered_to_start_from():
+    corpus = pmikit.Corpus.from_texts(
+        ["She had been in the old mill, and he had too."] * 5, language="en"
+    )
+    about = client_of(pmikit.build(corpus, vectors=False)).get("/api/about").json()
+    assert sorted(about["suggestions"]) == ["mill", "old"]
+
+
 def test_the_pages_and_the_download_of_a_sense_hold_each_line_once(periods, monkeypatch):
     monkeypatch.setattr(text_views, "DOWNLOADED_AT_ONCE", 25)
     every = {

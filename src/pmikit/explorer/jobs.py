@@ -43,7 +43,7 @@ class Job:
     ) -> None:
         self.notes: list[str | PmikitError] = []
         self.future: Future[Any] = Future()
-        self._what, self._fleeting, self._cancelled = what, fleeting, False
+        self._what, self._fleeting, self.cancelled = what, fleeting, False
         self._stage: tuple[str, float | None] = what, None
         self._wanted_until = time.monotonic() + FORGOTTEN
         threading.Thread(target=self._run, args=[work, labels], daemon=True).start()
@@ -64,13 +64,13 @@ class Job:
 
     def advanced(self, what: str, share: float | None) -> None:
         """Keep the progress, or stop."""
-        if self._cancelled or (self._fleeting and time.monotonic() > self._wanted_until):
+        if self.cancelled or (self._fleeting and time.monotonic() > self._wanted_until):
             raise StoppedError
         self._stage = f"{self._what} {what}.", share
 
     def cancel(self) -> None:
         """Stop at the next step."""
-        self._cancelled = True
+        self.cancelled = True
 
     @property
     def failed(self) -> bool:

@@ -16,6 +16,7 @@ from pmikit.explorer.filters import described, tests
 from pmikit.explorer.model_cache import SMALL
 from pmikit.explorer.parameters import Parameters, split_labels
 from pmikit.explorer.served_model import ServedModel
+from pmikit.io.lists.stop_lists import function_words_of
 from pmikit.model import summary
 from pmikit.model.model import Model
 from pmikit.model.parts import Parts
@@ -28,6 +29,7 @@ WIDEST = 50
 LONGEST_WINDOW = 15
 SOURCES = 5
 SUGGESTIONS = 6
+FREQUENT = 10_000  # words, among which they are chosen
 CHARTS = {"split": plot.split, "scores": plot.scores, "bias": plot.bias}
 
 
@@ -36,11 +38,13 @@ def _is_small(served: ServedModel) -> bool:
 
 
 def _suggestions(served: ServedModel) -> list[str]:
-    """Pick words to start from: frequent, but past the function words at the top."""
+    """Pick words to start from: frequent, but neither function words nor the very top."""
     if served.groups:
         return [word for group in served.groups.values() for word in group[: SUGGESTIONS // 2]]
-    words = served.counts.words
-    first = min(len(words) // 20, 500)
+    passed_over = set(function_words_of(served.info.language or "en"))
+    frequent = served.counts.words[:FREQUENT]
+    words = [word for word in frequent if word not in passed_over] or frequent
+    first = len(words) // 20
     return words[first :: first // 3 + 1][:SUGGESTIONS]
 
 

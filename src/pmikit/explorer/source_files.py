@@ -7,7 +7,7 @@ import json
 import re
 import secrets
 from collections.abc import AsyncIterator, Collection
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
@@ -43,6 +43,12 @@ def safe_path(path: str) -> str:
     return "/".join(part for part in parts if part.strip(". ")) or "file"
 
 
+def _tagged(path: str, tag: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    stem, dot, extensions = name.partition(".")
+    return f"{folder}{slash}{stem} ({tag}){dot}{extensions}"
+
+
 def _paths_in(folder: Path) -> set[str]:
     return {one.relative_to(folder).as_posix() for one in folder.rglob("*") if one.is_file()}
 
@@ -56,31 +62,36 @@ class SourceFiles:
         read = {path for path in _paths_in(self.folder) if not path.startswith(f"{LEFT_OUT}/")}
         self.paths = read | self.left_out
         self.new: set[str] = set()
+        self.earlier: dict[str, str] = {}  # the copy of a file that has changed, and its old path
         self.lemma_list = min(_paths_in(draft.lists), default=None)
         self._bytes = 0
 
     def _place_of(self, path: str) -> Path:
         return (self._aside if path in self.left_out else self.folder) / path
 
-    async def add(self, path: str, body: AsyncIterator[bytes]) -> str | None:
-        """Keep a file, unless it is a system's litter, and return the path that it now has."""
-        return await run_in_threadpool(self._keep, await self._receive(path, body), path)
+    async def add(self, path: str, body: AsyncIterator[bytes], *, newer: bool) -> str | None:
+        """Keep a file, unless it is a system's litter, and return the path that it now has.
 
-    async def add_bundle(self, body: AsyncIterator[bytes]) -> None:
+        A file that is here already is kept once. Another with the same path gets a number or, if
+        it is a `newer` text of that file, takes its place.
+        """
+        return await run_in_threadpool(self._keep, await self._receive(path, body), path, newer)
+
+    async def add_bundle(self, body: AsyncIterator[bytes], *, newer: bool) -> None:
         """Keep many small files, for which a request each would be slow.
 
         A line of JSON lists each one's path and size. Their bytes follow it.
         """
-        await run_in_threadpool(self._unbundle, await self._receive("the files", body))
+        await run_in_threadpool(self._unbundle, await self._receive("the files", body), newer)
 
-    def _unbundle(self, bundle: Path) -> None:
+    def _unbundle(self, bundle: Path, newer: bool) -> None:
         try:
             with bundle.open("rb") as file:
                 for path, size in json.loads(file.readline()):
                     if len(content := file.read(size)) != size:
                         raise ValueError(path)
                     (arrived := bundle.with_suffix(".part")).write_bytes(content)
-                    self._keep(arrived, path)
+                    self._keep(arrived, path, newer)
         except PmikitError:
             raise
         except OSError as error:
@@ -90,7 +101,7 @@ class SourceFiles:
         finally:
             bundle.unlink()
 
-    def _keep(self, arrived: Path, path: str) -> str | None:
+    def _keep(self, arrived: Path, path: str, newer: bool) -> str | None:
         try:
             if any(map(is_litter, (path := safe_path(path)).split("/"))):
                 return None
@@ -98,28 +109,38 @@ class SourceFiles:
                 raise TooLargeError(
                     f"an upload takes up to {MOST_FILES:,} files. Pack them in a zip."
                 )
-            return self._put(arrived, path)
+            return self._put(arrived, path, newer)
         finally:
             arrived.unlink(missing_ok=True)
 
-    def _put(self, arrived: Path, path: str) -> str:
-        """A file that is here already is kept once. Another with the same path gets a number."""
-        folder, slash, name = path.rpartition("/")
-        stem, dot, extensions = name.partition(".")
+    def _put(self, arrived: Path, path: str, newer: bool) -> str:
         try:
-            for number in count(2):
-                if not (place := self._place_of(path)).exists():
-                    place.parent.mkdir(parents=True, exist_ok=True)
-                    move(arrived, place)
-                    self.paths.add(path)
-                    self.new.add(path)
+            for name in chain([path], (_tagged(path, str(number)) for number in count(2))):
+                if not (place := self._place_of(name)).exists():
                     break
                 if place.is_file() and filecmp.cmp(arrived, place, shallow=False):
+                    return name
+                if newer and name == path and name in self.paths and name not in self.new:
+                    self._keep_earlier(name)
                     break
-                path = f"{folder}{slash}{stem} ({number}){dot}{extensions}"
+            place.parent.mkdir(parents=True, exist_ok=True)
+            move(arrived, place)
         except OSError as error:
             raise file_error("keep", path, error) from error
-        return path
+        self.paths.add(name)
+        self.new.add(name)
+        return name
+
+    def _keep_earlier(self, path: str) -> None:
+        """Set a file aside under another name, to make room for its newer text."""
+        tags = chain(["earlier"], (f"earlier {number}" for number in count(2)))
+        names = (_tagged(path, tag) for tag in tags)
+        copy = next(name for name in names if not self._place_of(name).exists())
+        (self._aside / copy).parent.mkdir(parents=True, exist_ok=True)
+        move(self._place_of(path), self._aside / copy)
+        self.paths.add(copy)
+        self.left_out.add(copy)
+        self.earlier[copy] = path
 
     async def set_lemma_list(self, path: str, body: AsyncIterator[bytes]) -> str:
         """Keep a table of lemmas apart from the texts, in place of any earlier one."""

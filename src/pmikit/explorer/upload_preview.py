@@ -8,12 +8,15 @@ from pmikit.core.errors import PmikitError
 from pmikit.explorer.source_files import SourceFiles
 from pmikit.io.catalogues import CATALOGUE
 from pmikit.io.files.file import File
+from pmikit.io.files.finding import UNREADABLE
 from pmikit.io.formats import SHEETS
 from pmikit.model.preview import Preview
 from pmikit.model.summary import BRIEF_PLACES
+from pmikit.runtime.report import first_few
 from pmikit.text.languages import name_of
 
 SHOWN_WORDS = 24  # of a unit
+CONVERTIBLE = UNREADABLE[".doc"]
 
 
 def listing(files: SourceFiles) -> list[dict[str, Any]]:
@@ -40,11 +43,12 @@ def shown(seen: Preview, files: SourceFiles, notes: list[str]) -> dict[str, Any]
     choices |= {one["option"]: one["choices"] for one in faults.values() if one["choices"]}
     # Faults and catalogues have places of their own in the dialog.
     messages, catalogues = tuple(facts["faults"].values()), tuple(facts["catalogues"])
+    notes = [one for one in notes if not (one.endswith(messages) or one.startswith(catalogues))]
+    if old := [path for path, kind in seen.skipped_files.items() if kind == CONVERTIBLE]:
+        notes.append(f"to count {first_few(old)}, save as .docx in your word processor first.")
     return {
         "preview": facts,
-        "notes": [
-            one for one in notes if not (one.endswith(messages) or one.startswith(catalogues))
-        ],
+        "notes": notes,
         "choices": choices,
         "undecoded": [name for name, one in faults.items() if one["option"] == "file_encoding"],
     }
@@ -70,7 +74,8 @@ def _facts(seen: Preview, files: SourceFiles) -> dict[str, Any]:
         "catalogues": sorted(
             one for one in files.paths if seen.skipped_files.get(one) == CATALOGUE
         ),
-        "left_out": [one.worded(BRIEF_PLACES) for one in seen.omissions],
+        # The list of files says which of those are skipped.
+        "left_out": [one.worded(BRIEF_PLACES) for one in seen.omissions if one.noun != "file"],
         "sample": [
             {"words": words[:SHOWN_WORDS], "cut": len(words) > SHOWN_WORDS} for words in seen.sample
         ],

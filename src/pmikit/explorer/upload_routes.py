@@ -46,14 +46,18 @@ def upload_routes(models: ModelCache) -> list[Route]:
     async def receive(request: Request) -> Response:
         (upload := named(request)).cancel()
         files, asked = upload.files, request.query_params
-        keep = files.set_lemma_list if "lemma_list" in asked else files.add
+        given, body, newer = asked.get("file", ""), request.stream(), "newer" in asked
+        path = None
         try:
             if "bundle" in asked:
-                await files.add_bundle(request.stream())
-                return JSONResponse({})
-            return JSONResponse({"path": await keep(asked.get("file", ""), request.stream())})
+                await files.add_bundle(body, newer=newer)
+            elif "lemma_list" in asked:
+                path = await files.set_lemma_list(given, body)
+            else:
+                path = await files.add(given, body, newer=newer)
         except ClientDisconnect:
             return Response(status_code=400)
+        return JSONResponse({"path": path, "earlier": files.earlier})
 
     def remove(request: Request) -> Response:
         checked(request, models)

@@ -54,7 +54,7 @@ class Upload:
         self.options = {name: value for name, value in saved.items() if name in OPTIONS}
         self._earlier_encoding = self.options.pop("encoding", UTF8) if adding else None
         self._job: Job | None = None
-        self._kept = False
+        self._saving = self._kept = False
 
     def _with_encodings(self, choices: Choices) -> Choices:
         """When files are added, the chosen encoding is theirs, and the others keep their own."""
@@ -111,6 +111,7 @@ class Upload:
             model = model.embed()
         except InputError:
             note("no pair occurs more often than chance predicts, so there are no vectors.")
+        self._saving = True
         with progress("Saving"):  # a build that was cancelled stops here at the latest
             entry = self._library.keep(
                 self._draft,
@@ -129,6 +130,7 @@ class Upload:
         def work() -> dict[str, Any]:
             if earlier:  # it may still be reading a file that is now to be moved
                 wait([earlier.future])
+            self._saving = False
             try:
                 if self._kept:
                     raise InputError("these files are in the library now. Close this dialog.")
@@ -147,6 +149,8 @@ class Upload:
         """Return what the last step came to. A `problem` is an answer like any other."""
         if self._job is None:
             raise InputError("nothing is being built. Press Build.")
+        if self._job.cancelled and not self._saving:  # it may run on, but it will save nothing
+            return {"stopped": True}
         return self._job.result(patience)
 
     @property

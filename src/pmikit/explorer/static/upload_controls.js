@@ -78,10 +78,19 @@ export function fileEncodings(onChange) {
     node.append(control.node);
     groups.push({ paths, control });
   }
+  const get = () => Object.fromEntries(groups.flatMap(({ paths, control }) => (control.get() ? paths.map((path) => [path, control.get()]) : [])));
+  function set(saved = {}) {
+    groups = [];
+    refill(node);
+    Map.groupBy(Object.keys(saved), (path) => saved[path]).forEach(add);
+  }
   return {
-    node,
-    get: () => Object.fromEntries(groups.flatMap(({ paths, control }) => (control.get() ? paths.map((path) => [path, control.get()]) : []))),
-    set: (saved = {}) => Map.groupBy(Object.keys(saved), (path) => saved[path]).forEach(add),
+    node, get, set,
+    /** Follow a file to its new path. */
+    move(from, to) {
+      const { [from]: encoding, ...others } = get();
+      if (encoding) set({ ...others, [to]: encoding });
+    },
     /** Ask about the files that are `undecoded`, and no longer about others. */
     ask(undecoded) {
       const open = new Set(undecoded);

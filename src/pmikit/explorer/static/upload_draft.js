@@ -38,16 +38,19 @@ export async function beginDraft(headers, values) {
   return {
     ...saved,
     put,
-    async putAll(all, signal, onProgress) {
-      let sent = 0;
+    /** If they are `newer`, they take the place of files at their paths. Give the `earlier` copies of those. */
+    async putAll(all, newer, signal, onProgress) {
+      const values = { newer: newer ? "yes" : null };
+      let [sent, earlier] = [0, {}];
       for (const bundle of bundles(all)) {
         const [{ file, path }] = bundle;
         const list = `${JSON.stringify(bundle.map((one) => [one.path, one.file.size]))}\n`;
         onProgress({ waiting: `Taking ${path}.`, share: sent / all.length || null });
-        if (bundle.length === 1) await put(file, { file: path }, signal);
-        else await put(new Blob([list, ...bundle.map((one) => one.file)]), { bundle: "yes" }, signal);
+        const [body, what] = bundle.length === 1 ? [file, { file: path }] : [new Blob([list, ...bundle.map((one) => one.file)]), { bundle: "yes" }];
+        ({ earlier } = await put(body, { ...values, ...what }, signal));
         sent += bundle.length;
       }
+      return earlier;
     },
     /** Start "preview" or "build", and await its outcome. Steps start in the order in which they were asked for. */
     async run(step, choices, onWait) {

@@ -4,6 +4,8 @@ import { el, hint, sentence, word } from "./dom.js";
 import { notes } from "./messages.js";
 import { plural } from "./numbers.js";
 
+const NAMED = 5; // files, in a note
+
 /** A fault, with a line for each file. */
 export const faults = (lines) =>
   el("div", { class: "problem", role: "alert", tabindex: 0 }, lines.map((line) => el("p", {}, sentence(line))));
@@ -13,6 +15,10 @@ export const obstacles = (messages) => messages.length > 0 &&
   faults([`${plural(messages.length, "file")} cannot be read. To go on without, untick ${messages.length > 1 ? "them" : "it"}, or tick "Skip what cannot be read".`, ...messages]);
 
 export const remarks = (all) => notes(all.map((text) => ({ text })));
+
+export const changedFiles = (paths) => paths.length > 0 && remarks([
+  `${plural(paths.length, "file")} had changed: ${paths.slice(0, NAMED).join(", ")}${paths.length > NAMED ? ", …" : "."} `
+  + "The new text is counted. The old stays in the list, unticked and marked as earlier."]);
 
 export const catalogueOffer = (path, use) =>
   el("p", { class: "offer" }, el("span", {}, word(path), " describes the other files. Its columns let you filter and compare them."),

@@ -77,7 +77,7 @@ export function buildSettings({ formats, languages }, draft, { put, onChange, op
   bringForward(...Object.keys(draft.options));
 
   return {
-    front, more, choose, columns: keep_columns.node,
+    front, more, choose, columns: keep_columns.node, moveEncoding: file_encoding.move,
     options: () => Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control.get()])),
     /** Follow an outcome: show what was found, offer its choices, and bring forward what it names. */
     show({ preview, named, files, choices, undecoded }) {

@@ -3,7 +3,6 @@
 import json
 import multiprocessing
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import threading
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 import pmikit
@@ -21,7 +21,7 @@ from pmikit.runtime.cluster import connection
 distributed = pytest.importorskip("distributed")
 
 # Each node is a copy of a process that has imported Dask, which takes longer than most tests here.
-NODES = multiprocessing.get_context("forkserver")
+NODES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 NODES.set_forkserver_preload(["distributed", "numpy", "pytest"])
 
 START = """
@@ -37,9 +37,9 @@ asyncio.run(main())
 """
 WITHOUT = "sys.modules['pmikit'] = None"
 BLIND = """
-import os, posix
-sees = os.access
-os.access = posix.access = lambda path, mode: {!r} not in str(path) and sees(path, mode)
+import os
+sees, system = os.access, sys.modules[os.name]
+os.access = system.access = lambda path, mode: {!r} not in str(path) and sees(path, mode)
 """
 
 
@@ -112,7 +112,7 @@ def test_a_worker_that_is_frozen_from_the_start(cli, start):
     address, processes = start()
     with distributed.Client(address, set_as_default=False) as client:
         client.wait_for_workers(1)
-    os.kill(processes["Worker"].pid, signal.SIGSTOP)
+    psutil.Process(processes["Worker"].pid).suspend()
     assert "does not answer" in error_of_build(cli, address)
 
 
@@ -140,10 +140,10 @@ main()
 @pytest.mark.parametrize(
     ("node", "how", "cause"),
     [
-        ("Worker", signal.SIGKILL, "no Dask worker has been alive"),
-        ("Worker", signal.SIGSTOP, "no Dask worker has been alive"),
-        ("Scheduler", signal.SIGKILL, "scheduler has stopped answering"),
-        ("Scheduler", signal.SIGSTOP, "scheduler has stopped answering"),
+        ("Worker", "kill", "no Dask worker has been alive"),
+        ("Worker", "suspend", "no Dask worker has been alive"),
+        ("Scheduler", "kill", "scheduler has stopped answering"),
+        ("Scheduler", "suspend", "scheduler has stopped answering"),
     ],
     ids=["workers die", "workers freeze", "the scheduler dies", "the scheduler freezes"],
 )
@@ -153,7 +153,7 @@ def test_what_goes_wrong_during_the_work(cli, start, monkeypatch, node, how, cau
     def ending(self, function, items, *limits):
         def then_end():
             yield from items
-            os.kill(processes[node].pid, how)
+            getattr(psutil.Process(processes[node].pid), how)()
 
         return spread(self, lambda item: time.sleep(0.5) or function(item), then_end())
 
@@ -189,7 +189,7 @@ def test_silence_between_the_end_of_a_task_and_its_result(start, connect, node, 
         yield -1
         (task,) = backend._futures
         task.exception()  # it ends, and the result stays on the worker
-        os.kill(processes[node].pid, signal.SIGSTOP)
+        psutil.Process(processes[node].pid).suspend()
 
     with pytest.raises(FileError, match=cause):
         list(backend.map(abs, then_freeze()))
@@ -200,7 +200,7 @@ def test_tasks_that_cannot_be_sent_do_not_keep_the_client_open(start, connect):
     backend = connect(address, 1)
 
     def more_than_a_socket_holds():
-        os.kill(processes["Scheduler"].pid, signal.SIGSTOP)
+        psutil.Process(processes["Scheduler"].pid).suspend()
         yield from [os.urandom(8_000_000)] * 3
 
     with pytest.raises(FileError, match="scheduler has stopped answering"):
@@ -212,7 +212,7 @@ def test_tasks_that_cannot_be_sent_do_not_keep_the_client_open(start, connect):
 def test_a_worker_that_is_lost_between_stages_is_not_waited_for(start, connect, caplog):
     address, processes = start(second="")
     backend = connect(address, 2)
-    os.kill(processes["Worker"].pid, signal.SIGSTOP)
+    psutil.Process(processes["Worker"].pid).suspend()
     assert backend.sees(os.path.abspath("a.txt"))
     processes["Worker"].kill()
     assert list(backend.map(abs, [-1, -2, -3])) == [1, 2, 3]
@@ -223,8 +223,8 @@ def test_a_job_outlasts_a_short_silence_of_the_scheduler(start, connect, monkeyp
     address, processes = start()
     backend, pid = connect(address, 1), processes["Scheduler"].pid
     monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.1)
-    os.kill(pid, signal.SIGSTOP)
-    threading.Timer(0.5, os.kill, [pid, signal.SIGCONT]).start()
+    psutil.Process(pid).suspend()
+    threading.Timer(0.5, psutil.Process(pid).resume).start()
     assert list(backend.map(abs, [-1])) == [1]
 
 

@@ -309,7 +309,7 @@ def scheduler_cut(moment: str, site: Site) -> str:
     start = time.monotonic()
     site.expect_error("the Dask scheduler has stopped answering")
     seconds = time.monotonic() - start
-    expect(seconds < ERROR_SECONDS, f"the build took {seconds:.0f} s to stop")
+    expect(BRIEF_SECONDS < seconds < ERROR_SECONDS, f"the build stopped after {seconds:.0f} s")
     site.stop(*ADDRESSES)
     return f"one error, {seconds:.0f} s after the cut; the old model is whole"
 

@@ -203,9 +203,11 @@ async def _outcome(future: Any) -> tuple[Any, BaseException | None]:
 
 def _connect(dask: Any, address: Any) -> Any:
     try:
-        return dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise OptionError(
             f"no Dask scheduler answers at {address}. Start one with `dask scheduler`, "
             "and pass the address that it prints."
         ) from error
+    client.rpc.timeout = SILENT_SECONDS  # a later request may need a new connection
+    return client

@@ -42,3 +42,9 @@ def test_results_and_messages_are_utf8_whatever_the_code_page(tmp_path):
     assert "чай,2," in done.stdout.decode()
     assert "'茶'" in done.stderr.decode()
     assert b"\r" not in done.stdout
+
+
+def test_a_command_runs_with_no_streams_at_all(topics_model, tmp_path):
+    topics_model.save(tmp_path / "m")
+    program = "import sys, pmikit.cli.main as m; sys.stdout = sys.stderr = None; m.main()"
+    assert subprocess.run([sys.executable, "-c", program, "words", tmp_path / "m"]).returncode == 0

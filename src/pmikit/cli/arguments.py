@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from pmikit.core.errors import OptionError
 
@@ -72,15 +73,13 @@ def _shell(arguments: list[str]) -> str | None:
     """Name the program that wrote the command line, past launchers that only handed it on."""
     import psutil
 
-    try:
-        for parent in psutil.Process().parents():
-            name = parent.name().lower()
-            if not name.startswith(("py", "pmikit", "uv")):
-                return name.replace("_ise", "")
+    with suppress(psutil.Error, OSError):
+        parent = psutil.Process(psutil.Process().ppid())
+        while (name := parent.name().lower()).startswith(("py", "pmikit", "uv")):
             if parent.cmdline()[-len(arguments) :] != arguments:
                 break
-    except psutil.Error:
-        pass
+            parent = psutil.Process(parent.ppid())
+        return name.replace("_ise", "")
     return None
 
 

@@ -25,8 +25,10 @@ class _Pipe(io.FileIO):
             return len(data)
 
 
-def prepared(stream: TextIO) -> TextIO:
+def prepared(stream: TextIO | None) -> TextIO:
     """Return a stream that gives a terminal its own encoding, and a file or pipe UTF-8."""
+    if stream is None:  # it was closed, or Windows started Python with no console
+        return open(os.devnull, "w", encoding="utf-8", errors="backslashreplace")
     if not isinstance(stream, io.TextIOWrapper):
         return stream
     if stream.isatty():

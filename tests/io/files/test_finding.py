@@ -90,7 +90,7 @@ def test_zstandard_with_the_largest_window():
         pmikit.read("cut.zst")
 
 
-def test_a_folder_as_it_really_is(caplog):
+def test_a_folder_as_it_really_is(caplog, symlink):
     for folder in ("texts", "elsewhere"):
         Path(folder).mkdir()
     files = {
@@ -111,7 +111,7 @@ def test_a_folder_as_it_really_is(caplog):
         "up": "..",
         "gone": "x",
     }.items():
-        Path("texts", link).symlink_to(target)
+        symlink(target, Path("texts", link))
     assert texts("texts") == ["one", "two"]
     assert "1 file (binary data: texts/blob)" in caplog.text and "texts/gone" in caplog.text
     assert "(a word processor's file: texts/old.doc)" in caplog.text

@@ -11,6 +11,7 @@ from typing import IO
 
 from pmikit.core.errors import ExistingFileError
 from pmikit.core.options import PathLike, as_path
+from pmikit.core.reserved_names import refuse_if_reserved
 from pmikit.io.store.layout import has_arrays, is_model
 from pmikit.io.store.packed import is_packed
 from pmikit.runtime.output import replacing
@@ -45,6 +46,7 @@ def refuse_if_input(path: PathLike) -> None:
 def output_file(path: PathLike, *, overwrite: bool) -> AbstractContextManager[IO[bytes]]:
     """Open a file that a user named, as `replacing` does, unless it is an input or in a model."""
     typed = as_path(path)
+    refuse_if_reserved(typed)
     if is_model(typed) or is_packed(typed):
         raise ExistingFileError(f"{path} is a model, which a file never replaces. Name a file.")
     real = Path(os.path.realpath(typed))

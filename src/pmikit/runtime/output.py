@@ -13,7 +13,6 @@ from typing import IO
 
 from pmikit.core.arrays import Array
 from pmikit.core.errors import ExistingFileError, file_error
-from pmikit.core.reserved_names import refuse_if_reserved
 from pmikit.core.wording import flag
 from pmikit.runtime.access import Access
 from pmikit.runtime.in_use import move
@@ -61,7 +60,6 @@ def replacing(
     From its first byte it has the permissions of the file that it replaces, or else `access`.
     A path that a user names goes through `outputs.output_file`, which protects models and inputs.
     """
-    refuse_if_reserved(path)
     target = Path(os.path.realpath(os.path.expanduser(path)))
     if target.exists() and not target.is_file():
         raise ExistingFileError(f"{path} is not a regular file. Name a file to write.")

@@ -69,6 +69,8 @@ prepare_windows() {
   python_for win-64 "$work/windows"
   rm -f "$work/windows/DLLs/_wmi.pyd" # it calls a function that Wine lacks
   libraries_for x86_64-pc-windows-msvc "$work/windows/Lib/site-packages" --extra test
+  # Without this function, which Wine also lacks, shutil copies files by itself.
+  echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >"$work/windows/Lib/site-packages/wine.pth"
   set_up_wine
 }
 

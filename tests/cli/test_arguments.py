@@ -91,11 +91,11 @@ def test_one_value_in_single_quotes_is_the_simple_form(war):
 @pytest.mark.parametrize(
     ("typed", "received", "shell"),
     [
-        (' words m "Bush"', ["words", "m", "Bush"], "powershell.exe"),
-        (' words m [lemma="go"]', ["words", "m", "[lemma=go]"], "powershell.exe"),
-        (' words m ""civil" "war""', ["words", "m", "civil war"], "powershell.exe"),
-        (" words m 'civil war'", ["words", "m", "'civil", "war'"], "cmd.exe"),
-        (" words m --where 'year", ["words", "m", "--where", "'year"], "cmd.exe"),
+        (' words m "Bush"', ["words", "m", "Bush"], "powershell"),
+        (' words m [lemma="go"]', ["words", "m", "[lemma=go]"], "powershell"),
+        (' words m ""civil" "war""', ["words", "m", "civil war"], "powershell"),
+        (" words m 'civil war'", ["words", "m", "'civil", "war'"], "cmd"),
+        (" words m --where 'year", ["words", "m", "--where", "'year"], "cmd"),
         (r' build ".\my texts\" -o m', ["build", r'.\my texts" -o m'], None),
     ],
 )

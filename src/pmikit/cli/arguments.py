@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from pathlib import PureWindowsPath
 
 from pmikit.core.errors import OptionError
 
@@ -55,14 +56,14 @@ def quoting_fault(typed: str, arguments: Sequence[str]) -> tuple[str | None, str
         )
     for token in _TOKEN.findall(typed):
         if token.startswith("'") and token.count("'") == 1:
-            return "cmd.exe", (
+            return "cmd", (
                 f"cmd does not take ' as a quotation mark, so it cut an argument after {token}. "
                 'Use double ones, as in "civil war" and "year>=1950".'
             )
     # PowerShell itself adds marks only around an argument with a space in it.
     added = 2 * sum(not argument or bool(re.search(r"\s", argument)) for argument in arguments)
     if typed.count('"') > added and not any('"' in argument for argument in arguments):
-        return "powershell.exe", (
+        return "powershell", (
             "Windows PowerShell drops double quotation marks inside an argument. Put single ones "
             """inside double ones, as in "[word='Bush']"."""
         )
@@ -73,13 +74,14 @@ def _shell(arguments: list[str]) -> str | None:
     """Name the program that wrote the command line, past launchers that only handed it on."""
     import psutil
 
-    with suppress(psutil.Error, OSError):
-        parent = psutil.Process(psutil.Process().ppid())
-        while (name := parent.name().lower()).startswith(("py", "pmikit", "uv")):
-            if parent.cmdline()[-len(arguments) :] != arguments:
-                break
-            parent = psutil.Process(parent.ppid())
-        return name.replace("_ise", "")
+    with suppress(psutil.Error, OSError, ValueError):
+        process = psutil.Process()
+        while True:
+            process = psutil.Process(process.ppid())
+            program, *given = process.cmdline()
+            name = PureWindowsPath(program).stem.lower().removesuffix("_ise")
+            if name in ("cmd", "powershell") or given[-len(arguments) :] != arguments:
+                return name
     return None
 
 

@@ -368,8 +368,6 @@ def run_apart() -> int:
         sys.exit(f"not on PATH: {', '.join(missing)}. Install iproute2, nftables and util-linux.")
     apart = ["setpriv", "--pdeathsig", "KILL", "unshare", "--net", "--pid", "--mount-proc"]
     apart += ["--kill-child", *(["--map-root-user"] if os.geteuid() else [])]
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, _terminate)
     with tempfile.TemporaryDirectory(prefix="pmikit-hosts-") as folder:
         command = [*apart, sys.executable, *sys.argv, "--inside", folder]
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True) as inside:
@@ -378,8 +376,13 @@ def run_apart() -> int:
             except subprocess.TimeoutExpired:
                 sys.exit(f"stopped after {RUN_SECONDS} s.")
             finally:
-                if inside.poll() is None:  # `unshare` returns once nothing is left inside
-                    (psutil.Process(inside.pid).children() or [inside])[0].kill()
+                # `unshare` returns once its child has ended, and with that all that is inside.
+                if inside.poll() is None:
+                    with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
+                        for first in psutil.Process(inside.pid).children():
+                            first.terminate()
+                        inside.wait(5)
+                    inside.kill()
 
 
 def main() -> int:
@@ -393,6 +396,8 @@ def main() -> int:
         parser.error(f"there is no check {unknown.pop()}")
     if options.text and not options.text.exists():
         parser.error(f"there is no file {options.text}")
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, _terminate)
     if not options.inside:
         return run_apart()
     text = options.text and options.text.resolve()

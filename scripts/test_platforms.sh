@@ -76,7 +76,9 @@ prepare_windows() {
 
 prepare_arm() {
   python_for linux-aarch64 "$work/arm"
-  libraries_for aarch64-manylinux_2_28 "$work/arm-libraries" pytest pytest-xdist hypothesis pandas nltk
+  # In a folder with any other name, Hypothesis would parse every library, which takes many minutes.
+  libraries_for aarch64-manylinux_2_28 "$work/arm-libraries/site-packages" \
+    pytest pytest-xdist hypothesis pandas nltk
 }
 
 on_windows() {
@@ -86,7 +88,7 @@ on_windows() {
 }
 
 on_arm() {
-  PYTHONPATH="src:$work/arm-libraries" NUMBA_CACHE_DIR="$work/arm-kernels" \
+  PYTHONPATH="src:$work/arm-libraries/site-packages" NUMBA_CACHE_DIR="$work/arm-kernels" \
     qemu-aarch64-static -cpu cortex-a72 -L /usr/aarch64-linux-gnu "$work/arm/bin/python$version" "$@"
 }
 

@@ -37,7 +37,8 @@ def lack_of_files(error: BaseException | None) -> ResourceError | None:
         seen.add(id(error))
         for code, (reason, remedy) in _ADVICE.items():
             if _is(code, error):
-                return ResourceError(f"too many open files: {reason}", remedy=remedy)
+                lack: ResourceError = ResourceError(f"too many open files: {reason}", remedy=remedy)
+                return lack
         error = error.__cause__ or error.__context__
     return None
 

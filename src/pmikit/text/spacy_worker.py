@@ -84,9 +84,10 @@ def end_with(parent: int) -> None:
     """Make a worker stop if the process that started it is killed."""
 
     def watch(process: psutil.Process) -> None:
-        while process.is_running() and os.getppid() == first:
+        while process.is_running() and worker.ppid() == first:
             time.sleep(0.5)
         os._exit(1)
 
-    first = os.getppid()
+    worker = psutil.Process()
+    first = worker.ppid()
     threading.Thread(target=watch, args=[psutil.Process(parent)], daemon=True).start()

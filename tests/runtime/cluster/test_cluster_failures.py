@@ -111,7 +111,7 @@ def test_what_is_wrong_from_the_start(cli, start, setup, cause):
 def test_a_worker_that_is_frozen_from_the_start(cli, start):
     address, processes = start()
     with distributed.Client(address, set_as_default=False) as client:
-        client.wait_for_workers(1)
+        client.wait_for_workers(1, timeout=60)
     psutil.Process(processes["Worker"].pid).suspend()
     assert "does not answer" in error_of_build(cli, address)
 
@@ -167,7 +167,7 @@ def connect(tmp_path):
 
     def connect(address, workers):
         with distributed.Client(address, set_as_default=False) as client:
-            client.wait_for_workers(workers)
+            client.wait_for_workers(workers, timeout=60)
         (tmp_path / "scratch").mkdir()
         opened.append(cluster.Cluster(address, tmp_path / "scratch", pmikit.resources))
         return opened[-1]

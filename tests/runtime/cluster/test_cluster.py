@@ -13,6 +13,7 @@ import psutil
 import pyarrow.parquet
 import pytest
 import reference
+import windows_rules
 
 import pmikit
 from pmikit.core.errors import FileError, InputError, OptionError
@@ -74,6 +75,16 @@ def test_an_address_gives_one_machines_model(client, files, cli, add):
     assert outcome.status == 0, outcome.err
     assert_same(pmikit.load("model"), pmikit.build(files, add=add, **OPTIONS))
     assert sorted(os.listdir()) == sorted([*files, "model"])
+
+
+def test_mapped_shares_are_removed_by_windows_rules_too(client, files, monkeypatch):
+    windows_rules.enforce(monkeypatch)
+    with pmikit.resources(scheduler=client, scratch="room"):
+        corpus = pmikit.read(files)
+    model = pmikit.build(files, output="model", scheduler=client, **OPTIONS)
+    assert sorted(os.listdir()) == sorted([*files, "model", "room"]) and not os.listdir("room")
+    np.testing.assert_equal(pack(corpus), pack(pmikit.read(files)))
+    assert_same(model, pmikit.load("model", verify=True))
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,8 @@ class TestFolder:
     def test_it_is_made_only_when_needed_and_is_private(self, library):
         assert listed(client_of(library)) == [] and not library.folder.exists()
         entry = added(library)
-        assert {stat.S_IMODE(f.stat().st_mode) for f in (library.folder, entry.folder)} == {0o700}
+        modes = {stat.S_IMODE(f.stat().st_mode) for f in (library.folder, entry.folder)}
+        assert modes == {0o700} or os.name == "nt"  # whose permissions do not show in a mode
 
     def test_every_corpus_outlasts_the_explorer(self, library):
         for n in range(7):

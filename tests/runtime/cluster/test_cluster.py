@@ -28,6 +28,9 @@ from pmikit.runtime.workspace import current
 from pmikit.text.tokens import index, shards
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.skipif(
+    "WINELOADER" in os.environ, reason="Dask hangs: it expects the coarse clock of Windows"
+)
 
 OPTIONS = {"dim": 6, "max_words": 100}
 

@@ -19,6 +19,9 @@ from pmikit.runtime.cluster import client as cluster
 from pmikit.runtime.cluster import connection
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.skipif(
+    "WINELOADER" in os.environ, reason="Dask hangs: it expects the coarse clock of Windows"
+)
 
 # Each node is a copy of a process that has imported Dask, which takes longer than most tests here.
 NODES = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")

@@ -95,7 +95,7 @@ def script(cli, capsys):
 
 
 def arguments(command):
-    program, *rest = shlex.split(command)
+    program, *rest = shlex.split(command.replace("`$", "$"))  # as PowerShell needs it, on Windows
     assert program == "pmikit"
     return rest
 

@@ -113,7 +113,7 @@ def test_a_dictionary_is_read_as_it_was_pasted(get, text):
 def test_a_dictionary_is_text_and_never_a_path(get, tmp_path):
     (tmp_path / "own.txt").write_text("private: war")
     found = get("frequencies", dictionary=str(tmp_path / "own.txt"))
-    assert counts(found, "word") == [("1", 0)]
+    assert counts(found, "word") == [(tmp_path.drive[:1] or "1", 0)]  # C: names a group
     assert get("dictionary", dictionary='{"a": [')["error"].startswith("the dictionary, line 1")
 
 

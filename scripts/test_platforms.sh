@@ -71,6 +71,8 @@ prepare_windows() {
   libraries_for x86_64-pc-windows-msvc "$work/windows/Lib/site-packages" --extra test
   # Without this function, which Wine also lacks, shutil copies files by itself.
   echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' >"$work/windows/Lib/site-packages/wine.pth"
+  # Dask waits for two equal readings of Windows's coarse clock, which Wine's fine one never gives.
+  sed -i 's/^if WINDOWS and sys.version_info < (3, 13):/if False:/' "$work/windows/Lib/site-packages/distributed/metrics.py"
   set_up_wine
 }
 

@@ -35,7 +35,7 @@ mkdir -p "$work"
 export WINEPREFIX=$work/wine WINEDEBUG=-all LC_ALL=C.UTF-8
 # Wine's own C library lacks complex numbers, so Python's copy is used.
 export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d" # and a crash waits for no debugger
-unset PYTHONPATH PYTHONDONTWRITEBYTECODE OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+unset TMPDIR PYTHONPATH PYTHONDONTWRITEBYTECODE OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 unset CI # where it is set, a missing browser is a failure
 
 finish() {

@@ -63,7 +63,7 @@ def test_only_the_texts_are_counted(cli):
     write(TEXTS | dict.fromkeys([*unseen, *listed], "some words\n"))
     assert units() == UNITS
     seen = pmikit.preview("box")
-    assert seen.skipped_files == {str(Path("box", name)): why for name, why in listed.items()}
+    assert seen.skipped_files == {f"box/{name}": why for name, why in listed.items()}
     assert (seen.files, seen.faults, seen.text_columns) == (3, {}, [])
     assert units("box/notes.BAK") == [["some", "words"]]
 

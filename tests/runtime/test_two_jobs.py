@@ -1,8 +1,10 @@
 import stat
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from pmikit.model.checkpoints import checkpoints
@@ -41,6 +43,7 @@ def test_the_threads_of_a_job_get_one_scratch_folder(monkeypatch):
     assert len(made) == 1
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes or groups")
 def test_scratch_and_checkpoints_are_private(tmp_path):
     with in_workspace(scratch=str(tmp_path)), checkpoints(tmp_path / "m", None) as kept:
         folders = current().scratch, kept.scratch.parent

@@ -1,3 +1,4 @@
+import os
 import pickle
 
 import pytest
@@ -39,7 +40,10 @@ def path(tmp_path):
 def test_a_second_copy_does_not_undo_the_first_ones_update(path, change):
     first, second = pmikit.load(path), pmikit.load(path)
     first.update(text("green chai")).save(path, overwrite=True)
-    (link := path.with_name("link")).symlink_to(path)
+    if os.name == "nt":  # where few users may make a link
+        link = path.parent / ".." / path.parent.name / path.name
+    else:
+        (link := path.with_name("link")).symlink_to(path)
     for name in (path, link):
         with pytest.raises(ExistingFileError, match="changed while"):
             CHANGES[change](second).save(name, overwrite=True)

@@ -155,7 +155,7 @@ def test_a_build_takes_an_odd_value_that_a_cell_may_hold():
 
 
 def test_files_of_one_name_are_told_apart(tmp_path):
-    for n, name in enumerate(["a.txt", "sub/a.txt", "b|c.txt"]):
+    for n, name in enumerate(["a.txt", "sub/a.txt", "b=c.txt"]):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"tea row{n}")
     model = pmikit.build(tmp_path, min_count=1, vectors=False)

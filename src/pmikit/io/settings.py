@@ -116,7 +116,7 @@ class Reading(Settings):
         _file_encodings,
         "FILE=NAME",
         "The encoding of a file that differs from the rest, as in old.txt=cp1252. FILE may be a "
-        'pattern, such as "1790s/*". Repeatable.',
+        "pattern with wildcards. Repeatable.",
         accepts="str | Iterable[str] | Mapping[str, str]",
     )
     unit: str = option(

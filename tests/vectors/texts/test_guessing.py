@@ -75,7 +75,7 @@ def test_a_rare_word_of_the_corpus_is_folded_in_unless_it_is_a_plain_typo():
     model = pmikit.build(pmikit.Corpus.from_texts(texts), dim=3, min_count=5)
     assert model.vector("paymnet", guess=True) == pytest.approx(model.vector("payment"), abs=1e-5)
     assert (model.vector("martines", guess=True) == model.vector("martines")).all()
-    assert not model.encode(["paymnet", "martines"]).any()
+    assert [hit.text for hit in model.search("paymnet", top=1)] == ["the paymnet is late"]
 
 
 def test_no_dictionary_is_opened_with_nothing_to_guess(topics_model, tmp_path):

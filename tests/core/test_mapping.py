@@ -52,3 +52,12 @@ def test_no_file_stays_open_and_the_last_view_ends_the_mapping(tmp_path):
     assert view.tolist() == [4998, 4999]
     del view
     assert str(path) not in [one.path for one in process.memory_maps()]
+
+
+@pytest.mark.skipif(sys.platform == "win32" or sys.version_info >= (3, 13), reason="Python maps it")
+def test_a_kept_error_holds_no_pages_of_a_mapping_that_failed(tmp_path):
+    (path := tmp_path / "numbers").write_bytes(bytes(8))
+    with path.open("ab") as unreadable, pytest.raises(PermissionError) as caught:
+        map_array(unreadable, np.uint8, (8,))
+    held = [one for one in caught.traceback[-1].locals.values() if isinstance(one, mmap.mmap)]
+    assert [pages.closed for pages in held] == [True]

@@ -43,6 +43,7 @@ def _pages(descriptor: int, start: int, size: int) -> mmap.mmap:
         pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE, mmap.PROT_READ)
         address, flags = np.frombuffer(pages, np.uint8).ctypes.data, mmap.MAP_SHARED | MAP_FIXED
         if _system_mmap()(address, size, mmap.PROT_READ, flags, descriptor, start) != address:
+            pages.close()  # now: the system may have freed them, and give their place to another
             raise OSError(code := ctypes.get_errno(), os.strerror(code))
         return pages
 

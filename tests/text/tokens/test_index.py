@@ -57,7 +57,9 @@ def test_other_tokens_do_not_inherit_the_index(models):
 
 def test_a_damaged_index_is_named(models, monkeypatch, tmp_path):
     (file,) = (tmp_path / "m").glob("corpus.index-*")
-    file.write_bytes(file.read_bytes()[:200].ljust(file.stat().st_size, b"\0"))
+    with file.open("r+b") as damaged:  # Windows would not truncate it, as it is mapped
+        damaged.seek(200)
+        damaged.write(bytes(file.stat().st_size - 200))
     monkeypatch.setattr(store.reading, "ALWAYS_VERIFIED", 0)
     model = pmikit.load(tmp_path / "m")
     with pytest.raises(pmikit.ModelError, match=file.name):

@@ -1,5 +1,7 @@
 """Small files of each kind, made in the tests."""
 
+import openpyxl
+
 
 def pdf(*pages):
     """A PDF with some lines of text on each page."""
@@ -18,3 +20,13 @@ def drawn_pdf(*pages):
         objects.append(f"<</Length {len(text)}>>stream\n{text}\nendstream")
     body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def workbook(path, sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path

@@ -4,8 +4,8 @@ import json
 import shlex
 from pathlib import Path
 
-import openpyxl
 import pytest
+from made_files import workbook
 
 import pmikit
 from pmikit import OptionError
@@ -31,12 +31,7 @@ def write(files):
     for name, content in files.items():
         (path := Path("box", name)).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, dict):
-            book = openpyxl.Workbook(write_only=True)
-            for title, rows in content.items():
-                sheet = book.create_sheet(title)
-                for row in rows:
-                    sheet.append(row)
-            book.save(path)
+            workbook(path, content)
             continue
         if isinstance(content, list):
             content = "".join(";".join(map(str, row)) + "\r\n" for row in content)

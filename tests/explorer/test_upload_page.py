@@ -1,8 +1,8 @@
 import re
 
-import openpyxl
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from made_files import workbook
 from playwright.sync_api import expect
 
 import pmikit
@@ -131,16 +131,6 @@ def test_no_setting_carries_over_to_the_next_files(dialog):
     choose(dialog, "old.txt", "Un thé vert".encode())
     shows(dialog, "un thé vert")
     expect(dialog.locator(".field > span:visible, .box:visible")).to_have_text(["Name", "Language"])
-
-
-def workbook(path, sheets):
-    book = openpyxl.Workbook(write_only=True)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
 
 
 def test_a_sheet_and_columns_with_commas_on_a_dark_phone(page, dialog, library, tmp_path):
